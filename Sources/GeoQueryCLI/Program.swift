@@ -10,7 +10,7 @@ enum Program {
     let console = Console()
     defer { console.clearProgress() }
     do {
-      let status = try perform(try Request(words), console)
+      let status = try perform(try Invocation(words), console)
       // Sends what is still held.
       try console.show("")
       return status
@@ -23,7 +23,7 @@ enum Program {
     }
   }
 
-  private static func perform(_ request: Request, _ console: Console) throws -> ExitStatus {
+  private static func perform(_ request: Invocation, _ console: Console) throws -> ExitStatus {
     switch request {
     case .version: try console.show("geoquery \(version)\n")
     case .overview(let commands): try console.show(Help.overview(of: commands))

@@ -4,7 +4,7 @@ import Testing
 @testable import GeoQueryFiles
 
 struct MapTests {
-  private func isFilled(_ place: PlanarPoint, by figure: Figure, in view: MapView) -> Bool {
+  private func isFilled(_ place: PlanarPoint, by figure: MapShape, in view: MapView) -> Bool {
     let tracer = PathTracer(view: view, edges: figure.edges)
     let rings = figure.polygons.joined().flatMap {
       tracer.trace(ring: $0, fillingLeftSide: figure.fillsLeftSide)
@@ -30,7 +30,7 @@ struct MapTests {
   ])
   func `the area that is painted is the area that matches`(shape: String) throws {
     let query = try Query(filter: #"{"at": {"$geoWithin": \#(shape)}}"#)
-    let (prepared, figure) = (try PreparedQuery(query), Figure(query.shapes[0].shape))
+    let (prepared, figure) = (try PreparedQuery(query), MapShape(query.shapes[0].shape))
     var landmarks: [PlanarPoint] = []
     figure.forEachLandmark { landmarks.append($0) }
     for isWholeEarth in [figure.needsWholeEarth, true] {
@@ -58,7 +58,7 @@ struct MapTests {
   }
 
   @Test func `a wide circle about a pole is drawn around it`() throws {
-    let figure = try Figure(
+    let figure = try MapShape(
       .circle(Circle(center: Coordinate(latitude: -90, longitude: 0), radius: .kilometers(6000))))
     let view = MapView(
       fitting: figure.polygons[0][0], leastRadians: 1e-6, isWholeEarth: figure.needsWholeEarth)

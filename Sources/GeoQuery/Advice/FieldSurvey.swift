@@ -31,7 +31,7 @@ struct FieldSurvey: Sendable {
     unseen = fields.all.map(Sought.init)
     locations = fields.locations.map { ($0, CompiledPath($0)) }
     allowed = policy?.fields
-    requirement = try? PreparedQuery(Query(filter: .and(policy?.requirements ?? [])))
+    requirement = try? PreparedQuery(Query(root: .and(policy?.requirements ?? [])))
   }
 
   /// Whether no further document can change the warnings.
@@ -140,9 +140,9 @@ extension PackedValue {
     var fields = point.fields
     guard let first = fields.next(), first.value.isNumber, let second = fields.next(), second.value.isNumber
     else { return false }
-    func spells(_ key: Bytes, _ start: StaticString) -> Bool {
+    func isNamed(_ key: Bytes, _ start: StaticString) -> Bool {
       key.drop { $0 == UInt8(ascii: "_") }.starts(with: start.bytes) { $0 | 0x20 == $1 }
     }
-    return spells(first.key, "lat") && (spells(second.key, "lon") || spells(second.key, "lng"))
+    return isNamed(first.key, "lat") && (isNamed(second.key, "lon") || isNamed(second.key, "lng"))
   }
 }

@@ -37,7 +37,7 @@ extension LocalCollection {
 
   /// `nil` if the query fails.
   private func hasMatch(for query: Query) -> Bool? {
-    var probe = Query(filter: query.filter, near: query.near)
+    var probe = Query(root: query.root, near: query.near)
     probe.limit = 1
     return (try? matches(probe)).map { !$0.isEmpty }
   }

@@ -44,11 +44,11 @@ extension Query {
           let index = MongoIndex(path: path, kind: kind, isRequired: false)
           if seen.insert(index).inserted { indexes.append(index) }
         }
-      case .and(let nodes), .andList(let nodes), .or(let nodes): for node in nodes { collect(node) }
-      case .nor, .nearPlace: break  // No index finds what lies outside a shape.
+      case .and(let nodes, _), .or(let nodes): for node in nodes { collect(node) }
+      case .nor: break  // No index finds what lies outside a shape.
       }
     }
-    collect(filter)
+    collect(root)
     return indexes
   }
 }

@@ -54,7 +54,7 @@ extension Projection {
   }
 }
 
-extension Shape {
+extension GeoShape {
   fileprivate var phrase: String {
     switch self {
     case .box(let a, let b):

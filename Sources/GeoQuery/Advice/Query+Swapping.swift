@@ -17,7 +17,7 @@ extension Query {
       return nil
     }
     let required = restriction?.policy.requirements ?? []
-    var query = Query(filter: .and(swapped.conjuncts + (near?.swappedAsFilter ?? []) + required))
+    var query = Query(root: .and(swapped.conjuncts + (near?.swappedAsFilter ?? []) + required))
     query.limit = 1
     return query
   }
@@ -39,7 +39,7 @@ extension PlanarPoint {
 extension Near {
   /// The bound alone, since the order does not decide whether anything matches.
   fileprivate var swappedAsFilter: [FilterNode] {
-    func within(_ shape: Shape) -> Condition { .within(shape.swapped) }
+    func within(_ shape: GeoShape) -> Condition { .within(shape.swapped) }
     switch measure {
     case .planar(let center, let min, let max):
       let hole = min.flatMap { $0 > 0 ? Condition.not([within(.disc(center: center, radius: $0))]) : nil }
@@ -93,8 +93,8 @@ extension Condition {
   }
 }
 
-extension Shape {
-  fileprivate var swapped: Shape {
+extension GeoShape {
+  fileprivate var swapped: GeoShape {
     switch self {
     case .box(let a, let b): return .box(a.swapped, b.swapped)
     case .polygon(let points): return .polygon(points.map(\.swapped))

@@ -10,7 +10,7 @@ struct QueryOutline {
   private(set) var lines: [String] = []
 
   init(_ query: Query) {
-    if let defect = query.defect { add("invalid: \(defect.message)", at: 0) }
+    if let builderError = query.builderError { add("invalid: \(builderError.message)", at: 0) }
     if let near = query.near { add(near.phrase, at: 0) }
     let filter = query.clientFilter
     if !filter.isOnlyNearOrNothing {
@@ -76,12 +76,7 @@ struct QueryOutline {
 }
 
 extension FilterNode {
-  fileprivate var isConjunction: Bool {
-    switch self {
-    case .and, .andList: true
-    case .field, .or, .nor, .nearPlace: false
-    }
-  }
+  fileprivate var isConjunction: Bool { if case .and = self { true } else { false } }
 
   fileprivate var isNegation: Bool { if case .nor = self { true } else { false } }
 
@@ -89,8 +84,7 @@ extension FilterNode {
 
   fileprivate var isOnlyNearOrNothing: Bool {
     switch self {
-    case .nearPlace: true
-    case .and(let nodes), .andList(let nodes): nodes.allSatisfy { $0.isOnlyNearOrNothing }
+    case .and(let nodes, _): nodes.allSatisfy { $0.isOnlyNearOrNothing }
     case .or(let nodes): nodes.count == 1 && nodes[0].isOnlyNearOrNothing
     case .field, .nor: false
     }

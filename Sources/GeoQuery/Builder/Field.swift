@@ -15,7 +15,7 @@ public struct Field: Sendable {
     do {
       return Filter(try node(path.get()), depth: depth)
     } catch {
-      return Filter(defect: error)
+      return Filter(builderError: error)
     }
   }
 
@@ -77,7 +77,7 @@ public struct Field: Sendable {
 
   /// Passes if the field holds every one of `values`. With none, nothing passes, as in MongoDB.
   public func containsAll(_ values: some Sequence<some Encodable>) -> Filter {
-    list(values, as: Condition.allOf, orEqualitiesJoinedBy: FilterNode.and)
+    list(values, as: Condition.allOf, orEqualitiesJoinedBy: { .and($0) })
   }
 
   /// Passes if the field is an array of exactly `count` elements.

@@ -10,7 +10,7 @@ public struct Filter: Sendable {
   private enum Content {
     case leaf(FilterNode)
     case group(Group)
-    case defect(QueryError)
+    case builderError(QueryError)
   }
 
   /// Operands are shared, not copied, so that adding one to a chain takes constant time.
@@ -43,19 +43,20 @@ public struct Filter: Sendable {
   let depth: Int
 
   init(_ node: FilterNode, depth: Int = 0) {
-    content = depth > Limits.maxDepth ? .defect(Limits.tooDeep("the filter")) : .leaf(node)
+    content = depth > Limits.maxDepth ? .builderError(Limits.tooDeep("the filter")) : .leaf(node)
     self.depth = depth
   }
 
-  init(defect: QueryError) {
-    content = .defect(defect)
+  init(builderError: QueryError) {
+    content = .builderError(builderError)
     depth = 0
   }
 
   private init(_ junction: Junction, _ operands: [Filter]) {
     depth = operands.reduce(1) { max($0, $1.depth + ($1.chain(of: junction) == nil ? 1 : 0)) }
     content =
-      depth > Limits.maxDepth ? .defect(Limits.tooDeep("the filter")) : .group(Group(junction, operands))
+      depth > Limits.maxDepth
+      ? .builderError(Limits.tooDeep("the filter")) : .group(Group(junction, operands))
   }
 
   /// Passes if every one of `filters` does, and so always if there are none.
@@ -83,7 +84,7 @@ public struct Filter: Sendable {
   func node() throws(QueryError) -> FilterNode {
     switch content {
     case .leaf(let node): return node
-    case .defect(let error): throw error
+    case .builderError(let error): throw error
     case .group(let group):
       var (pending, nodes) = (Array(group.operands.reversed()), [FilterNode]())
       while let operand = pending.popLast() {
@@ -102,15 +103,15 @@ extension Query {
   /// Creates a query for the documents that pass `filter`.
   public init(_ filter: Filter) {
     do {
-      self.init(filter: try filter.node())
+      self.init(root: try filter.node())
     } catch {
-      self.init(filter: .never)
-      defect = error
+      self.init(root: .never)
+      builderError = error
     }
   }
 
   /// Throws the mistake that the typed builder could not.
-  package func requireSound() throws(QueryError) {
-    if let defect { throw defect }
+  package func throwBuilderError() throws(QueryError) {
+    if let builderError { throw builderError }
   }
 }

@@ -20,6 +20,11 @@ extension String {
     closestMatch(in: known).map { "did you mean \($0.quoted)?" }
   }
 
+  /// A hint that names the nearest of `known`, or else all of them.
+  package func suggestion(among known: [String]) -> String {
+    didYouMean(among: known) ?? "write one of \(known.joined(separator: ", "))"
+  }
+
   /// The text cut to a length that suits a message.
   package var abbreviated: String {
     let head = unicodeScalars.prefix(80)

@@ -29,10 +29,16 @@ public struct QueryWarning: Hashable, Sendable, CustomStringConvertible {
     public static let ignoredKey = Code(rawValue: "ignored-key")
     /// No document has a field that the query names.
     public static let unknownField = Code(rawValue: "unknown-field")
+    /// Nothing matches, and no stored value of a field has a type that its operand could match.
+    public static let typeMismatch = Code(rawValue: "type-mismatch")
+    /// A geo field exists, but holds no location in any document.
+    public static let unusableLocations = Code(rawValue: "unusable-locations")
+    /// Plain text in a YAML query looks like the MongoDB shell's notation, such as `/a/i`.
+    public static let suspiciousValue = Code(rawValue: "suspicious-value")
 
     package static let all: [Code] = [
       .nearCapped, .swappedCoordinates, .suspiciousDistance, .boxWraps, .orderReplacesDistance, .polygonOrder,
-      .ringInverted, .ignoredKey, .unknownField,
+      .ringInverted, .ignoredKey, .unknownField, .typeMismatch, .unusableLocations, .suspiciousValue,
     ]
   }
 

@@ -15,7 +15,7 @@ extension FilterNode {
         return .field(path, [.not(conditions)])
       }
       return .nor([self])
-    case .and, .andList, .or, .nearPlace: return .nor([self])
+    case .and, .or: return .nor([self])
     }
   }
 }

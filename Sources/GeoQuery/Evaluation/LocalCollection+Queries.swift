@@ -87,7 +87,7 @@ extension LocalCollection: QueryBackend {
 
   /// The steps that answer `query`, for `explain`.
   package func plan(for query: Query) -> [String] {
-    let matcher = try? Matcher.compile(query.filter)
+    let matcher = try? Matcher.compile(query.root)
     var steps: [String]
     if indexes != nil, let near = query.near.map(NearTest.init) {
       steps = ["walk the \(near.space.indexName) on \(near.field.text.quoted), nearest first"]

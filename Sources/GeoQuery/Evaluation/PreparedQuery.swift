@@ -13,9 +13,9 @@ public final class PreparedQuery: Sendable {
   ///
   /// - Throws: `unsupported` for a pattern that this platform cannot run exactly.
   public init(_ query: Query) throws(QueryError) {
-    try query.requireSound()
+    try query.throwBuilderError()
     self.query = query
-    matcher = try Matcher.compile(query.filter)
+    matcher = try Matcher.compile(query.root)
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
     projector = query.projection.map(Projector.init)
@@ -41,7 +41,7 @@ public final class PreparedQuery: Sendable {
   /// The top-level keys that the filter and near read.
   package var filterKeys: [String] {
     var keys = query.near.map { [$0.path.root] } ?? []
-    query.filter.forEachField { path, _ in keys.append(path.root) }
+    query.root.forEachField { path, _ in keys.append(path.root) }
     return keys
   }
 

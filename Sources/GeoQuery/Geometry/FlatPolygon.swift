@@ -9,7 +9,7 @@ public struct FlatPolygon: Hashable, Sendable {
   ///
   /// - Throws: `invalid-geometry` with fewer than three points.
   public init(_ vertices: [Coordinate]) throws(QueryError) {
-    try Shape.requirePolygon(pointCount: vertices.count)
+    try GeoShape.requirePolygon(pointCount: vertices.count)
     self.vertices = vertices
   }
 

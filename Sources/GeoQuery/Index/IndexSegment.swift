@@ -5,7 +5,7 @@ final class IndexSegment: Sendable {
   /// A row with a line, a polygon, or several locations.
   struct Site {
     let row: Int
-    let spots: [Spot]
+    let spots: [PreparedLocation]
     let bounds: Box
   }
 
@@ -36,8 +36,10 @@ final class IndexSegment: Sendable {
         return false
       }
       if isSite {
-        var spots: [Spot] = []
-        path.forEachLocation(in: document) { if let spot = Spot($0, in: space) { spots.append(spot) } }
+        var spots: [PreparedLocation] = []
+        path.forEachLocation(in: document) {
+          if let spot = PreparedLocation($0, in: space) { spots.append(spot) }
+        }
         if !spots.isEmpty {
           sites.append(Site(row: row, spots: spots, bounds: spots.reduce(.empty) { $0.union($1.bounds) }))
         }
@@ -72,7 +74,7 @@ final class IndexSegment: Sendable {
   func appendRows(passing test: GeoTest, to found: inout [UInt32]) {
     var candidates: [Int] = []
     candidates.reserveCapacity(64)
-    let region = Region(test)
+    let region = BoxFilter(test)
     _ = leaves.hasItem(selecting: region.lanes) { leaf in
       candidates.append(leaf)
       return false
@@ -138,7 +140,7 @@ final class IndexSegment: Sendable {
 }
 
 /// Picks the boxes that could hold something that passes a test.
-private struct Region {
+private struct BoxFilter {
   private let box: CoarseBox
   private let reachSquared: Lanes
 

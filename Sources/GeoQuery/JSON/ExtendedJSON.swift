@@ -87,7 +87,7 @@ package enum ExtendedJSON {
     guard let (key, body) = fields.next(), let wrapper = Wrapper(key: key) else { return nil }
     var value: Value?
     if let second = fields.next() {
-      if wrapper == .binary, second.key.spells("$type"), fields.next() == nil {
+      if wrapper == .binary, second.key.equals(literal: "$type"), fields.next() == nil {
         value = binary(body, second.value)
       }
     } else {

@@ -210,7 +210,7 @@ package struct JSONParser {
 
   private func keyword(at cursor: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
     func follows(_ word: StaticString) -> Bool {
-      Bytes(start: cursor, count: min(end - cursor, word.utf8CodeUnitCount)).spells(word)
+      Bytes(start: cursor, count: min(end - cursor, word.utf8CodeUnitCount)).equals(literal: word)
     }
     if follows("null") {
       writer.append(.null)

@@ -39,14 +39,14 @@ extension UnsafeBufferPointer<UInt8> {
 
   /// Whether these are the bytes of `literal`.
   @inline(__always)
-  package func spells(_ literal: StaticString) -> Bool {
+  package func equals(literal: StaticString) -> Bool {
     guard count == literal.utf8CodeUnitCount, let baseAddress else { return false }
     return memcmp(baseAddress, literal.utf8Start, literal.utf8CodeUnitCount) == 0
   }
 
   /// Lets a `switch` over a key name its cases as text.
   @inline(__always)
-  package static func ~= (pattern: StaticString, bytes: Bytes) -> Bool { bytes.spells(pattern) }
+  package static func ~= (pattern: StaticString, bytes: Bytes) -> Bool { bytes.equals(literal: pattern) }
 
   @inlinable @inline(__always)
   package func part(_ range: Range<Int>) -> Self { Self(rebasing: self[range]) }

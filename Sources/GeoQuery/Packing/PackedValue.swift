@@ -74,7 +74,7 @@ package struct PackedValue {
 
   /// Whether this is the string `literal`.
   @inline(__always)
-  package func spells(_ literal: StaticString) -> Bool { kind == .string && contents.spells(literal) }
+  package func equals(literal: StaticString) -> Bool { kind == .string && contents.equals(literal: literal) }
 
   /// The keys and values of a document.
   @inline(__always)

@@ -3,7 +3,7 @@ extension Policy {
   func check(_ query: Query) throws(QueryError) {
     if let maxConditions { try checkConditionCount(of: query, atMost: maxConditions) }
     var vertexCount = 0
-    try query.filter.forEachCondition { place, condition throws(QueryError) in
+    try query.root.forEachCondition { place, condition throws(QueryError) in
       try checkAccess(to: place, by: condition)
       try checkPatterns(in: condition, at: place)
       if let meters = condition.radiusMetersAsWritten { try checkDistance(meters, of: "a circle") }
@@ -30,7 +30,7 @@ extension Policy {
   }
 
   private func checkConditionCount(of query: Query, atMost bound: Int) throws(QueryError) {
-    let count = query.filter.conditionCount + (query.near == nil ? 0 : 1)
+    let count = query.root.conditionCount + (query.near == nil ? 0 : 1)
     guard count > bound else { return }
     throw .breach(
       of: "maxConditions", "the query has \(count) conditions, and at most \(bound) are allowed",

@@ -89,7 +89,7 @@ public struct Policy: Hashable, Sendable {
           .invalidQuery, "near cannot be required, because a client's query may have its own",
           hint: "require a circle, with $geoWithin and $centerSphere")
       }
-      return query.filter.conjuncts
+      return query.root.conjuncts
     } catch {
       throw error.at("the policy's require")
     }

@@ -12,11 +12,11 @@ extension Query {
 
   /// The same for a list, in which a repeated name is `invalid-query`.
   package func renaming(_ names: [(old: String, new: String)]) throws(QueryError) -> Query {
-    try requireSound()
+    try throwBuilderError()
     guard !names.isEmpty else { return self }
     let renaming = try Renaming(names)
     var query = self
-    query.filter = try renaming.applied(to: filter)
+    query.root = try renaming.applied(to: root)
     if let near { query.near?.path = try renaming.applied(to: near.path) }
     for index in sort.indices { query.sort[index].path = try renaming.applied(to: sort[index].path) }
     try SortKey.check(query.sort)

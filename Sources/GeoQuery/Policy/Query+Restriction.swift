@@ -14,10 +14,10 @@ extension Query {
   ///
   /// - Throws: `forbidden`, naming the rule.
   public func restricted(by policy: Policy) throws(QueryError) -> Query {
-    try requireSound()
+    try throwBuilderError()
     let policy = restriction?.policy.combined(with: policy) ?? policy
     var query = self
-    query.filter = clientFilter
+    query.root = clientFilter
     if restriction?.isLimitImplied == true { query.limit = nil }
     if let meters = policy.maxMeters { try query.boundImpliedCircles(toMeters: meters) }
     try policy.check(query)
@@ -26,7 +26,7 @@ extension Query {
     query.limit = query.limit ?? policy.maxLimit
     if let fields = policy.fields { query.projection = try fields.confining(projection) }
     if let meters = policy.maxMeters { query.boundNear(toMeters: meters) }
-    if !policy.requirements.isEmpty { query.filter = .and(query.filter.conjuncts + policy.requirements) }
+    if !policy.requirements.isEmpty { query.root = .and(query.root.conjuncts + policy.requirements) }
     return query
   }
 
@@ -41,8 +41,8 @@ extension Query {
 
   /// The filter without what a policy requires.
   var clientFilter: FilterNode {
-    guard let added = restriction?.policy.requirements.count, added > 0 else { return filter }
-    return .and(filter.conjuncts.dropLast(added))
+    guard let added = restriction?.policy.requirements.count, added > 0 else { return root }
+    return .and(root.conjuncts.dropLast(added))
   }
 
   private mutating func boundImpliedCircles(toMeters meters: Double) throws(QueryError) {
@@ -52,10 +52,10 @@ extension Query {
     }
     guard !bounded.isEmpty else { return }
     impliedCircles.formUnion(bounded.values)
-    filter = try FilterRewriter(leaf: { condition in
+    root = try FilterRewriter(leaf: { condition in
       guard case .within(.circle(let circle)) = condition else { return condition }
       return .within(.circle(bounded[circle] ?? circle))
-    }).rewrite(filter)
+    }).rewrite(root)
     noteNearBound(meters: meters)
   }
 

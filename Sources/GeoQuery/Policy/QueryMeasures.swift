@@ -35,9 +35,8 @@ extension FilterNode {
     switch self {
     case .field(_, let conditions):
       for condition in conditions { count += condition.conditionCount }
-    case .and(let nodes), .andList(let nodes), .or(let nodes), .nor(let nodes):
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes):
       for node in nodes { count += node.operands?.isEmpty == true ? 1 : node.conditionCount }
-    case .nearPlace: break
     }
     return count
   }

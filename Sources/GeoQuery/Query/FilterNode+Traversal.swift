@@ -2,13 +2,13 @@ extension FilterNode {
   /// What an AND, an OR or a NOT joins.
   var operands: [FilterNode]? {
     switch self {
-    case .and(let nodes), .andList(let nodes), .or(let nodes), .nor(let nodes): nodes
-    case .field, .nearPlace: nil
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes): nodes
+    case .field: nil
     }
   }
 
   /// The operands of an `and`, or else this node alone.
-  var conjuncts: [FilterNode] { if case .and(let nodes) = self { nodes } else { [self] } }
+  var conjuncts: [FilterNode] { if case .and(let nodes, .keys) = self { nodes } else { [self] } }
 
   /// Calls `visit` for every condition at any depth, a group before what it holds.
   func forEachCondition<Failure>(
@@ -17,9 +17,8 @@ extension FilterNode {
     switch self {
     case .field(let path, let conditions):
       try Condition.forEach(in: conditions, at: FieldPlace(path, inside: outer), visit)
-    case .and(let nodes), .andList(let nodes), .or(let nodes), .nor(let nodes):
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes):
       for node in nodes { try node.forEachCondition(inside: outer, visit) }
-    case .nearPlace: break
     }
   }
 }

@@ -2,18 +2,25 @@
 package enum FilterNode: Hashable, Sendable {
   /// `stars >= 4`, or `{stars: {$gte: 4, $lt: 9}}`: every condition holds. There is at least one.
   case field(FieldPath, [Condition])
-  /// `a AND b`, or the keys of one object. With no operands, every document passes.
-  case and([FilterNode])
-  /// `{$and: [a, b]}`: the same test as ``and(_:)``, kept as the list that was written.
-  case andList([FilterNode])
+  /// `a AND b`. With no operands, every document passes. Only a writer looks at the spelling.
+  case and([FilterNode], Spelling = .keys)
   /// `a OR b`. With no operands, no document passes.
   case or([FilterNode])
   /// `NOT a`, or `{$nor: [a, b]}`. Unlike `stars < 4`, `NOT stars >= 4` keeps documents without `stars`.
   case nor([FilterNode])
-  /// Where ``Query/near`` was written, so that writers keep the key order. Every document passes. It stands
-  /// at most once, and only under AND or an OR of one branch.
-  case nearPlace
 
+  /// How an AND was written, so that a translation keeps its form. It never changes the meaning.
+  package enum Spelling: Hashable, Sendable {
+    /// The keys of one object.
+    case keys
+    /// `{$and: [a, b]}`.
+    case list
+    /// No operands, at the place where near was written.
+    case nearPlace
+  }
+
+  /// It stands at most once, and only under AND or an OR of one branch.
+  package static var nearPlace: FilterNode { .and([], .nearPlace) }
   package static var always: FilterNode { .and([]) }
   package static var never: FilterNode { .or([]) }
 
@@ -23,9 +30,8 @@ package enum FilterNode: Hashable, Sendable {
   {
     switch self {
     case .field(let path, let conditions): try visit(path, conditions)
-    case .and(let nodes), .andList(let nodes), .or(let nodes), .nor(let nodes):
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes):
       for node in nodes { try node.forEachField(visit) }
-    case .nearPlace: break
     }
   }
 }
@@ -61,7 +67,7 @@ package enum Condition: Hashable, Sendable {
   /// `{$not: {…}}`: not all of these hold. There is at least one.
   case not([Condition])
   /// `{$geoWithin: …}`.
-  indirect case within(Shape)
+  indirect case within(GeoShape)
   /// `{$geoIntersects: {$geometry: …}}`.
   case intersects(Geometry)
 }

@@ -10,11 +10,9 @@ struct FilterRewriter {
     case .field(let field, let conditions):
       let place = FieldPlace(field, inside: outer)
       return .field(try path(place), try rewrite(conditions, at: place))
-    case .and(let nodes): return .and(try rewrite(nodes, inside: outer))
-    case .andList(let nodes): return .andList(try rewrite(nodes, inside: outer))
+    case .and(let nodes, let spelling): return .and(try rewrite(nodes, inside: outer), spelling)
     case .or(let nodes): return .or(try rewrite(nodes, inside: outer))
     case .nor(let nodes): return .nor(try rewrite(nodes, inside: outer))
-    case .nearPlace: return node
     }
   }
 

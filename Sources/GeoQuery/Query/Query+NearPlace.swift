@@ -1,22 +1,21 @@
 extension Query {
   /// The filter with a ``FilterNode/nearPlace`` for near: where it was written, or else at the front.
-  package var filterWithNearPlaced: FilterNode {
-    guard near != nil, !filter.holdsNearPlace else { return filter }
-    if case .and(let nodes) = filter { return .and([.nearPlace] + nodes) }
-    return .and([.nearPlace, filter])
+  package var rootWithNearPlaced: FilterNode {
+    guard near != nil, !root.holdsNearPlace else { return root }
+    return .and([.nearPlace] + root.conjuncts)
   }
 
   /// The filter with near as a circle of the same bounds, which selects the same points in no order.
-  package var filterWithNearAsShape: FilterNode {
-    guard let near else { return filter }
-    return filterWithNearPlaced.replacingNearPlace(with: near.asShape)
+  package var rootWithNearAsShape: FilterNode {
+    guard let near else { return root }
+    return rootWithNearPlaced.replacingNearPlace(with: near.asShape)
   }
 
   /// What a count goes by. Parse's own `count` takes near as a circle, which must hold all of a line or polygon.
   package var counted: Query {
     guard wantsCount, near != nil else { return self }
     var query = self
-    (query.filter, query.near) = (filterWithNearAsShape, nil)
+    (query.root, query.near) = (rootWithNearAsShape, nil)
     return query
   }
 }
@@ -24,17 +23,16 @@ extension Query {
 extension FilterNode {
   fileprivate var holdsNearPlace: Bool {
     switch self {
-    case .nearPlace: true
-    case .and(let nodes), .andList(let nodes), .or(let nodes): nodes.contains { $0.holdsNearPlace }
+    case .and(_, .nearPlace): true
+    case .and(let nodes, _), .or(let nodes): nodes.contains { $0.holdsNearPlace }
     case .field, .nor: false
     }
   }
 
   fileprivate func replacingNearPlace(with node: FilterNode) -> FilterNode {
     switch self {
-    case .nearPlace: node
-    case .and(let nodes): .and(nodes.map { $0.replacingNearPlace(with: node) })
-    case .andList(let nodes): .andList(nodes.map { $0.replacingNearPlace(with: node) })
+    case .and(_, .nearPlace): node
+    case .and(let nodes, let spelling): .and(nodes.map { $0.replacingNearPlace(with: node) }, spelling)
     case .or(let nodes): .or(nodes.map { $0.replacingNearPlace(with: node) })
     case .field, .nor: self
     }
@@ -43,7 +41,7 @@ extension FilterNode {
 
 extension Near {
   fileprivate var asShape: FilterNode {
-    let (outer, inner): (Shape, Shape?)
+    let (outer, inner): (GeoShape, GeoShape?)
     switch measure {
     case .planar(let center, let min, let max):
       outer = .disc(center: center, radius: max ?? .infinity)

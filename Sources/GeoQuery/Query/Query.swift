@@ -3,7 +3,8 @@
 ///     let query = try Query(KinveyQuery(format: "stars >= %d", 4))
 ///     let json = try MongoQuery(query).json
 public struct Query: Hashable, Sendable {
-  package var filter: FilterNode
+  /// The filter as it was written.
+  package var root: FilterNode
   /// Near orders the results, so it stands beside the filter and never under OR or NOT.
   package var near: Near?
   /// A sort replaces near's order.
@@ -22,13 +23,13 @@ public struct Query: Hashable, Sendable {
   /// The policy that has been applied.
   var restriction: Restriction?
   /// A mistake in the typed builder, which cannot throw. Whatever runs or writes the query throws it.
-  var defect: QueryError?
+  var builderError: QueryError?
 
   /// Creates a query that every document matches.
-  public init() { self.init(filter: .always) }
+  public init() { self.init(root: .always) }
 
-  package init(filter: FilterNode, near: Near? = nil) {
-    self.filter = filter
+  package init(root: FilterNode, near: Near? = nil) {
+    self.root = root
     self.near = near
   }
 }

@@ -8,7 +8,9 @@ enum Feature {
     isFeature(record) && (record["geometry"] ?? record["properties"]) != nil || isGeometry(record)
   }
 
-  private static func isFeature(_ record: PackedValue) -> Bool { record["type"]?.spells("Feature") == true }
+  private static func isFeature(_ record: PackedValue) -> Bool {
+    record["type"]?.equals(literal: "Feature") == true
+  }
 
   private static func isGeometry(_ record: PackedValue) -> Bool {
     record["type"]?.kind == .string && (record["coordinates"] ?? record["geometries"])?.kind == .array
@@ -50,9 +52,9 @@ enum Feature {
   ) {
     var displaced: [(key: Bytes, value: PackedValue)] = []
     for field in properties.fields {
-      if let id, field.key.spells("id") {
+      if let id, field.key.equals(literal: "id") {
         if !field.value.bytes.equals(id.bytes) { displaced.append(field) }
-      } else if field.key.spells("geometry") {
+      } else if field.key.equals(literal: "geometry") {
         displaced.append(field)
       } else {
         writer.key(bytes: field.key)

@@ -21,7 +21,7 @@ struct MapLayer {
 
   mutating func add(dot pixel: Pixel) { if taken.claim(pixel) { dots.append(pixel) } }
 
-  mutating func add(_ figure: Figure) {
+  mutating func add(_ figure: MapShape) {
     let tracer = PathTracer(view: view, edges: figure.edges)
     for point in figure.points { add(dot: view.pixel(of: point)) }
     for line in figure.lines {
@@ -98,14 +98,14 @@ extension MapLayer {
     _ = try file.scan(task) { block in
       count += block.documentCount
       for pixel in block.report { add(dot: pixel) }
-      for document in block.documents { add(document.withPacked { Figure(at: task.path, in: $0) }) }
+      for document in block.documents { add(document.withPacked { MapShape(at: task.path, in: $0) }) }
       return true
     }
     return count
   }
 }
 
-extension Figure {
+extension MapShape {
   init(at path: CompiledPath, in document: PackedValue) {
     self.init()
     for value in path.values(in: document) { add(value) }
@@ -125,7 +125,7 @@ private struct PlotTask: RecordTask {
   }
 
   mutating func select(_ document: PackedValue) -> Double? {
-    let figure = Figure(at: path, in: document)
+    let figure = MapShape(at: path, in: document)
     guard figure.hasOnlyPoints else { return 0 }
     for point in figure.points {
       let pixel = view.pixel(of: point)

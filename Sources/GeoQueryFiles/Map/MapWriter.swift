@@ -10,7 +10,7 @@ struct MapWriter: ResultWriter {
   /// The files whose other documents are drawn in grey, each with its location's field.
   private let surroundings: [(file: DataFile, field: FieldPath)]
   private let basemap: DataFile?
-  private var results = Figure()
+  private var results = MapShape()
   private var markers: [MapPicture.Marker] = []
   private var areas: [MapPicture.Area] = []
   private var resultCount = 0
@@ -24,8 +24,8 @@ struct MapWriter: ResultWriter {
 
   mutating func write(_ document: Document, location: ResultLocation?) {
     let figure =
-      location.map { location in location.source.withPacked { Figure(at: location.path, in: $0) } }
-      ?? Figure()
+      location.map { location in location.source.withPacked { MapShape(at: location.path, in: $0) } }
+      ?? MapShape()
     resultCount += 1
     if figure.points.isEmpty, figure.hasOnlyPoints { unlocatedCount += 1 }
     results.points += figure.points
@@ -44,7 +44,7 @@ struct MapWriter: ResultWriter {
 
   func finish() throws {
     let shapes = query.shapes.map(\.shape)
-    let (figures, bounds) = (shapes.map(Figure.init), nearBounds.map(Figure.init))
+    let (figures, bounds) = (shapes.map(MapShape.init), nearBounds.map(MapShape.init))
     // A near query's bound says little about where its first few results are.
     let isBoundLoose = resultCount > 0 && (query.limit == resultCount || query.near?.isMaximumImplied == true)
     let view = view(showing: figures + (isBoundLoose ? [] : bounds))
@@ -82,7 +82,7 @@ struct MapWriter: ResultWriter {
     }
   }
 
-  private var nearBounds: [Shape] {
+  private var nearBounds: [GeoShape] {
     switch query.near?.measure {
     case .spherical(let center, _, let max?)?:
       (try? Circle(center: center, radius: max)).map { [.circle($0)] } ?? []
@@ -91,7 +91,7 @@ struct MapWriter: ResultWriter {
     }
   }
 
-  private func view(showing figures: [Figure]) -> MapView {
+  private func view(showing figures: [MapShape]) -> MapView {
     var places = centers
     for figure in figures + [results] { figure.forEachLandmark { places.append($0) } }
     let hasExtent = places.contains { $0 != places[0] }

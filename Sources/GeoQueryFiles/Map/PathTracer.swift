@@ -9,7 +9,7 @@ import GeoQuery
 /// Turns lines and rings on the Earth into paths of pixels, true to their edges and cut to the view.
 struct PathTracer {
   let view: MapView
-  var edges = Figure.Edges.greatCircles
+  var edges = MapShape.Edges.greatCircles
 
   /// Paths are cut a little outside the picture, where their joins cannot be seen.
   private static var margin: Pixel { [6, 6] }

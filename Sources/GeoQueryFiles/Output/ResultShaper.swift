@@ -16,7 +16,7 @@ struct ResultShaper {
     needsLocation = options.format.needsLocation
     seesWholeDocument = !query.isRestricted
     ruler = try options.distanceField.map { name throws(QueryError) in
-      (name, try PreparedQuery(Query(filter: .always, near: Self.unboundedNear(of: query))))
+      (name, try PreparedQuery(Query(root: .always, near: Self.unboundedNear(of: query))))
     }
     guard needsLocation else { return }
     var field = query.near?.path ?? query.shapes.first?.field
@@ -73,8 +73,8 @@ struct ResultShaper {
 
 extension Query {
   /// The shapes that the filter tests, each with its field.
-  var shapes: [(field: FieldPath, shape: Shape)] {
-    var shapes: [(FieldPath, Shape)] = []
+  var shapes: [(field: FieldPath, shape: GeoShape)] {
+    var shapes: [(FieldPath, GeoShape)] = []
     func add(_ conditions: [Condition], at field: FieldPath) {
       for condition in conditions {
         switch condition {
@@ -91,7 +91,7 @@ extension Query {
         }
       }
     }
-    filter.forEachField { add($1, at: $0) }
+    root.forEachField { add($1, at: $0) }
     return shapes
   }
 }

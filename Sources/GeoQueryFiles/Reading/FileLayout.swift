@@ -58,7 +58,7 @@ private struct Detector {
   init(text: SourceText, options: ReadOptions) { (self.text, self.options) = (text, options) }
 
   mutating func detect() throws(QueryError) -> FileLayout {
-    try placed { this throws(QueryError) in try this.decode() }
+    try withFileNameInErrors { this throws(QueryError) in try this.decode() }
     let isTable =
       [.csv, .tsv, .geoNames].contains(options.format)
       || [nil, .parse].contains(options.format) && !head.withUnsafeBufferPointer(JSONLayout.isJSON)
@@ -84,10 +84,10 @@ private struct Detector {
       let survey = head.withUnsafeBufferPointer { EncodingSurvey(head: $0, isWhole: isWhole) }
       // A stray byte in what should be UTF-8 is a bad record, and no reason to read the rest another way.
       if survey.invalidRuns > 1, let encoding = try? survey.encoding() {
-        try placed { this throws(QueryError) in try this.convert(from: encoding) }
+        try withFileNameInErrors { this throws(QueryError) in try this.convert(from: encoding) }
       }
     }
-    return try settle { [options] head, isWhole, lineEnd in
+    return try readUntilDecided { [options] head, isWhole, lineEnd in
       JSONLayout(head: head, isWhole: isWhole, lineEnd: lineEnd, format: options.format)
     }
   }
@@ -95,7 +95,7 @@ private struct Detector {
   private mutating func table() throws(QueryError) -> TableLayout {
     var header = try tableHeader()
     var hasBadText = false
-    let wasConverted = try placed { this throws(QueryError) in
+    let wasConverted = try withFileNameInErrors { this throws(QueryError) in
       this.text.source = try this.text.source.rereadable()
       let survey = try EncodingSurvey(of: this.text.source)
       let encoding = this.options.encoding == nil && this.text.start == 0 ? try survey.encoding() : .utf8
@@ -112,13 +112,13 @@ private struct Detector {
   }
 
   private mutating func tableHeader() throws(QueryError) -> TableHeader {
-    try settle { [name = text.name, options] head, isWhole, lineEnd throws(QueryError) in
+    try readUntilDecided { [name = text.name, options] head, isWhole, lineEnd throws(QueryError) in
       try TableHeader(head: head, isWhole: isWhole, lineEnd: lineEnd, file: name, options: options)
     }
   }
 
   /// Shows `judge` more and more of the file until it has an answer.
-  private mutating func settle<Answer>(
+  private mutating func readUntilDecided<Answer>(
     _ judge: (Bytes, _ isWhole: Bool, _ lineEnd: UInt8) throws(QueryError) -> Answer?
   ) throws(QueryError) -> Answer {
     while true {
@@ -131,7 +131,7 @@ private struct Detector {
       guard head.count <= Limits.maxBytes + (1 << 16) else {
         throw Limits.tooLarge("the first record").at("\(text.name):1")
       }
-      try placed { this throws(QueryError) in
+      try withFileNameInErrors { this throws(QueryError) in
         try this.readHead(min(max(this.head.count, 1 << 14) * 4, Limits.maxBytes + (1 << 17)))
       }
     }
@@ -156,7 +156,8 @@ private struct Detector {
   }
 
   /// Puts the file's name in front of an error that has no line.
-  private mutating func placed<Output>(_ body: (inout Self) throws(QueryError) -> Output) throws(QueryError)
+  private mutating func withFileNameInErrors<Output>(_ body: (inout Self) throws(QueryError) -> Output)
+    throws(QueryError)
     -> Output
   {
     do {

@@ -105,7 +105,7 @@ extension Query {
     func add(_ path: FieldPath, isSpatial: Bool = false) {
       if isSpatial || path.text == "_geoloc", seen.insert(path).inserted { fields.append(path) }
     }
-    filter.forEachField { path, conditions in
+    root.forEachField { path, conditions in
       add(path, isSpatial: conditions.contains(where: \.readsLocation))
     }
     for entry in projection?.entries ?? [] { add(entry.path) }

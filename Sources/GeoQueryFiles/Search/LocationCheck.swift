@@ -79,7 +79,7 @@ private struct CheckTask: RecordTask {
   init(_ field: FieldPath) {
     (path, keys) = (CompiledPath(field), [field.root])
     advisor = StreamAdvisor(
-      for: Query(filter: .field(field, [.within(.disc(center: .init(x: 0, y: 0), radius: 0))])))
+      for: Query(root: .field(field, [.within(.disc(center: .init(x: 0, y: 0), radius: 0))])))
   }
 
   var wantsWholeDocument: Bool { advisor.wantsWholeDocuments }

@@ -46,7 +46,7 @@ struct LocationFieldTask: RecordTask {
   static func rank(of value: PackedValue, named name: String) -> Int? {
     let nameRank = usualNames.firstIndex(of: name.lowercased()).map { (usualNames.count - $0) * 100 }
     if value["type"]?.kind == .string, (value["coordinates"] ?? value["geometries"]) != nil {
-      return (nameRank ?? 0) + (value["type"]?.spells("Point") == true ? 60 : 40)
+      return (nameRank ?? 0) + (value["type"]?.equals(literal: "Point") == true ? 60 : 40)
     }
     if let nameRank {
       let first = value.firstElement

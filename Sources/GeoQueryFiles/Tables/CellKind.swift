@@ -71,7 +71,7 @@ enum CellKind: Int, CaseIterable {
   private static let placeholders: Set = ["na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", "\\n"]
 
   private static func isPlaceholder(_ text: Bytes) -> Bool {
-    text.count <= 4 && placeholders.contains(text.string.lowercased()) || text.spells("#N/A")
+    text.count <= 4 && placeholders.contains(text.string.lowercased()) || text.equals(literal: "#N/A")
   }
 }
 
@@ -122,7 +122,7 @@ enum CellValue {
 
   /// The milliseconds of `Mon Mar 01 2021 09:30:00 GMT+0000 (…)`, as JavaScript writes a date.
   static func scriptDate(_ text: Bytes) -> Int64? {
-    guard text.count >= 33, text.part(24..<28).spells(" GMT"),
+    guard text.count >= 33, text.part(24..<28).equals(literal: " GMT"),
       text.count == 33 || text.last == UInt8(ascii: ")"),
       let month = months.firstIndex(of: text.part(4..<7).string)
     else { return nil }

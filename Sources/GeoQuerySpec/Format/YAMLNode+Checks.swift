@@ -49,11 +49,3 @@ extension YAMLNode {
     YAMLError("\(name) must be \(wanted), not \(value.typeDescription)", line: line)
   }
 }
-
-extension String {
-  /// The hint for a word that is none of `known`.
-  func suggestion(among known: [String]) -> String {
-    didYouMean(among: known)
-      ?? "write one of \(known.joined(separator: ", "))"
-  }
-}

@@ -61,7 +61,7 @@ struct Judge {
   private func isLookUpByID(_ trial: Trial) -> Bool {
     guard let query = try? Query(document: trial.query), !query.sort.isEmpty else { return false }
     var paths: Set<FieldPath> = []
-    query.filter.forEachField { path, _ in paths.insert(path) }
+    query.root.forEachField { path, _ in paths.insert(path) }
     return paths == [.id]
   }
 

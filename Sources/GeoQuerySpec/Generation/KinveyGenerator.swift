@@ -111,7 +111,7 @@ struct KinveyGenerator {
   }
 
   private func shapeArgument() -> Value {
-    func position(_ spot: Spot) -> Document {
+    func position(_ spot: GeneratedPoint) -> Document {
       ["latitude": .double(spot.latitude), "longitude": .double(spot.longitude)]
     }
     switch dice.below(10) {

@@ -28,7 +28,7 @@ extension MongoGenerator {
     func meters() -> Double { radians() * 6_378_100 }
     func object(_ fields: [(String, Value)]) -> Value { .document(Document(fields)) }
     let (path, name) = (dice.pick(["geo", "geo", "stops.at"]), dice.pick(["$near", "$nearSphere"]))
-    let point = Figure(point: center).value
+    let point = GeneratedShape(point: center).value
     switch dice.below(10) {
     case 0...2: return ("flat", object([("$near", center.pair)] + bounds { terrain.flatBound(from: center) }))
     case 3...5: return (path, object([("$nearSphere", center.pair)] + bounds(radians)))
@@ -53,7 +53,7 @@ extension MongoGenerator {
       ]
     case 20...27: return ["$geoWithin": ["$geometry": terrain.area().value]]
     case 28, 29:
-      var polygon = Figure(polygon: [terrain.polygon().chains[0].dropLast()]).geoJSON
+      var polygon = GeneratedShape(polygon: [terrain.polygon().chains[0].dropLast()]).geoJSON
       polygon["crs"] = Self.strictWinding
       return [dice.pick(["$geoWithin", "$geoIntersects"]): ["$geometry": .document(polygon)]]
     case 30: return spoiltShape()
@@ -78,17 +78,17 @@ extension MongoGenerator {
           dice.pick(["$box", "$polygon", "$center"]): dice.pick([[], [[0, 0]], [[0, 0], [1]], 5])
         ]
       ]
-    case 2: return ["$geoWithin": ["$geometry": Figure(line: ring).value]]
+    case 2: return ["$geoWithin": ["$geometry": GeneratedShape(line: ring).value]]
     case 3:
       return ["$geoWithin": ["$geometry": ["type": "Polygon", "coordinates": [.array(ring.map(\.pair))]]]]
     case 4: ring = [ring[0], ring[2], ring[4], ring[1], ring[3]]
     case 5: ring.insert(ring[0], at: 2)
-    case 6: return ["$geoIntersects": ["$geometry": Figure(polygon: [ring, ring.reversed()]).value]]
+    case 6: return ["$geoIntersects": ["$geometry": GeneratedShape(polygon: [ring, ring.reversed()]).value]]
     default:
       let hole = region.ring(around: ring[0], radius: region.scale / 2, vertices: 4, from: 1)
-      return ["$geoWithin": ["$geometry": Figure(polygon: [ring, hole]).value]]
+      return ["$geoWithin": ["$geometry": GeneratedShape(polygon: [ring, hole]).value]]
     }
-    return ["$geoWithin": ["$geometry": Figure(polygon: [ring]).value]]
+    return ["$geoWithin": ["$geometry": GeneratedShape(polygon: [ring]).value]]
   }
 }
 
@@ -100,7 +100,7 @@ extension World {
   }
 
   /// The points of a flat polygon, open or closed. It may cross itself, and often runs through stored points.
-  func flatOutline() -> [Spot] {
+  func flatOutline() -> [GeneratedPoint] {
     let points = dice.some(3...6, terrain.origin)
     return dice.percent(30) ? points + points.prefix(1) : points
   }

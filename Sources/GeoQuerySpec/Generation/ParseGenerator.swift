@@ -92,7 +92,7 @@ struct ParseGenerator {
     }
   }
 
-  private func geoPoint(_ spot: Spot) -> Value {
+  private func geoPoint(_ spot: GeneratedPoint) -> Value {
     ["__type": "GeoPoint", "latitude": .double(spot.latitude), "longitude": .double(spot.longitude)]
   }
 

@@ -10,16 +10,16 @@ struct Terrain {
   /// A micrometre: on the outline, but for rounding.
   private static let exact = 1e-6 / 6_371_000
 
-  let region: Region
-  let spots: [Spot]
-  let polygons: [Figure]
-  let lines: [Figure]
-  private let edges: [(Spot, Spot)]
+  let region: GeneratedRegion
+  let spots: [GeneratedPoint]
+  let polygons: [GeneratedShape]
+  let lines: [GeneratedShape]
+  private let edges: [(GeneratedPoint, GeneratedPoint)]
 
   private var dice: Dice { region.dice }
 
   init(_ dice: Dice) {
-    let region = Region(dice)
+    let region = GeneratedRegion(dice)
     self.region = region
     let far = region.center.moved(dice.double(90...179), heading: region.heading)
     spots = dice.some(8...10, region.gridPoint) + dice.some(8...10, region.anywhere) + [far]
@@ -28,15 +28,15 @@ struct Terrain {
     edges = (polygons + lines).flatMap(\.edges)
   }
 
-  func spot() -> Spot { dice.pick(spots) }
+  func spot() -> GeneratedPoint { dice.pick(spots) }
 
   /// Where a circle or a near query starts.
-  func origin() -> Spot {
+  func origin() -> GeneratedPoint {
     dice.percent(50) ? region.anywhere() : dice.percent(50) ? spot() : region.gridPoint()
   }
 
   /// An angle that mostly ends at a stored point or line, or just before or after it.
-  func radius(from center: Spot, mayTouch: Bool) -> Double {
+  func radius(from center: GeneratedPoint, mayTouch: Bool) -> Double {
     until {
       let edge = dice.pick(edges)
       let reach =
@@ -48,7 +48,7 @@ struct Terrain {
       case 1...4: reach
       case 5...8: abs(reach + dice.pick([-2, 2]) * Self.clearance)
       case 9...14: reach * dice.pick([0.9999, 1.0001])
-      default: region.scale * Spot.degree * dice.double(0.1...1.5)
+      default: region.scale * GeneratedPoint.degree * dice.double(0.1...1.5)
       }
     } isFit: { radius in
       spots.allSatisfy { isSettled(abs(center.angle(to: $0) - radius), at: $0, mayTouch: mayTouch) }
@@ -61,7 +61,7 @@ struct Terrain {
   }
 
   /// Flat degrees that end just before or after a stored point.
-  func flatBound(from center: Spot) -> Double {
+  func flatBound(from center: GeneratedPoint) -> Double {
     until {
       (center.flatDistance(to: spot()) + 1e-5) * dice.pick([0.99, 0.9999, 1.0001, 1.3])
     } isFit: { bound in
@@ -70,34 +70,34 @@ struct Terrain {
   }
 
   /// A point to look for: a stored one, a vertex, or any.
-  func probe() -> Spot {
+  func probe() -> GeneratedPoint {
     until {
       dice.percent(30) ? region.anywhere() : dice.percent(70) ? spot() : dice.pick(edges).0
     } isFit: {
-      isClear(Figure(point: $0))
+      isClear(GeneratedShape(point: $0))
     }
   }
 
   /// A polygon, several, or a collection that holds some.
-  func area() -> Figure {
+  func area() -> GeneratedShape {
     switch dice.below(10) {
-    case 0: Figure(several: dice.some(1...3, polygon))
-    case 1: Figure(collecting: dice.some(1...2, polygon) + dice.some(0...1, anyPart))
+    case 0: GeneratedShape(several: dice.some(1...3, polygon))
+    case 1: GeneratedShape(collecting: dice.some(1...2, polygon) + dice.some(0...1, anyPart))
     default: polygon()
     }
   }
 
-  func anyFigure() -> Figure {
+  func anyFigure() -> GeneratedShape {
     switch dice.below(10) {
-    case 0: Figure(several: dice.some(1...4) { Figure(point: probe()) })
-    case 1: Figure(several: dice.some(1...3, line))
-    case 2: Figure(collecting: dice.some(1...3, anyPart))
+    case 0: GeneratedShape(several: dice.some(1...4) { GeneratedShape(point: probe()) })
+    case 1: GeneratedShape(several: dice.some(1...3, line))
+    case 2: GeneratedShape(collecting: dice.some(1...3, anyPart))
     case 3, 4: area()
     default: anyPart()
     }
   }
 
-  func polygon() -> Figure {
+  func polygon() -> GeneratedShape {
     until {
       dice.percent(15)
         ? rectangle()
@@ -107,11 +107,11 @@ struct Terrain {
     }
   }
 
-  private func anyPart() -> Figure {
-    dice.percent(35) ? Figure(point: probe()) : dice.percent(50) ? line() : polygon()
+  private func anyPart() -> GeneratedShape {
+    dice.percent(35) ? GeneratedShape(point: probe()) : dice.percent(50) ? line() : polygon()
   }
 
-  private func line() -> Figure {
+  private func line() -> GeneratedShape {
     until {
       region.line(size: 1, from: dice.percent(40) ? spot() : nil)
     } isFit: {
@@ -120,16 +120,18 @@ struct Terrain {
   }
 
   /// Its sides run through stored points, while its top and bottom bow away from them.
-  private func rectangle() -> Figure {
+  private func rectangle() -> GeneratedShape {
     let (a, b) = (region.gridPoint(), region.gridPoint())
     let width = abs((a.longitude - b.longitude).remainder(dividingBy: 360))
     guard width > 0, width < 170, a.latitude != b.latitude, abs(a.latitude) < 90, abs(b.latitude) < 90 else {
       return region.polygon(size: 1)
     }
-    return Figure(polygon: [[a, Spot(b.longitude, a.latitude), b, Spot(a.longitude, b.latitude)]])
+    return GeneratedShape(polygon: [
+      [a, GeneratedPoint(b.longitude, a.latitude), b, GeneratedPoint(a.longitude, b.latitude)]
+    ])
   }
 
-  private func isClear(_ figure: Figure) -> Bool {
+  private func isClear(_ figure: GeneratedShape) -> Bool {
     let pointsAreClear = figure.points.allSatisfy { point in
       spots.allSatisfy { isSettled(point.angle(to: $0), at: point, mayTouch: true) }
         && edges.allSatisfy { isSettled(point.angle(toArc: $0, $1), at: point, mayTouch: true) }
@@ -144,7 +146,7 @@ struct Terrain {
       }
   }
 
-  private func isSettled(_ gap: Double, at point: Spot, mayTouch: Bool) -> Bool {
+  private func isSettled(_ gap: Double, at point: GeneratedPoint, mayTouch: Bool) -> Bool {
     gap > Self.clearance || (mayTouch && gap < Self.exact && !point.isOnSeam)
   }
 

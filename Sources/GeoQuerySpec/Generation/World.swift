@@ -96,16 +96,18 @@ struct World {
     case 0...6: pair()
     case 7:
       ["coordinates": .array((terrain.spot().pair.arrayValue ?? []) + [120]), "type": "Point", "name": "x"]
-    case 8: Figure(several: dice.some(1...3) { Figure(point: terrain.spot()) }).value
-    case 9: Figure(several: dice.sample(1...2, of: dice.percent(50) ? terrain.lines : terrain.polygons)).value
-    case 10: Figure(collecting: dice.some(1...3, part)).value
+    case 8: GeneratedShape(several: dice.some(1...3) { GeneratedShape(point: terrain.spot()) }).value
+    case 9:
+      GeneratedShape(several: dice.sample(1...2, of: dice.percent(50) ? terrain.lines : terrain.polygons))
+        .value
+    case 10: GeneratedShape(collecting: dice.some(1...3, part)).value
     default: part().value
     }
   }
 
-  private func part() -> Figure {
+  private func part() -> GeneratedShape {
     dice.percent(40)
-      ? Figure(point: terrain.spot()) : dice.pick(dice.percent(50) ? terrain.lines : terrain.polygons)
+      ? GeneratedShape(point: terrain.spot()) : dice.pick(dice.percent(50) ? terrain.lines : terrain.polygons)
   }
 
   private func anyLocation() -> Value {

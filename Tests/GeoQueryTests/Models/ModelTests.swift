@@ -115,7 +115,7 @@ import Testing
   }
 
   @Test func `nested containers may be filled in any order`() throws {
-    enum Shape: Codable, Equatable { case circle(radius: Int) }
+    enum GeoShape: Codable, Equatable { case circle(radius: Int) }
     struct Interleaved: Encodable {
       enum Key: CodingKey { case inner, list, a, b }
       func encode(to encoder: any Encoder) throws {
@@ -130,7 +130,8 @@ import Testing
       }
     }
     #expect(try Document(encoding: Interleaved()).json == #"{"inner":{"a":2,"b":null},"list":[3],"a":1}"#)
-    #expect(try Document(encoding: Shape.circle(radius: 2)).decode(as: Shape.self) == .circle(radius: 2))
+    #expect(
+      try Document(encoding: GeoShape.circle(radius: 2)).decode(as: GeoShape.self) == .circle(radius: 2))
   }
 
   @Test func `a model that is no object, or holds itself, is refused`() {

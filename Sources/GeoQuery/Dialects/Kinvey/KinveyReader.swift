@@ -30,7 +30,7 @@ private enum KinveyReader {
       throw QueryError(.invalidQuery, "a Kinvey query has either 'format' or 'query', not both")
     }
     let bindings = KinveyBindings(arguments: kinvey.arguments, variables: kinvey.variables)
-    var query = Query(filter: try KinveyParser.parse(format, bindings: bindings))
+    var query = Query(root: try KinveyParser.parse(format, bindings: bindings))
     func review(_ argument: Value) {
       guard query.readerWarnings.isEmpty, let warning = KinveyConstant.ignoredKey(in: argument) else {
         return

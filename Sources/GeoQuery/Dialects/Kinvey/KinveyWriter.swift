@@ -6,21 +6,21 @@ extension KinveyQuery {
   public init(_ query: Query) throws(QueryError) { try self.init(query, prefersPredicate: true) }
 
   init(_ query: Query, prefersPredicate: Bool) throws(QueryError) {
-    try query.requireSound()
+    try query.throwBuilderError()
     guard !query.wantsCount else {
       throw .inexpressible(
         "a count beside the documents", in: "Kinvey", hint: "count with a request of its own")
     }
     // Kinvey reads a limit of 0 as no limit.
-    let selection = query.limit == 0 ? Query(filter: .never) : Query(filter: query.filter, near: query.near)
+    let selection = query.limit == 0 ? Query(root: .never) : Query(root: query.root, near: query.near)
     self.init()
     sort = Document(query.sort.map { ($0.path.text, $0.isAscending ? 1 : -1) })
     skip = query.skip
     limit = query.limit ?? 0
     fields = try Self.fields(of: query.projection)
     try document.requireReadableAsQuery()
-    if selection.near == nil, selection.filter == .always { return }
-    if prefersPredicate, selection.near == nil, let predicate = KinveyPredicate(selection.filter) {
+    if selection.near == nil, selection.root == .always { return }
+    if prefersPredicate, selection.near == nil, let predicate = KinveyPredicate(selection.root) {
       var candidate = self
       (candidate.format, candidate.arguments) = predicate.formatAndArguments
       // Reading it back finds a predicate that is too deep, or whose pattern does not survive being wrapped.

@@ -3,9 +3,9 @@ extension FilterNode {
   /// The same test, as ``always``, as ``never``, or else with neither of them under its AND, OR and NOR.
   var folded: FilterNode {
     switch self {
-    case .nearPlace: return self
+    case .and(_, .nearPlace): return self
     case .field(_, let conditions): return conditions.constant.map { $0 ? .always : .never } ?? self
-    case .and(let nodes), .andList(let nodes):
+    case .and(let nodes, _):
       let rest = nodes.map(\.folded).filter { $0 != .always }
       return rest.contains(.never) ? .never : .conjunction(of: rest)
     case .or(let nodes):
@@ -20,9 +20,9 @@ extension FilterNode {
   /// Whether near stands under OR or NOR. `nil` if it stands nowhere.
   var isNearBarred: Bool? {
     switch self {
-    case .nearPlace: false
+    case .and(_, .nearPlace): false
     case .field: nil
-    case .and(let nodes), .andList(let nodes): nodes.lazy.compactMap(\.isNearBarred).first { _ in true }
+    case .and(let nodes, _): nodes.lazy.compactMap(\.isNearBarred).first { _ in true }
     case .or(let nodes), .nor(let nodes): nodes.contains { $0.isNearBarred != nil } ? true : nil
     }
   }

@@ -10,13 +10,13 @@ struct MongoFilterReader {
   /// `filter` lies inside `owner`.
   static func query(from filter: PackedValue, in owner: Document) throws(QueryError) -> Query {
     var reader = MongoFilterReader(operands: MongoOperandReader(owner: owner))
-    var query = Query(filter: try reader.filter(filter, barringNearUnder: nil))
+    var query = Query(root: try reader.filter(filter, barringNearUnder: nil))
     query.near = reader.near
     query.readerWarnings = reader.warnings
     guard let misplacement = reader.misplacement else { return query }
-    query.filter = query.filter.folded
-    guard query.filter.isNearBarred != true else { throw misplacement }
-    if query.filter.isNearBarred == nil {
+    query.root = query.root.folded
+    guard query.root.isNearBarred != true else { throw misplacement }
+    if query.root.isNearBarred == nil {
       query.near = nil
       query.readerWarnings.append(
         QueryWarning(
@@ -33,7 +33,7 @@ struct MongoFilterReader {
     for (key, value) in object.fields {
       if key.first != UInt8(ascii: "$") {
         nodes.append(try field(key, value, barrier: barrier))
-      } else if key.spells("$and") || key.spells("$or") || key.spells("$nor") {
+      } else if key.equals(literal: "$and") || key.equals(literal: "$or") || key.equals(literal: "$nor") {
         nodes.append(try logic(key, value, barrier: barrier))
       } else if let node = try otherTopLevel(key, value) {
         nodes.append(node)
@@ -50,15 +50,16 @@ struct MongoFilterReader {
       throw QueryError(.invalidQuery, "\(key.string) needs a non-empty array of objects")
     }
     var barrier = barrier
-    if key.spells("$nor") { barrier = "$nor" }
-    if key.spells("$or"), list.childCount > 1 { barrier = "$or" }
+    if key.equals(literal: "$nor") { barrier = "$nor" }
+    if key.equals(literal: "$or"), list.childCount > 1 { barrier = "$or" }
     var nodes: [FilterNode] = []
     for branch in list.elements { nodes.append(try filter(branch, barringNearUnder: barrier)) }
-    return key.spells("$and") ? .andList(nodes) : key.spells("$or") ? .or(nodes) : .nor(nodes)
+    return key.equals(literal: "$and")
+      ? .and(nodes, .list) : key.equals(literal: "$or") ? .or(nodes) : .nor(nodes)
   }
 
   private func otherTopLevel(_ key: Bytes, _ value: PackedValue) throws(QueryError) -> FilterNode? {
-    if key.spells("$comment") { return nil }
+    if key.equals(literal: "$comment") { return nil }
     if MongoOperator.isReferenceKey(key) {
       return .field(try FieldPath(key.string), [.equals(operands.value(value))])
     }
@@ -69,7 +70,7 @@ struct MongoFilterReader {
     }
     guard MongoOperator.isTopLevel(key) else { throw MongoOperator.unknown(key, isTopLevel: true) }
     guard value.exactInteger == 1 else { throw QueryError(.invalidQuery, "\(key.string) must be 1") }
-    return key.spells("$alwaysTrue") ? .always : .never
+    return key.equals(literal: "$alwaysTrue") ? .always : .never
   }
 
   private mutating func field(_ key: Bytes, _ value: PackedValue, barrier: StaticString?) throws(QueryError)
@@ -99,11 +100,11 @@ struct MongoFilterReader {
   private mutating func conditions(_ object: PackedValue) throws(QueryError) -> [Condition] {
     var conditions: [Condition] = []
     for (key, operand) in object.fields {
-      if key.spells("$not") {
+      if key.equals(literal: "$not") {
         conditions.append(.not(try negated(operand)))
-      } else if key.spells("$elemMatch") {
+      } else if key.equals(literal: "$elemMatch") {
         conditions.append(.element(try elementTest(operand)))
-      } else if key.spells("$all"), operand.kind == .array,
+      } else if key.equals(literal: "$all"), operand.kind == .array,
         operand.elements.contains(where: \.startsWithElemMatch)
       {
         conditions.append(.allElements(try elementTests(operand)))
@@ -149,5 +150,5 @@ struct MongoFilterReader {
 
 extension PackedValue {
   fileprivate var startsWithNear: Bool { firstKey.map(MongoOperator.isNear) == true }
-  fileprivate var startsWithElemMatch: Bool { firstKey?.spells("$elemMatch") == true }
+  fileprivate var startsWithElemMatch: Bool { firstKey?.equals(literal: "$elemMatch") == true }
 }

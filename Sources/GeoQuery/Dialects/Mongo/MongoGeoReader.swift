@@ -8,12 +8,13 @@ enum MongoGeoReader {
       throw QueryError(
         .invalidQuery, "\(key.string) shares its object with no other operator", hint: "join them with $and")
     }
-    guard let (name, body) = onlyShape(in: operand, allowingOptionAfter: !key.spells("$geoWithin")) else {
+    guard let (name, body) = onlyShape(in: operand, allowingOptionAfter: !key.equals(literal: "$geoWithin"))
+    else {
       throw QueryError(
         .invalidQuery, "\(key.string) takes exactly one shape", hint: "write {\(key.string): {$geometry: …}}")
     }
     let shape = try shape(name, body, of: owner)
-    switch (key.spells("$geoIntersects"), shape) {
+    switch (key.equals(literal: "$geoIntersects"), shape) {
     case (true, .geometry(let geometry)): return .intersects(geometry)
     case (true, .circle): return .oneOf([])  // The server takes it, and finds nothing.
     case (true, _):
@@ -32,7 +33,7 @@ enum MongoGeoReader {
     guard operand.kind == .document else { return nil }
     var shape: (Bytes, PackedValue)?
     for (key, value) in operand.fields {
-      if key.spells("$uniqueDocs"), shape == nil || allowingOptionAfter { continue }
+      if key.equals(literal: "$uniqueDocs"), shape == nil || allowingOptionAfter { continue }
       guard shape == nil else { return nil }
       shape = (key, value)
     }
@@ -40,9 +41,9 @@ enum MongoGeoReader {
   }
 
   private static func shape(_ name: Bytes, _ body: PackedValue, of owner: Document) throws(QueryError)
-    -> Shape
+    -> GeoShape
   {
-    let items = body.isContainer && !name.spells("$geometry") ? Array(body.elements) : []
+    let items = body.isContainer && !name.equals(literal: "$geometry") ? Array(body.elements) : []
     switch name {
     case "$box":
       guard items.count >= 2 else {
@@ -51,14 +52,14 @@ enum MongoGeoReader {
       return .box(try point(items[0]), try point(items[1]))
     case "$polygon":
       let points = try items.map(point)
-      try Shape.requirePolygon(pointCount: points.count)
+      try GeoShape.requirePolygon(pointCount: points.count)
       return .polygon(points)
     case "$center", "$centerSphere":
       guard items.count == 2, let radius = items[1].number else {
         throw QueryError(.invalidGeometry, "\(name.string) needs a centre and a radius: [[x, y], radius]")
       }
       try Distance.radians(radius).requireNonNegative("a radius")
-      if name.spells("$center") { return .disc(center: try point(items[0]), radius: radius) }
+      if name.equals(literal: "$center") { return .disc(center: try point(items[0]), radius: radius) }
       return .circle(try Circle(center: Coordinate(point(items[0])), radius: .radians(radius)))
     case "$geometry":
       if body.isLegacyPair { return .geometry(Geometry(point: try Coordinate(point(body)))) }
@@ -92,7 +93,7 @@ enum MongoGeoReader {
       throw QueryError(
         .invalidGeometry, "near needs a point", hint: "write [longitude, latitude], or {$geometry: …}")
     }
-    let isSpherical = key.spells("$nearSphere")
+    let isSpherical = key.equals(literal: "$nearSphere")
     var bounds = Bounds()
     guard operand.isLegacyPair, operand["$geometry"] == nil else {
       let center: PackedValue
@@ -102,9 +103,9 @@ enum MongoGeoReader {
       } else {
         center = try geometry(in: operand, siblings: siblings)
         try bounds.read(
-          operand.fields.filter { !$0.key.spells("$geometry") }, isInner: true, warnings: &warnings)
+          operand.fields.filter { !$0.key.equals(literal: "$geometry") }, isInner: true, warnings: &warnings)
       }
-      guard center["type"]?.spells("Point") != false else {
+      guard center["type"]?.equals(literal: "Point") != false else {
         throw QueryError(.invalidGeometry, "the type of near's geometry must be \"Point\"")
       }
       let measure = try bounds.spherical(GeoJSONReader.point(of: center), in: .mongoMeters)

@@ -1,6 +1,6 @@
 extension PackedWriter {
   /// Writes the object under `$geoWithin` or `$geoIntersects`.
-  mutating func write(_ shape: Shape) {
+  mutating func write(_ shape: GeoShape) {
     let mark = begin(.document)
     switch shape {
     case .box(let a, let b): write("$box", [a, b])

@@ -14,7 +14,7 @@ struct MongoOperandReader {
   func condition(_ key: Bytes, _ operand: PackedValue, in context: PackedValue) throws(QueryError)
     -> Condition?
   {
-    if let comparison = Comparison.allCases.first(where: { key.spells($0.mongoOperator) }) {
+    if let comparison = Comparison.allCases.first(where: { key.equals(literal: $0.mongoOperator) }) {
       guard operand.kind != .pattern || comparison == .equal else {
         throw QueryError(
           .invalidQuery, "\(key.string) cannot take a pattern", hint: "write $regex, or $not with the pattern"
@@ -40,7 +40,7 @@ struct MongoOperandReader {
       return try MongoGeoReader.condition(key, operand, in: context, of: owner)
     default: break
     }
-    if let test = BitTest.allCases.first(where: { key.spells($0.mongoOperator) }) {
+    if let test = BitTest.allCases.first(where: { key.equals(literal: $0.mongoOperator) }) {
       return .bits(test, positions: try bitPositions(operand, for: key))
     }
     guard !MongoOperator.isNear(key) else {
@@ -61,7 +61,8 @@ struct MongoOperandReader {
     }
     return try list.elements.map { item throws(QueryError) in
       let isOperator =
-        key.spells("$all") ? item.firstKey.map(MongoOperator.isFieldOperator) == true : item.isOperatorObject
+        key.equals(literal: "$all")
+        ? item.firstKey.map(MongoOperator.isFieldOperator) == true : item.isOperatorObject
       guard !isOperator else {
         throw QueryError(
           .invalidQuery, "\(key.string) takes values and patterns, not operators",
@@ -131,13 +132,14 @@ struct MongoOperandReader {
       }
       options = more.string
     }
-    for (key, operand) in operators.fields where key.spells("$regex") || key.spells("$options") {
-      if key.spells("$regex"), operand.kind == .pattern {
+    for (key, operand) in operators.fields
+    where key.equals(literal: "$regex") || key.equals(literal: "$options") {
+      if key.equals(literal: "$regex"), operand.kind == .pattern {
         source = operand.patternParts.source.string
         if !operand.patternParts.options.isEmpty { try setOptions(operand.patternParts.options) }
       } else if operand.kind != .string {
         throw QueryError(.invalidQuery, "\(key.string) needs a string, not \(operand.typeDescription)")
-      } else if key.spells("$regex") {
+      } else if key.equals(literal: "$regex") {
         source = operand.contents.string
       } else {
         try setOptions(operand.contents)

@@ -44,12 +44,12 @@ enum MongoOperator {
   static func isFieldOperator(_ key: Bytes) -> Bool { ofFields.contains(key.string) }
 
   static func isNear(_ key: Bytes) -> Bool {
-    key.spells("$nearSphere") || key.spells("$near") || key.spells("$geoNear")
+    key.equals(literal: "$nearSphere") || key.equals(literal: "$near") || key.equals(literal: "$geoNear")
   }
 
   /// The keys of a database reference, which are field names despite their `$`.
   static func isReferenceKey(_ key: Bytes) -> Bool {
-    key.spells("$ref") || key.spells("$id") || key.spells("$db")
+    key.equals(literal: "$ref") || key.equals(literal: "$id") || key.equals(literal: "$db")
   }
 
   /// Operators that MongoDB has and that need its JavaScript, expression or text engine.

@@ -5,8 +5,8 @@ enum MongoReader {
   /// Checks the keys and the types of their values. A null says nothing.
   static func checkParts(_ query: PackedValue) throws(QueryError) {
     for (key, value) in query.fields {
-      let wantsNumber = key.spells("skip") || key.spells("limit")
-      guard wantsNumber || key.spells("filter") || keys.contains(key.string) else {
+      let wantsNumber = key.equals(literal: "skip") || key.equals(literal: "limit")
+      guard wantsNumber || key.equals(literal: "filter") || keys.contains(key.string) else {
         let hint = key.string.didYouMean(among: keys)
         throw QueryError(
           .invalidQuery, "unknown key \(key.string.quoted) in a mongo query",
@@ -52,8 +52,8 @@ enum MongoReader {
   {
     let counted = try MongoFilterReader.query(from: countFilter, in: document)
     query.wantsCount = true
-    if query.filter == .nor([.always]) {
-      (query.filter, query.near, query.limit) = (counted.filter, counted.near, 0)
+    if query.root == .nor([.always]) {
+      (query.root, query.near, query.limit) = (counted.root, counted.near, 0)
     } else if try MongoWriter.countFilter(for: query) != MongoWriter.countFilter(for: counted) {
       throw QueryError(
         .unsupported, "countFilter selects other documents than filter does",
@@ -71,7 +71,7 @@ enum MongoReader {
   private static func sortKeys(_ sort: PackedValue) throws(QueryError) -> [SortKey] {
     var keys: [SortKey] = []
     for (key, direction) in sort.fields {
-      guard !key.spells("$natural"), direction["$meta"] == nil else {
+      guard !key.equals(literal: "$natural"), direction["$meta"] == nil else {
         throw QueryError(.unsupported, "sorting by $natural or $meta depends on the server's storage")
       }
       guard let sign = direction.kind == .decimal ? direction.exactInteger : direction.truncatedInteger,
@@ -119,7 +119,9 @@ enum MongoReader {
         throw QueryError(
           .invalidQuery, "the projection of \(name.quoted) is an empty object", hint: "write 1 or 0")
       }
-      guard key.spells("$literal"), fields.next() == nil else { throw computed(key.string.abbreviated) }
+      guard key.equals(literal: "$literal"), fields.next() == nil else {
+        throw computed(key.string.abbreviated)
+      }
       return Projection.Entry(path, .constant(Value(copying: operand)))
     default: return Projection.Entry(path, .constant(Value(copying: value)))
     }

@@ -134,7 +134,7 @@ extension [Condition] {
       || indices.allSatisfy { index in
         let name = self[index].mongoOperator
         return !name.bytes.starts(with: "$geo".utf8)
-          && !self[..<index].contains { $0.mongoOperator.bytes.spells(name) }
+          && !self[..<index].contains { $0.mongoOperator.bytes.equals(literal: name) }
       }
   }
 }

@@ -23,7 +23,7 @@ struct MongoWriter: ~Copyable {
   /// The filter with near as a circle, which an aggregation can count.
   static func countFilter(for query: Query) throws(QueryError) -> Document {
     var writer = MongoWriter()
-    try writer.writeObject(query.filterWithNearAsShape)
+    try writer.writeObject(query.rootWithNearAsShape)
     return writer.finish()
   }
 
@@ -35,7 +35,7 @@ struct MongoWriter: ~Copyable {
     output.key("filter")
     let filter = output.offset
     near = query.near
-    try writeObject(query.limit == 0 ? .never : query.filterWithNearPlaced)
+    try writeObject(query.limit == 0 ? .never : query.rootWithNearPlaced)
     if output.value(at: filter).contents.isEmpty { output.rewind(to: start) }
     if !query.sort.isEmpty {
       output.object("sort") { output in
@@ -77,11 +77,11 @@ struct MongoWriter: ~Copyable {
   private mutating func writeFields(_ node: FilterNode) throws(QueryError) {
     switch node {
     case .field(let path, let conditions): try writeField(path, conditions)
-    case .and(let nodes): try writeMerged(nodes)
-    case .andList(let nodes): try writeList("$and", nodes)
+    case .and(let nodes, .keys): try writeMerged(nodes)
+    case .and(let nodes, .list): try writeList("$and", nodes)
     case .or(let nodes): try nodes.isEmpty ? writeList("$nor", [.always]) : writeList("$or", nodes)
     case .nor(let nodes): try writeList("$nor", nodes)
-    case .nearPlace: if let near = near.take() { output.write(near) }
+    case .and(_, .nearPlace): if let near = near.take() { output.write(near) }
     }
   }
 

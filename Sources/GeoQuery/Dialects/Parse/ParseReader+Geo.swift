@@ -39,7 +39,7 @@ extension ParseReader {
 
   private mutating func statedDistance(in operators: PackedValue) throws(QueryError) -> Distance? {
     var winner: (key: Bytes, value: PackedValue, unit: Distance.Unit, rank: Int)?
-    for (key, value) in operators.fields where !key.spells("$nearSphere") {
+    for (key, value) in operators.fields where !key.equals(literal: "$nearSphere") {
       guard let (unit, rank) = Self.distanceKey(key) else { throw Self.notBesideNear(key.string) }
       if let other = winner {
         let (kept, lost) = rank < other.rank ? (key, other.key) : (other.key, key)
@@ -71,7 +71,7 @@ extension ParseReader {
   // MARK: Shapes
 
   /// The operand of `$within`.
-  mutating func box(_ operand: PackedValue, on field: Field) throws(QueryError) -> Shape {
+  mutating func box(_ operand: PackedValue, on field: Field) throws(QueryError) -> GeoShape {
     guard let corners = operand["$box"] else {
       throw QueryError(
         .invalidQuery, "$within takes only $box", hint: "a polygon or a circle goes under $geoWithin")
@@ -90,8 +90,8 @@ extension ParseReader {
   }
 
   /// The operand of `$geoWithin`.
-  mutating func area(_ operand: PackedValue, on field: Field) throws(QueryError) -> Shape {
-    let shape: Shape
+  mutating func area(_ operand: PackedValue, on field: Field) throws(QueryError) -> GeoShape {
+    let shape: GeoShape
     if let outline = operand["$polygon"] {
       ignoreKeys(of: operand, besides: "$polygon")
       shape = try polygon(outline)
@@ -117,8 +117,8 @@ extension ParseReader {
     return Geometry(point: try geoPoint(point, under: "$point"))
   }
 
-  private mutating func polygon(_ outline: PackedValue) throws(QueryError) -> Shape {
-    let isObject = outline["__type"]?.spells("Polygon") == true
+  private mutating func polygon(_ outline: PackedValue) throws(QueryError) -> GeoShape {
+    let isObject = outline["__type"]?.equals(literal: "Polygon") == true
     guard let vertices = isObject ? outline["coordinates"] : outline, vertices.kind == .array else {
       throw QueryError(.invalidGeometry, "$polygon needs a list of GeoPoints, or a Polygon")
     }
@@ -130,11 +130,11 @@ extension ParseReader {
     }
     var points: [PlanarPoint] = []
     for vertex in vertices.elements { points.append(try pointOrPair(vertex, under: "$polygon").planar) }
-    try Shape.requirePolygon(pointCount: points.count)
+    try GeoShape.requirePolygon(pointCount: points.count)
     return .polygon(points)
   }
 
-  private mutating func circle(_ arguments: PackedValue) throws(QueryError) -> Shape {
+  private mutating func circle(_ arguments: PackedValue) throws(QueryError) -> GeoShape {
     if arguments.kind == .array {
       var items = arguments.elements
       if let center = items.next(), let radius = items.next()?.number, items.next() == nil {
@@ -147,7 +147,7 @@ extension ParseReader {
   }
 
   private mutating func ignoreKeys(of object: PackedValue, besides used: StaticString) {
-    for (key, _) in object.fields where !key.spells(used) {
+    for (key, _) in object.fields where !key.equals(literal: used) {
       warn(.ignoredKey, "\(key.string.quoted) has no effect beside \(used); give it a constraint of its own")
     }
   }
@@ -158,11 +158,11 @@ extension ParseReader {
   @discardableResult
   mutating func checkLocation(_ operand: PackedValue, on field: Field) throws(QueryError) -> Coordinate? {
     guard let type = operand["__type"] else { return nil }
-    if type.spells("GeoPoint") {
+    if type.equals(literal: "GeoPoint") {
       let point = try geoPoint(operand, under: "a comparison")
       try noteGeoPointCondition(on: field)
       return point
-    } else if type.spells("Polygon"), let pairs = operand["coordinates"], pairs.kind == .array {
+    } else if type.equals(literal: "Polygon"), let pairs = operand["coordinates"], pairs.kind == .array {
       var distinct = Set<Coordinate>()
       for pair in pairs.elements {
         guard let pair = PlanarPoint(pair: pair, allowingMore: false) else { return nil }
@@ -192,7 +192,7 @@ extension ParseReader {
     if point.kind == .document {
       for (key, value) in point.fields {
         switch key {
-        case "__type": isTagged = value.spells("GeoPoint")
+        case "__type": isTagged = value.equals(literal: "GeoPoint")
         case "latitude": latitude = value.number
         case "longitude": longitude = value.number
         default:

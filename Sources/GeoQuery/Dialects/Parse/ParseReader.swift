@@ -14,7 +14,7 @@ extension Query {
       reader = ParseReader(parse, schema: reader.schema)
       filter = try reader.read(parse.where)
     }
-    self.init(filter: filter, near: reader.near)
+    self.init(root: filter, near: reader.near)
     if !parse.order.isEmpty { sort = try reader.sort(parse.order) }
     if parse.keys != nil || !parse.excludeKeys.isEmpty {
       projection = try reader.projection(keys: parse.keys, excluding: parse.excludeKeys)
@@ -83,11 +83,12 @@ struct ParseReader {
     try Self.checkGroup(key, list)
     let outer = barrier
     defer { barrier = outer }
-    if key.spells("$nor") { barrier = "$nor" }
-    if key.spells("$or"), list.childCount > 1 { barrier = "$or" }
+    if key.equals(literal: "$nor") { barrier = "$nor" }
+    if key.equals(literal: "$or"), list.childCount > 1 { barrier = "$or" }
     var nodes: [FilterNode] = []
     for part in list.elements { nodes.append(try filter(part, depth: depth + 2)) }
-    return key.spells("$and") ? .andList(nodes) : key.spells("$or") ? .or(nodes) : .nor(nodes)
+    return key.equals(literal: "$and")
+      ? .and(nodes, .list) : key.equals(literal: "$or") ? .or(nodes) : .nor(nodes)
   }
 
   private static func checkGroup(_ key: Bytes, _ list: PackedValue) throws(QueryError) {
@@ -137,7 +138,7 @@ struct ParseReader {
 
   /// A Pointer under equality, `$ne`, `$in` or `$nin`, which shows that the field is a pointer field.
   private static func pointerOperand(of value: PackedValue, _ hasOperators: Bool) -> PackedValue? {
-    func isPointer(_ operand: PackedValue) -> Bool { operand["__type"]?.spells("Pointer") == true }
+    func isPointer(_ operand: PackedValue) -> Bool { operand["__type"]?.equals(literal: "Pointer") == true }
     guard hasOperators else { return isPointer(value) ? value : nil }
     for (name, operand) in value.fields where operand.isContainer {
       switch name {

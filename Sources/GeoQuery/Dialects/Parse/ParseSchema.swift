@@ -78,7 +78,7 @@ struct ParseSchema {
 
   static func isValidKey(_ key: Bytes) -> Bool {
     key.first?.isASCIILetter == true && key.allSatisfy { $0.isIdentifierPart || $0 == UInt8(ascii: ".") }
-      && !key.spells("ACL")
+      && !key.equals(literal: "ACL")
   }
 
   private static func dottedPath(_ name: String) throws(QueryError) -> FieldPath {

@@ -40,9 +40,9 @@ package enum ParseStorage {
 
   private static func stored(_ key: String, _ value: PackedValue) throws(QueryError) -> Fields {
     let type = value["__type"]
-    if type?.spells("Relation") == true { return [] }
+    if type?.equals(literal: "Relation") == true { return [] }
     // An included object is stored as the pointer that it came from.
-    if type?.spells("Pointer") == true || type?.spells("Object") == true {
+    if type?.equals(literal: "Pointer") == true || type?.equals(literal: "Object") == true {
       return [("_p_" + key, try ParsePointer(value).stored)]
     }
     guard let converted = try topLevel(value) else { return [(storageName(key), try interior(value))] }
@@ -103,7 +103,8 @@ extension ParseStorage {
   static func interior(_ value: PackedValue) throws(QueryError) -> Value {
     guard value.isContainer else { return Value(copying: value) }
     return try value.substituting { part throws(QueryError) in
-      part["__type"]?.spells("Pointer") == true ? try ParsePointer(part).parseValue : try dateOrBytes(part)
+      part["__type"]?.equals(literal: "Pointer") == true
+        ? try ParsePointer(part).parseValue : try dateOrBytes(part)
     }
   }
 
@@ -119,8 +120,8 @@ extension ParseStorage {
 
   private static func dateOrBytes(_ object: PackedValue) throws(QueryError) -> Value? {
     guard let type = object["__type"] else { return nil }
-    if type.spells("Date") { return try date(object["iso"]) }
-    guard type.spells("Bytes") else { return nil }
+    if type.equals(literal: "Date") { return try date(object["iso"]) }
+    guard type.equals(literal: "Bytes") else { return nil }
     guard let text = object["base64"], text.kind == .string, let bytes = Base64.decode(text.contents.string)
     else {
       throw malformed("a Bytes value", #"{"__type": "Bytes", "base64": "AQI="}"#)

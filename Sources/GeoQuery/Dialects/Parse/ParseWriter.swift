@@ -7,9 +7,9 @@ extension ParseQuery {
   /// - Throws: `unsupported`, naming the construct, if Parse cannot say it exactly; `limit` if the result would
   ///   be too large or deep to read back.
   public init(_ query: Query) throws(QueryError) {
-    try query.requireSound()
+    try query.throwBuilderError()
     var writer = ParseWriter(near: query.near, isCounted: query.wantsCount)
-    self.init(where: try writer.constraints(for: query.filter))
+    self.init(where: try writer.constraints(for: query.root))
     order = try query.sort.map { key throws(QueryError) in
       try (key.isAscending ? "" : "-") + writer.names.key(for: key.path).name
     }.joined(separator: ",")
@@ -74,15 +74,15 @@ struct ParseWriter {
   private mutating func clauses(for node: FilterNode) throws(QueryError) -> [Clause] {
     switch node {
     case .field(let path, let conditions): return try clauses(for: conditions, on: names.key(for: path))
-    case .and(let nodes): return Array(try parts(nodes).joined())
-    case .andList(let nodes): return nodes.isEmpty ? [] : Self.group("$and", try parts(nodes))
+    case .and(let nodes, .keys): return Array(try parts(nodes).joined())
+    case .and(let nodes, .list): return nodes.isEmpty ? [] : Self.group("$and", try parts(nodes))
     case .or(let nodes): return Self.any(try parts(nodes))
     case .nor(let nodes):
       if nodes.count == 1, case .field(let path, let conditions) = nodes[0] {
         return try negation(of: conditions, on: names.key(for: path))
       }
       return nodes.isEmpty ? [] : Self.group("$nor", try parts(nodes))
-    case .nearPlace: return try nearClauses()
+    case .and(_, .nearPlace): return try nearClauses()
     }
   }
 

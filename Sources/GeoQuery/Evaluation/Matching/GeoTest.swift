@@ -10,9 +10,9 @@ enum Space: Hashable {
 }
 
 /// A stored location as one ``Space`` sees it.
-enum Spot {
+enum PreparedLocation {
   case point(Vector)
-  case figure(Figure)
+  case figure(SphericalShape)
 
   /// The plane sees only points, and the sphere only what is in range.
   @inline(__always)
@@ -40,8 +40,8 @@ final class GeoTest: Sendable {
     case ring(PlanarRing)
     case disc(center: PlanarPoint, radius: Double)
     case cap(Cap)
-    case within(Figure)
-    case intersects(Figure)
+    case within(SphericalShape)
+    case intersects(SphericalShape)
   }
 
   let form: Form
@@ -51,7 +51,7 @@ final class GeoTest: Sendable {
   /// Holds every point that passes, so that a scan can refuse most without trigonometry.
   private let latitudes: (south: Double, north: Double)
 
-  convenience init(within shape: Shape) {
+  convenience init(within shape: GeoShape) {
     switch shape {
     case .box(let a, let b):
       let box = Box(Vector(flat: a), Vector(flat: b))
@@ -95,10 +95,10 @@ final class GeoTest: Sendable {
     if case .point(let point) = location, point.y < latitudes.south || point.y > latitudes.north {
       return false
     }
-    return Spot(location, in: space).map(accepts) == true
+    return PreparedLocation(location, in: space).map(accepts) == true
   }
 
-  func accepts(_ spot: Spot) -> Bool {
+  func accepts(_ spot: PreparedLocation) -> Bool {
     switch spot {
     case .point(let point): accepts(point: point)
     case .figure(let figure): accepts(figure: figure)
@@ -117,7 +117,7 @@ final class GeoTest: Sendable {
     }
   }
 
-  private func accepts(figure stored: Figure) -> Bool {
+  private func accepts(figure stored: SphericalShape) -> Bool {
     switch form {
     case .box: false
     case .ring: false

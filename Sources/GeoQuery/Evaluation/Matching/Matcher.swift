@@ -61,10 +61,9 @@ extension Matcher {
   static func compile(_ node: FilterNode) throws(QueryError) -> Matcher {
     switch node {
     case .field(let path, let conditions): try compile(conditions, at: (path, CompiledPath(path)))
-    case .and(let nodes), .andList(let nodes): all(try nodes.map(compile))
+    case .and(let nodes, _): all(try nodes.map(compile))
     case .or(let nodes): any(try listingEqualities(nodes).map(compile))
     case .nor(let nodes): Matcher(.not(any(try listingEqualities(nodes).map(compile))))
-    case .nearPlace: all([])
     }
   }
 

@@ -24,7 +24,9 @@ struct NearTest: Sendable {
   func distance(to document: PackedValue) -> Double? {
     var nearest: Double?
     _ = path.hasLocation(in: document) { location in
-      if let spot = Spot(location, in: space) { nearest = min(nearest ?? .infinity, distance(to: spot)) }
+      if let spot = PreparedLocation(location, in: space) {
+        nearest = min(nearest ?? .infinity, distance(to: spot))
+      }
       return false
     }
     return nearest.flatMap { admits($0) ? $0 : nil }
@@ -34,7 +36,7 @@ struct NearTest: Sendable {
   func admits(_ distance: Double) -> Bool { minimum <= distance && distance <= maximum }
 
   @inline(__always)
-  func distance(to spot: Spot) -> Double {
+  func distance(to spot: PreparedLocation) -> Double {
     switch spot {
     case .point(let point):
       space == .sphere ? center.angle(to: point) : (center - point).lengthSquared.squareRoot()

@@ -1,6 +1,6 @@
 /// Reads a GeoJSON geometry into positions, refusing the structures and coordinates that MongoDB refuses.
 ///
-/// Whether the positions make valid lines and rings is for ``FigureBuilder`` to say.
+/// Whether the positions make valid lines and rings is for ``SphericalShapeBuilder`` to say.
 struct GeoJSONReader {
   private(set) var points: [PlanarPoint] = []
   private(set) var lines: [[PlanarPoint]] = []
@@ -10,12 +10,12 @@ struct GeoJSONReader {
   private static var strictWinding: StaticString { "urn:x-mongodb:crs:strictwinding:EPSG:4326" }
 
   init(_ geometry: PackedValue) throws(QueryError) {
-    guard geometry["type"]?.spells("GeometryCollection") == true else {
+    guard geometry["type"]?.equals(literal: "GeometryCollection") == true else {
       try add(geometry, allowingStrictWinding: true)
       return
     }
     for member in try Self.list(geometry["geometries"], of: "geometries") {
-      guard member["type"]?.spells("GeometryCollection") != true else {
+      guard member["type"]?.equals(literal: "GeometryCollection") != true else {
         throw QueryError(
           .invalidGeometry, "a GeometryCollection cannot hold another", hint: "list all the members in one")
       }
@@ -40,7 +40,7 @@ struct GeoJSONReader {
     default: throw Self.unknownType(type.contents.string)
     }
     hasStrictWinding = try Self.hasStrictWinding(
-      geometry, isAllowed: allowingStrictWinding && type.spells("Polygon"))
+      geometry, isAllowed: allowingStrictWinding && type.equals(literal: "Polygon"))
     guard !hasStrictWinding || polygons[0].count == 1 else {
       throw QueryError(.invalidGeometry, "a polygon with the strict winding CRS cannot have holes")
     }
@@ -92,12 +92,15 @@ struct GeoJSONReader {
 
   private static func hasStrictWinding(_ geometry: PackedValue, isAllowed: Bool) throws(QueryError) -> Bool {
     guard let crs = geometry["crs"] else { return false }
-    guard crs["type"]?.spells("name") == true, let name = crs["properties"]?["name"], name.kind == .string
+    guard crs["type"]?.equals(literal: "name") == true, let name = crs["properties"]?["name"],
+      name.kind == .string
     else {
       throw QueryError(.invalidGeometry, "a crs must be {\"type\": \"name\", \"properties\": {\"name\": …}}")
     }
-    if name.spells("EPSG:4326") || name.spells("urn:ogc:def:crs:OGC:1.3:CRS84") { return false }
-    guard name.spells(strictWinding) else {
+    if name.equals(literal: "EPSG:4326") || name.equals(literal: "urn:ogc:def:crs:OGC:1.3:CRS84") {
+      return false
+    }
+    guard name.equals(literal: strictWinding) else {
       throw QueryError(
         .invalidGeometry, "unknown CRS \(name.contents.string.quoted)",
         hint: "convert the coordinates to EPSG:4326")

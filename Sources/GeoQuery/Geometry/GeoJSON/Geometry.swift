@@ -6,7 +6,7 @@
 public struct Geometry: Sendable {
   /// The geometry as it was given.
   public let geoJSON: Document
-  let figure: Figure
+  let figure: SphericalShape
   /// Whether the CRS makes the polygon the left side of its ring, however large.
   package let hasStrictWinding: Bool
   /// The number of positions as written.
@@ -18,7 +18,7 @@ public struct Geometry: Sendable {
   public init(geoJSON: Document) throws(QueryError) {
     let source = try geoJSON.withPacked(GeoJSONReader.init)
     self.geoJSON = geoJSON
-    figure = try FigureBuilder.figure(from: source)
+    figure = try SphericalShapeBuilder.figure(from: source)
     hasStrictWinding = source.hasStrictWinding
     vertexCount =
       source.lines.reduce(source.points.count) { $0 + $1.count }
@@ -27,7 +27,7 @@ public struct Geometry: Sendable {
 
   package init(point: Coordinate) {
     geoJSON = ["type": "Point", "coordinates": point.planar.value]
-    figure = Figure([.point(Vector(point.planar))])
+    figure = SphericalShape([.point(Vector(point.planar))])
     hasStrictWinding = false
     vertexCount = 1
   }
@@ -41,7 +41,7 @@ public struct Geometry: Sendable {
   /// The position, if the type is Point.
   package var singlePoint: Coordinate? {
     geoJSON.withPacked {
-      $0["type"]?.spells("Point") == true ? try? Coordinate(GeoJSONReader.point(of: $0)) : nil
+      $0["type"]?.equals(literal: "Point") == true ? try? Coordinate(GeoJSONReader.point(of: $0)) : nil
     }
   }
 

@@ -15,7 +15,7 @@ package enum StoredLocation {
       self = .point(point)
     } else if value.kind != .document {
       throw QueryError(.invalidGeometry, "a location must be a pair or GeoJSON, not \(value.typeDescription)")
-    } else if value["type"]?.spells("Point") == true {
+    } else if value["type"]?.equals(literal: "Point") == true {
       self = .point(try GeoJSONReader.point(of: value))
     } else {
       let geometry = try Geometry(geoJSON: Document(copying: value))

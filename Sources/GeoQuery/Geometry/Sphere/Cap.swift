@@ -15,5 +15,7 @@ struct Cap {
   func contains(_ point: Vector) -> Bool { (point - center).lengthSquared <= chordSquared }
 
   /// A figure is inside if it keeps clear of the rest of the sphere, which is a cap about the antipode.
-  func contains(_ figure: Figure) -> Bool { reach >= .pi || figure.distance(to: -center) >= .pi - reach }
+  func contains(_ figure: SphericalShape) -> Bool {
+    reach >= .pi || figure.distance(to: -center) >= .pi - reach
+  }
 }

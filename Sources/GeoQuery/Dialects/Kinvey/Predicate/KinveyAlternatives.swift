@@ -17,11 +17,10 @@ struct KinveyAlternatives {
         return [Branch(fieldTests: [isNegated ? node.complement : node])]
       }
       return [Branch(conditions: isNegated ? conditions.negated : conditions)]
-    case .and(let nodes), .andList(let nodes):
+    case .and(let nodes, _):
       return try branches(of: nodes, isNegated: isNegated, needsAll: !isNegated)
     case .or(let nodes): return try branches(of: nodes, isNegated: isNegated, needsAll: isNegated)
     case .nor(let nodes): return try branches(of: nodes, isNegated: !isNegated, needsAll: !isNegated)
-    case .nearPlace: preconditionFailure("no predicate spells near")
     }
   }
 

@@ -4,7 +4,7 @@ enum KinveyConstant {
   case value(Value)
   case list([KinveyConstant])
   case point(Coordinate)
-  indirect case area(Shape)
+  indirect case area(GeoShape)
 
   init(_ argument: Value, depth: Int = 0) throws(QueryError) {
     switch argument {
@@ -67,21 +67,24 @@ extension KinveyConstant {
 
   static func isGeoJSONShape(_ object: PackedValue) -> Bool {
     guard let type = object["type"] else { return false }
-    if type.spells("Feature") { return object["geometry"] != nil }
-    return (type.spells("Polygon") || type.spells("MultiPolygon")) && object["coordinates"] != nil
+    if type.equals(literal: "Feature") { return object["geometry"] != nil }
+    return (type.equals(literal: "Polygon") || type.equals(literal: "MultiPolygon"))
+      && object["coordinates"] != nil
   }
 
   /// The warning for a key of a point or a circle that is not read, such as a point's `radius`.
   static func ignoredKey(in argument: Value) -> QueryWarning? {
     argument.documentValue?.withPacked { object -> QueryWarning? in
       guard let (tag, body) = taggedShape(object), body.kind == .document else { return nil }
-      let isCircle = tag.spells("circle")
+      let isCircle = tag.equals(literal: "circle")
       for (key, _) in body.fields
-      where !key.spells("latitude") && !key.spells("longitude") && !(isCircle && key.spells("radius")) {
+      where !key.equals(literal: "latitude") && !key.equals(literal: "longitude")
+        && !(isCircle && key.equals(literal: "radius"))
+      {
         let remedy =
           isCircle
           ? "its radius is always in metres"
-          : key.spells("radius") ? "write 'circle' in place of 'point'" : "remove it"
+          : key.equals(literal: "radius") ? "write 'circle' in place of 'point'" : "remove it"
         return QueryWarning(.ignoredKey, "\(key.string.quoted) has no effect in a \(tag.string); \(remedy)")
       }
       return nil
@@ -93,7 +96,8 @@ extension KinveyConstant {
     guard object.kind == .document else { return nil }
     var fields = object.fields
     guard let field = fields.next(), fields.next() == nil, field.value.isContainer else { return nil }
-    return field.key.spells("point") || field.key.spells("circle") || field.key.spells("polygon")
+    return field.key.equals(literal: "point") || field.key.equals(literal: "circle")
+      || field.key.equals(literal: "polygon")
       ? field : nil
   }
 
@@ -102,8 +106,8 @@ extension KinveyConstant {
       guard let (tag, body) = taggedShape(object) else {
         return isGeoJSONShape(object) ? .area(.geometry(try geometry(document))) : nil
       }
-      if tag.spells("point") { return .point(try coordinate(body)) }
-      if tag.spells("circle") {
+      if tag.equals(literal: "point") { return .point(try coordinate(body)) }
+      if tag.equals(literal: "circle") {
         guard let radius = body["radius"]?.number else {
           throw QueryError(.invalidGeometry, "a circle needs a 'radius', as a number of metres")
         }
@@ -112,7 +116,7 @@ extension KinveyConstant {
       guard body.kind == .array else { throw QueryError(.invalidGeometry, "a polygon is a list of points") }
       var points: [PlanarPoint] = []
       for vertex in body.elements { points.append(try coordinate(vertex).planar) }
-      try Shape.requirePolygon(pointCount: points.count)
+      try GeoShape.requirePolygon(pointCount: points.count)
       return .area(.polygon(points))
     }
   }

@@ -5,9 +5,10 @@ enum KinveyCounts {
     case .compare(let comparison): return try filter(path, comparison, number(test.constant))
     case .between:
       let (low, high) = try test.bounds()
-      return .andList([
-        try filter(path, .greaterOrEqual, number(low)), try filter(path, .lessOrEqual, number(high)),
-      ])
+      return .and(
+        [
+          try filter(path, .greaterOrEqual, number(low)), try filter(path, .lessOrEqual, number(high)),
+        ], .list)
     case .isIn:
       guard case .list(let items) = test.constant else {
         throw QueryError(.argument, "IN needs a list of counts", hint: "write IN {1, 2}")

@@ -72,7 +72,7 @@ extension KinveyLexer {
     case "u":
       guard let high = code(2..<6, radix: 16) else { return nil }
       guard (0xD800..<0xDC00).contains(high), let low = code(8..<12, radix: 16),
-        bytes.part(6..<8).spells("\\u"), (0xDC00..<0xE000).contains(low)
+        bytes.part(6..<8).equals(literal: "\\u"), (0xDC00..<0xE000).contains(low)
       else { return character(high, length: 6) }
       return character(0x10000 + (high - 0xD800) << 10 + (low - 0xDC00), length: 12)
     default: return character(code(1..<4, radix: 8), length: 4)

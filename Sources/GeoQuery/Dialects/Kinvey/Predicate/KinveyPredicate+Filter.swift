@@ -5,10 +5,9 @@ extension KinveyPredicate {
       switch filter {
       case .field(let path, let conditions):
         Self.all(conditions, on: Subject(parts: path.parts, level: level))
-      case .and(let nodes), .andList(let nodes): Self.each(nodes, level).map(Self.and)
+      case .and(let nodes, _): Self.each(nodes, level).map(Self.and)
       case .or(let nodes): Self.each(nodes, level).map(Self.or)
       case .nor(let nodes): Self.each(nodes, level).map { .not(.or($0)) }
-      case .nearPlace: .and([])
       }
     guard let predicate else { return nil }
     self = predicate
@@ -100,7 +99,7 @@ extension KinveyPredicate {
     return .or(values.isEmpty && !matched.isEmpty ? matched : [listed] + matched)
   }
 
-  private static func argument(for shape: Shape) -> Value? {
+  private static func argument(for shape: GeoShape) -> Value? {
     switch shape {
     case .circle(let circle):
       return

@@ -21,10 +21,11 @@ struct KinveyTest {
     case .isIn: return try membership(of: path)
     case .between:
       let (low, high) = try bounds()
-      return .andList([
-        .field(path, [try Self.ordering(.greaterOrEqual, low)]),
-        .field(path, [try Self.ordering(.lessOrEqual, high)]),
-      ])
+      return .and(
+        [
+          .field(path, [try Self.ordering(.greaterOrEqual, low)]),
+          .field(path, [try Self.ordering(.lessOrEqual, high)]),
+        ], .list)
     case .text(let textOperator):
       let value = try constant.plainValue()
       if case .string(let text) = value {

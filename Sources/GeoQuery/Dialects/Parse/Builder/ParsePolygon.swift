@@ -24,7 +24,7 @@ public struct ParsePolygon: Hashable, Sendable, ParseValue {
     self.points = try points.map { point throws(QueryError) in
       try ParseGeoPoint(latitude: point.latitude, longitude: point.longitude)
     }
-    try Shape.requirePolygon(pointCount: Set(self.points).count)
+    try GeoShape.requirePolygon(pointCount: Set(self.points).count)
   }
 
   /// Returns whether `point` is inside or on the outline, with edges that are straight in degrees.

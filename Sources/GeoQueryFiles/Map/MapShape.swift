@@ -7,7 +7,7 @@ import GeoQuery
 #endif
 
 /// Points, lines and polygons to draw. They are not validated, so that a broken outline can be looked at too.
-struct Figure: Sendable {
+struct MapShape: Sendable {
   enum Edges {
     case greatCircles
     /// Straight in degrees, as in MongoDB's flat shapes.
@@ -62,9 +62,9 @@ struct Figure: Sendable {
   }
 }
 
-extension Figure {
+extension MapShape {
   /// The area that a query's shape selects.
-  init(_ shape: Shape) {
+  init(_ shape: GeoShape) {
     switch shape {
     case .circle(let circle): self.init(around: circle.center.planar, radians: circle.radius.radians)
     case .geometry(let geometry):
@@ -120,7 +120,7 @@ extension Figure {
   }
 }
 
-extension Figure.Edges {
+extension MapShape.Edges {
   func midpoint(_ a: PlanarPoint, _ b: PlanarPoint) -> PlanarPoint {
     self == .straight
       ? PlanarPoint(x: (a.x + b.x) / 2, y: (a.y + b.y) / 2) : (Vector(a) + Vector(b)).lngLat

@@ -8,7 +8,7 @@ import GeoQuery
 
 /// A point of the unit sphere. The generator has its own geometry, so that a fault in the evaluator's cannot
 /// steer it away from the cases that would show the fault.
-struct Spot {
+struct GeneratedPoint {
   typealias Axis = SIMD3<Double>
 
   static var degree: Double { .pi / 180 }
@@ -29,14 +29,16 @@ struct Spot {
   /// Whether it lies on a seam of MongoDB's cells, where a boundary through it has no single answer.
   var isOnSeam: Bool { longitude.remainder(dividingBy: 45) == 0 || latitude.remainder(dividingBy: 90) == 0 }
 
-  func angle(to other: Spot) -> Double { atan2(length(cross(axis, other.axis)), (axis * other.axis).sum()) }
+  func angle(to other: GeneratedPoint) -> Double {
+    atan2(length(cross(axis, other.axis)), (axis * other.axis).sum())
+  }
 
-  func flatDistance(to other: Spot) -> Double {
+  func flatDistance(to other: GeneratedPoint) -> Double {
     hypot(longitude - other.longitude, latitude - other.latitude)
   }
 
   /// The angle to the nearest point of the shorter arc between `a` and `b`.
-  func angle(toArc a: Spot, _ b: Spot) -> Double {
+  func angle(toArc a: GeneratedPoint, _ b: GeneratedPoint) -> Double {
     let normal = cross(a.axis + b.axis, b.axis - a.axis)
     guard (cross(a.axis, axis) * normal).sum() > 0, (cross(axis, b.axis) * normal).sum() > 0 else {
       return min(angle(to: a), angle(to: b))
@@ -45,13 +47,15 @@ struct Spot {
   }
 
   /// Counter-clockwise from east, in radians.
-  func heading(to other: Spot) -> Double { atan2((other.axis * north).sum(), (other.axis * east).sum()) }
+  func heading(to other: GeneratedPoint) -> Double {
+    atan2((other.axis * north).sum(), (other.axis * east).sum())
+  }
 
   /// The spot so many degrees away, rounded to seven decimals.
-  func moved(_ degrees: Double, heading: Double) -> Spot {
+  func moved(_ degrees: Double, heading: Double) -> GeneratedPoint {
     let direction = east * cos(heading) + north * sin(heading)
     let end = axis * cos(degrees * Self.degree) + direction * sin(degrees * Self.degree)
-    return Spot(
+    return GeneratedPoint(
       Self.tidy(atan2(end.y, end.x) / Self.degree), Self.tidy(atan2(end.z, hypot(end.x, end.y)) / Self.degree)
     )
   }

@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// What a command line asks for.
-enum Request {
+enum Invocation {
   case version
   /// Help on several commands: all, or those under one word, as for `spec --help`.
   case overview([Command])

@@ -1,5 +1,5 @@
 /// An area that `$geoWithin` tests. The first three are flat, and see only stored points.
-package enum Shape: Hashable, Sendable {
+package enum GeoShape: Hashable, Sendable {
   /// `$box`: any two opposite corners, as written.
   case box(PlanarPoint, PlanarPoint)
   /// `$polygon`: three or more points, open or closed, as written.

@@ -1,5 +1,5 @@
 /// Any GeoJSON geometry, as points, lines and polygons on the sphere.
-final class Figure: Sendable {
+final class SphericalShape: Sendable {
   enum Part {
     case point(Vector)
     case line(Polyline)
@@ -28,7 +28,7 @@ final class Figure: Sendable {
   }
 
   /// Whether each part of `other` fits inside one polygon of this figure.
-  func contains(_ other: Figure) -> Bool {
+  func contains(_ other: SphericalShape) -> Bool {
     other.parts.items.allSatisfy { part in
       parts.hasItem(overlapping: part.bounds) { mine in
         guard let area = mine.polygon else { return false }
@@ -46,7 +46,7 @@ final class Figure: Sendable {
     return parts.hasItem(overlapping: Box(point, point)) { $0.touches(point) }
   }
 
-  func intersects(_ other: Figure) -> Bool {
+  func intersects(_ other: SphericalShape) -> Bool {
     if let onlyPoint { return other.intersects(onlyPoint) }
     return other.parts.hasItem(overlapping: bounds) { part in
       parts.hasItem(overlapping: part.bounds) { $0.intersects(part) }
@@ -59,7 +59,7 @@ final class Figure: Sendable {
   }
 }
 
-extension Figure.Part {
+extension SphericalShape.Part {
   var polygon: SphericalPolygon? { if case .polygon(let polygon) = self { polygon } else { nil } }
 
   var bounds: Box {
@@ -86,7 +86,7 @@ extension Figure.Part {
     }
   }
 
-  fileprivate func intersects(_ other: Figure.Part) -> Bool {
+  fileprivate func intersects(_ other: SphericalShape.Part) -> Bool {
     switch (self, other) {
     case (.point(let point), let part), (let part, .point(let point)): part.touches(point)
     case (.line(let a), .line(let b)): a.meets(b)

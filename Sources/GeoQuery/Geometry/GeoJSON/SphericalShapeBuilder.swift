@@ -1,9 +1,9 @@
-/// Turns positions into a ``Figure``, refusing the lines, rings and holes that MongoDB refuses.
+/// Turns positions into a ``SphericalShape``, refusing the lines, rings and holes that MongoDB refuses.
 ///
 /// Validity has no tolerance: vertices are the same only if their unit vectors are.
-enum FigureBuilder {
-  static func figure(from source: GeoJSONReader) throws(QueryError) -> Figure {
-    var parts = source.points.map { Figure.Part.point(Vector($0)) }
+enum SphericalShapeBuilder {
+  static func figure(from source: GeoJSONReader) throws(QueryError) -> SphericalShape {
+    var parts = source.points.map { SphericalShape.Part.point(Vector($0)) }
     for line in source.lines { parts.append(.line(try Trace(line).line())) }
     for (index, rings) in source.polygons.enumerated() {
       do {
@@ -12,7 +12,7 @@ enum FigureBuilder {
         throw source.polygons.count > 1 ? error.at("polygon \(index)") : error
       }
     }
-    return Figure(parts)
+    return SphericalShape(parts)
   }
 
   private static func polygon(_ positions: [[PlanarPoint]], takingLeftSide: Bool) throws(QueryError)
