@@ -7,30 +7,51 @@ let package = Package(
   products: [
     .library(name: "GeoQuery", targets: ["GeoQuery"]),
     .library(name: "GeoQueryFiles", targets: ["GeoQueryFiles"]),
+    .library(name: "GeoQueryGateway", targets: ["GeoQueryGateway"]),
     .library(name: "GeoQueryLocation", targets: ["GeoQueryLocation"]),
     .library(name: "GeoQueryMongo", targets: ["GeoQueryMongo"]),
+    .library(name: "GeoQuerySpec", targets: ["GeoQuerySpec"]),
     .executable(name: "geoquery", targets: ["GeoQueryCLI"]),
   ],
   traits: [
-    .trait(name: "MongoDB", description: "Runs queries on a MongoDB server. Needs libmongoc.")
+    .trait(name: "MongoDB", description: "Runs queries on a MongoDB server. Needs libmongoc."),
+    .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),
   ],
   targets: [
     .target(name: "GeoQuery"),
-    .target(name: "GeoQueryFiles", dependencies: ["GeoQuery"]),
-    .target(name: "GeoQueryLocation", dependencies: ["GeoQuery"]),
+    .target(name: "GeoQueryFiles", dependencies: ["GeoQuery", "CZlib"]),
     .target(
       name: "GeoQueryMongo",
       dependencies: ["GeoQuery", .target(name: "CMongoC", condition: .when(traits: ["MongoDB"]))]),
-    .target(name: "GeoQuerySpec", dependencies: ["GeoQuery", "GeoQueryFiles", "GeoQueryMongo", "CYAML"]),
+    .target(name: "GeoQueryGateway", dependencies: ["GeoQuery"]),
+    .target(
+      name: "GeoQueryHTTP",
+      dependencies: [
+        "GeoQueryGateway", .target(name: "CMicroHTTPD", condition: .when(traits: ["HTTP"])),
+        .target(name: "CCurl", condition: .when(traits: ["HTTP"])),
+      ]),
+    .target(name: "GeoQueryLocation", dependencies: ["GeoQuery"]),
+    .target(
+      name: "GeoQuerySpec",
+      dependencies: [
+        "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryMongo", "CYAML",
+      ]),
     .executableTarget(
       name: "GeoQueryCLI",
-      dependencies: ["GeoQuery", "GeoQueryFiles", "GeoQueryLocation", "GeoQueryMongo", "GeoQuerySpec"]),
+      dependencies: [
+        "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryLocation", "GeoQueryMongo",
+        "GeoQuerySpec",
+      ]),
+    .systemLibrary(name: "CCurl"),
+    .systemLibrary(name: "CMicroHTTPD"),
     .systemLibrary(name: "CMongoC", pkgConfig: "libmongoc-1.0", providers: [.apt(["libmongoc-dev"])]),
     .systemLibrary(name: "CYAML"),
+    .systemLibrary(name: "CZlib"),
 
     .target(name: "TestSupport", path: "Tests/Support"),
     .testTarget(name: "GeoQueryTests", dependencies: ["GeoQuery"]),
     .testTarget(name: "GeoQueryFilesTests", dependencies: ["GeoQueryFiles"]),
+    .testTarget(name: "GeoQueryGatewayTests", dependencies: ["GeoQueryFiles", "GeoQueryGateway"]),
     .testTarget(
       name: "GeoQueryLocationTests", dependencies: ["GeoQueryFiles", "GeoQueryLocation", "TestSupport"]),
     .testTarget(name: "GeoQueryMongoTests", dependencies: ["GeoQueryMongo", "GeoQuerySpec", "TestSupport"]),

@@ -1,6 +1,6 @@
 import GeoQuery
 import GeoQueryFiles
-import GeoQuerySpec
+import GeoQueryGateway
 
 extension Command {
   static var batch: Command {

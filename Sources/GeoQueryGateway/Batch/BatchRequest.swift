@@ -2,11 +2,16 @@ import GeoQuery
 
 /// One line of the batch protocol, with its keys sorted out.
 struct BatchRequest {
+  enum Operation {
+    case translate(Dialect)
+    case find, ids, count
+  }
+
   private static let operations = ["translate", "load", "find", "ids", "count"]
   private static let keys = ["op", "query", "to", "data", "indexes", "policy", "rename", "id"]
 
   /// `nil` for `load`.
-  private(set) var operation: Request.Operation?
+  private(set) var operation: Operation?
   private var query: Value?
   private var data: Value?
   private var policy: Value?

@@ -67,8 +67,10 @@ struct LineOutline {
     isInString = false
     guard depth == 1 else { return }
     let text = Bytes(rebasing: line[stringStart..<offset])
-    if field?.key == .op { isLoad = text.spells("load") }
-    lastString = text.spells("op") ? .op : text.spells("id") ? .id : text.spells("data") ? .data : .other
+    if field?.key == .op { isLoad = text.equals(literal: "load") }
+    lastString =
+      text.equals(literal: "op")
+      ? .op : text.equals(literal: "id") ? .id : text.equals(literal: "data") ? .data : .other
   }
 
   private mutating func take(_ line: Bytes) {

@@ -1,5 +1,5 @@
 import GeoQuery
-import GeoQuerySpec
+import GeoQueryGateway
 import Testing
 
 @Suite struct BatchTests {
