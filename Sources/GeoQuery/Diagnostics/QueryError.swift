@@ -46,6 +46,7 @@ public struct QueryError: Error, Hashable, Sendable {
     var hint: String?
     var source: String?
     var span: Range<Int>?
+    var remedies: [Remedy] = []
   }
 
   // One word wide, because a typed error takes room in the frame of every recursive reader.
@@ -99,6 +100,19 @@ public struct QueryError: Error, Hashable, Sendable {
   public package(set) var span: Range<Int>? {
     get { details.span }
     set { details.span = newValue }
+  }
+
+  /// The settings that would carry out the hint.
+  package var remedies: [Remedy] {
+    get { details.remedies }
+    set { details.remedies = newValue }
+  }
+
+  /// The same error with more ``remedies``.
+  package func remedied(by remedies: Remedy...) -> QueryError {
+    var error = self
+    error.remedies += remedies
+    return error
   }
 
   /// The same error with `place`, such as `cities.jsonl:12`, in front of its message.

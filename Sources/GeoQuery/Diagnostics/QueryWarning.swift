@@ -46,10 +46,13 @@ public struct QueryWarning: Hashable, Sendable, CustomStringConvertible {
   public let code: Code
   /// What was noticed, and its remedy.
   public let message: String
+  /// The settings that would carry out the remedy.
+  package let remedies: [Remedy]
 
-  package init(_ code: Code, _ message: String) {
+  package init(_ code: Code, _ message: String, remedies: [Remedy] = []) {
     self.code = code
     self.message = message
+    self.remedies = remedies
   }
 
   /// The code and the message. Safe to print on a terminal.

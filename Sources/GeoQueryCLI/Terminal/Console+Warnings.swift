@@ -11,6 +11,6 @@ extension Console {
 
 extension QueryError {
   fileprivate init(_ warning: QueryWarning) {
-    self.init(Code(rawValue: warning.code.rawValue), warning.message)
+    self.init(Code(rawValue: warning.code.rawValue), warning.namingFlags.message)
   }
 }

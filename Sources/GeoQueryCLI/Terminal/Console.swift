@@ -20,11 +20,12 @@ final class Console {
   private var isReaderGone = false
 
   func report(_ error: QueryError) {
-    write("\(label("error[\(error.code)]", colour: 31)): \(error.explanation)\n")
+    write("\(label("error[\(error.code)]", colour: 31)): \(error.namingFlags.explanation)\n")
   }
 
   func warn(_ warning: QueryWarning) {
-    write("\(label("warning[\(warning.code)]", colour: 33)): \(warning.message.escapingControlCharacters)\n")
+    let message = warning.namingFlags.message.escapingControlCharacters
+    write("\(label("warning[\(warning.code)]", colour: 33)): \(message)\n")
   }
 
   /// Prints a remark that is neither a result nor a problem.
