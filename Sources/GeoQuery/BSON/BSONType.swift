@@ -1,5 +1,5 @@
 /// The byte that precedes each field of a BSON document.
-enum BSONType: UInt8 {
+package enum BSONType: UInt8 {
   case double = 1
   case string, document, array, binary, undefined, objectID, bool, date, null, pattern, pointer, code, symbol
   case codeWithScope, int32, timestamp, int64, decimal
@@ -7,5 +7,5 @@ enum BSONType: UInt8 {
   case minKey = 0xFF
 
   /// The old binary subtype, whose bytes start with their length once more.
-  static var oldBinarySubtype: UInt8 { 2 }
+  package static var oldBinarySubtype: UInt8 { 2 }
 }

@@ -1,28 +1,31 @@
-import GeoQuery
-
-/// Turns the BSON that the driver returns into a document.
+/// Reads BSON, as a MongoDB server sends it and `mongodump` saves it.
 ///
 /// The deprecated types become the objects that Extended JSON spells them with, such as `{$code: "…"}`.
-struct BSONReader {
+package struct BSONReader {
   private var rest: Slice<Bytes>
 
   /// A little more than the 180 levels that MongoDB stores.
   private static var maxDepth: Int { 210 }
-  private static var malformed: QueryError { QueryError(.invalidData, "MongoDB sent a malformed document") }
+  private static var malformed: QueryError { QueryError(.invalidData, "the BSON document is malformed") }
 
   /// - Throws: `invalid-data`, also for text that is not UTF-8.
-  static func document(from bytes: Bytes) throws(QueryError) -> Document {
-    var reader = BSONReader(rest: bytes[...])
+  package static func document(from bytes: Bytes) throws(QueryError) -> Document {
     var writer = PackedWriter(capacity: bytes.count + 16)
+    try read(bytes, into: &writer)
+    return writer.finish()
+  }
+
+  /// Appends the document. After an error the writer holds a part of it, so rewind it.
+  package static func read(_ bytes: Bytes, into writer: inout PackedWriter) throws(QueryError) {
+    var reader = BSONReader(rest: bytes[...])
     try reader.container(.document, depth: 1, into: &writer)
     guard reader.rest.isEmpty else { throw malformed }
-    return writer.finish()
   }
 
   private mutating func container(
     _ kind: PackedValue.Kind, depth: Int, into writer: inout PackedWriter
   ) throws(QueryError) {
-    let end = try rest.startIndex + Int(integer(Int32.self))
+    let end = try rest.startIndex &+ Int(integer(Int32.self))
     guard depth <= Self.maxDepth else { throw Self.malformed }
     let mark = writer.begin(kind)
     while let type = try nextType() {
@@ -96,7 +99,7 @@ struct BSONReader {
   }
 
   private mutating func string() throws(QueryError) -> Bytes {
-    try text(length: Int(integer(Int32.self)) - 1)
+    try text(length: Int(integer(Int32.self)) &- 1)
   }
 
   private mutating func terminated() throws(QueryError) -> Bytes {
@@ -107,7 +110,7 @@ struct BSONReader {
     let text = try take(length)
     guard try integer(UInt8.self) == 0 else { throw Self.malformed }
     guard text.allSatisfy({ $0 < 0x80 }) || String(validating: text, as: UTF8.self) != nil else {
-      throw QueryError(.invalidData, "MongoDB holds text that is not UTF-8: \(text.string.quoted)")
+      throw QueryError(.invalidData, "the BSON document holds text that is not UTF-8: \(text.string.quoted)")
     }
     return text
   }
