@@ -43,7 +43,7 @@ package struct LocationCheck {
       advisor.merge(block.report)
       for (document, row) in zip(block.documents, block.rows) where failure == nil {
         let id = document["_id"] ?? document["id"] ?? Value(row.position + 1)
-        guard let reason = document.withPacked(task.reason) else { continue }
+        guard let reason = document.withPacked(task.judge.reason) else { continue }
         do { try body(Refusal(file: file.name, line: row.line, id: id, reason: reason)) } catch {
           failure = error
         }
@@ -71,13 +71,13 @@ extension DataFile {
 }
 
 private struct CheckTask: RecordTask {
-  private let path: CompiledPath
+  let judge: LocationJudge
   let keys: [String]
   /// It notices a field that no document has, and objects that read `{lat, lng}`.
   private(set) var advisor: StreamAdvisor
 
   init(_ field: FieldPath) {
-    (path, keys) = (CompiledPath(field), [field.root])
+    (judge, keys) = (LocationJudge(field), [field.root])
     advisor = StreamAdvisor(
       for: Query(root: .field(field, [.within(.disc(center: .init(x: 0, y: 0), radius: 0))])))
   }
@@ -87,36 +87,8 @@ private struct CheckTask: RecordTask {
 
   mutating func select(_ document: PackedValue) -> Double? {
     advisor.observe(document, matched: true)
-    return reason(toRefuse: document) == nil ? nil : 0
+    return judge.reason(toRefuse: document) == nil ? nil : 0
   }
 
   func finishBlock() -> StreamAdvisor { advisor }
-
-  func reason(toRefuse document: PackedValue) -> String? {
-    let values = path.values(in: document)
-    // An index takes null, `[]` or `{}` for no location, but only where the path leads to nothing else.
-    if let first = values.first, first.meansNoLocation, values.allSatisfy({ $0.bytes.equals(first.bytes) }) {
-      return nil
-    }
-    return values.lazy.compactMap(Self.reason(toRefuseValue:)).first
-  }
-
-  private static func reason(toRefuseValue value: PackedValue) -> String? {
-    let first = value.firstElement
-    if first?.kind == .array || first?.kind == .document {
-      return "an index takes no array of locations; store a GeoJSON MultiPoint or GeometryCollection"
-    }
-    do {
-      if case .point(let point) = try StoredLocation(reading: value) { _ = try Coordinate(point) }
-      return nil
-    } catch {
-      return error.message + (error.hint.map { "; \($0)" } ?? "")
-    }
-  }
-}
-
-extension PackedValue {
-  fileprivate var meansNoLocation: Bool {
-    kind == .null || (kind == .array || kind == .document) && contents.isEmpty
-  }
 }
