@@ -19,14 +19,7 @@ public struct DataFile: Sendable {
   ///   - options: What to do where the content is ambiguous.
   /// - Throws: `invalid-data` if the file cannot be read or is ambiguous; the hint names the remedy.
   public init(path: String, options: ReadOptions = ReadOptions()) throws(QueryError) {
-    let name = path == "-" ? "standard input" : path
-    let source: ByteSource
-    do {
-      source = try ByteSource(path: path)
-    } catch {
-      throw error.at(name)
-    }
-    try self.init(SourceText(name: name, source: source), options: options)
+    try self.init(SourceText(path: path), options: options)
   }
 
   /// Reads bytes that are already in memory. Messages call them `name`.

@@ -36,6 +36,18 @@ struct SourceText: Sendable {
   }
 }
 
+extension SourceText {
+  /// Opens `path`, or standard input for `-`.
+  init(path: String) throws(QueryError) {
+    let name = path == "-" ? "standard input" : path
+    do {
+      self.init(name: name, source: try ByteSource(path: path))
+    } catch {
+      throw error.at(name)
+    }
+  }
+}
+
 /// Turns offsets, which must not fall, into the number of line ends before them.
 struct LineCounter {
   private let text: Bytes

@@ -36,11 +36,11 @@ enum FileLayout: Sendable {
   }
 }
 
-private struct Detector {
+struct Detector {
   var text: SourceText
   let options: ReadOptions
   /// The first bytes of the source, after any byte-order mark.
-  private var head: [UInt8] = []
+  private(set) var head: [UInt8] = []
   private var isWhole = false
 
   private static let foreignForms: [(starts: [[UInt8]], kind: String, advice: String)] = [
@@ -65,7 +65,7 @@ private struct Detector {
     return isTable ? .table(try table()) : .json(try json())
   }
 
-  private mutating func decode() throws(QueryError) {
+  mutating func decode() throws(QueryError) {
     try readHead(1 << 16)
     if let foreign = Self.foreignForms.first(where: { $0.starts.contains { head.starts(with: $0) } }) {
       throw QueryError(

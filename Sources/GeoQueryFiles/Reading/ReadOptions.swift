@@ -16,6 +16,8 @@ public struct ReadOptions: Hashable, Sendable {
   public var latitudeColumn: String?
   /// The column of longitudes, by its name or its number from 1.
   public var longitudeColumn: String?
+  /// The path of the array that holds the records, in JSON that wraps them in an object: `data.stations`.
+  public var recordsPath: String?
   /// The columns to read as text, whatever they hold.
   public var textColumns: [String] = []
   /// Whether a bad record is passed over, with a warning, instead of being an error.

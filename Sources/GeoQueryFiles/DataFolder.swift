@@ -1,0 +1,67 @@
+import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// A folder that holds one data file for each collection, as `mongodump` and `mongoexport` leave them.
+///
+/// A collection has its file's name, without the extension or `.gz`, and with percent escapes undone:
+/// `_Join%3Ausers%3A_Role.bson.gz` holds `_Join:users:_Role`. Hidden files, Markdown files, inner folders and
+/// `mongodump`'s `*.metadata.json` and `prelude.json` are no collections.
+public struct DataFolder: Sendable {
+  /// The file of each collection, by the collection's name.
+  public let files: [String: DataFile]
+
+  /// Opens each file of the folder with `options`.
+  ///
+  /// - Throws: `invalid-data` if a file cannot be read, two files name one collection, or there are none.
+  public init(path: String, options: ReadOptions = ReadOptions()) throws(QueryError) {
+    guard let entries = try? FileManager.default.contentsOfDirectory(atPath: path) else {
+      throw QueryError(.invalidData, "\(path): is no folder that can be read")
+    }
+    let paths = entries.sorted().filter { !$0.hasPrefix(".") }.map { entry in
+      (entry: entry, path: path + (path.hasSuffix("/") ? "" : "/") + entry)
+    }
+    var files: [String: DataFile] = [:]
+    for (entry, path) in paths where !Self.isFolder(path) {
+      guard let name = Self.collectionName(ofFile: entry) else { continue }
+      if let other = files[name] {
+        throw QueryError(
+          .invalidData, "\(other.name) and \(path) both hold the collection \(name.quoted)",
+          hint: "remove or rename one of them")
+      }
+      files[name] = try DataFile(path: path, options: options)
+    }
+    guard !files.isEmpty else {
+      let inner = paths.first { Self.isFolder($0.path) }
+      throw QueryError(
+        .invalidData, "\(path): the folder holds no data files",
+        hint: inner.map { "name the folder of one database, such as \($0.path)" })
+    }
+    self.files = files
+  }
+
+  package static func isFolder(_ path: String) -> Bool {
+    (try? FileManager.default.contentsOfDirectory(atPath: path)) != nil
+  }
+
+  private static func collectionName(ofFile file: String) -> String? {
+    let plain = file.lowercased().hasSuffix(".gz") ? file.dropLast(3) : file[...]
+    guard plain != "prelude.json", ![".metadata.json", ".md"].contains(where: plain.lowercased().hasSuffix)
+    else { return nil }
+    var (name, rest) = ([UInt8](), plain[..<(plain.lastIndex(of: ".") ?? plain.endIndex)].utf8)
+    while let byte = rest.popFirst() {
+      let digits = rest.prefix(2).compactMap(\.hexValue)
+      guard byte == UInt8(ascii: "%"), digits.count == 2 else {
+        name.append(byte)
+        continue
+      }
+      name.append(digits[0] << 4 | digits[1])
+      rest = rest.dropFirst(2)
+    }
+    return String(decoding: name, as: UTF8.self)
+  }
+}
