@@ -90,9 +90,3 @@ struct KinveyBindings {
       hint: "%@ takes any value")
   }
 }
-
-extension Value {
-  var isInteger: Bool {
-    if case .int32 = self { true } else if case .int64 = self { true } else { false }
-  }
-}

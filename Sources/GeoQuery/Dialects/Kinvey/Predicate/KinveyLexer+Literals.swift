@@ -18,7 +18,7 @@ extension KinveyLexer {
           .syntax, "this integer does not fit in 64 bits", hint: "add .0 to compare it as a double",
           span: span)
       }
-      return Int32(exactly: integer).map(Value.int32) ?? .int64(integer)
+      return Value(narrowing: integer)
     }
     guard radix == 10, digits.last?.isDigit == true, let number = Double(digits.string), number.isFinite
     else {

@@ -207,13 +207,6 @@ struct KinveyParser {
 }
 
 extension QueryError {
-  /// The same error with a place in the predicate, unless it has one.
-  func pointing(at span: Range<Int>) -> QueryError {
-    var error = self
-    if error.span == nil { error.span = span }
-    return error
-  }
-
   /// The error for a construct that `NSPredicate` has and MongoDB's filters lack.
   static func noFilter(for construct: String, hint: String? = nil) -> QueryError {
     QueryError(.unsupported, "\(construct) cannot be written as a filter", hint: hint)
