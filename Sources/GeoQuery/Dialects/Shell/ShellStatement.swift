@@ -1,0 +1,201 @@
+/// A query as it is typed in MongoDB's shell: a filter, a pipeline, or a whole statement. Nothing in it is run.
+///
+///     let statement = try ShellStatement("db.cafes.find({stars: {$gte: 4}}).sort({name: 1}).limit(5)")
+///     let query = try Query(document: statement.document)
+public struct ShellStatement: Hashable, Sendable {
+  /// The collection that a whole statement names.
+  public private(set) var collection: String?
+  /// Whether the statement asks for the number of matches, as `countDocuments` does, and not for the documents.
+  public private(set) var isCount = false
+  /// The object under `mongo` in the query document.
+  private var parts = Document()
+
+  /// The query document. That of `aggregate` or `distinct` is read by ``Pipeline/init(document:)``.
+  public var document: Document { [Dialect.mongo.name: .document(parts)] }
+
+  /// Reads a filter; a pipeline, which is an array or a lone `$geoNear`; or `db.NAME.find(…)`, `findOne`,
+  /// `countDocuments`, `distinct` or `aggregate`.
+  ///
+  /// - Throws: `syntax`, `limit`, `invalid-query` for a wrong argument, or `unsupported` for any other method.
+  public init(_ text: String) throws(QueryError) {
+    self = try ShellParser.parse(text) { parser throws(QueryError) in
+      let statement = try ShellStatement(from: &parser)
+      _ = parser.take(";")
+      return statement
+    }
+  }
+
+  private init(from parser: inout ShellParser) throws(QueryError) {
+    var ahead = parser
+    guard ahead.name() == "db" else {
+      let value = try parser.value()
+      if value.documentValue?.keys == ["$geoNear"] {
+        parts = ["pipeline": [value]]
+      } else if value.documentValue != nil || value.arrayValue != nil {
+        parts = [value.arrayValue == nil ? "filter" : "pipeline": value]
+      } else {
+        throw QueryError(
+          .syntax, "expected a filter, a pipeline or a statement, found \(value.typeDescription)",
+          hint: "write {name: value}, [{$match: …}] or db.NAME.find(…)")
+      }
+      return
+    }
+    parser = ahead
+    let (name, calls) = try parser.collectionAndCalls()
+    collection = name
+    for (index, call) in calls.enumerated() {
+      do {
+        if index == 0 { try begin(with: call) } else { try chain(call, after: calls[0]) }
+      } catch {
+        throw error.pointing(at: call.span)
+      }
+    }
+  }
+
+  /// Reads a method of the collection.
+  private mutating func begin(with call: ShellCall) throws(QueryError) {
+    switch call.name {
+    case "find", "findOne":
+      try call.requireArguments(0...3)
+      parts["filter"] = call[0]
+      parts["projection"] = call[1]
+      try apply(options: call[2], taking: ["sort", "skip", "limit", "projection"])
+      if call.name == "findOne" { parts["limit"] = 1 }
+    case "countDocuments", "count", "estimatedDocumentCount":
+      try call.requireArguments(0...2)
+      parts["filter"] = call[0]
+      try apply(options: call[1], taking: ["skip", "limit"])
+      countAfterPaging()
+    case "distinct":
+      try call.requireArguments(1...3)
+      parts["distinct"] = call.arguments[0]
+      parts["filter"] = call[1]
+      try apply(options: call[2], taking: [])
+    case "aggregate":
+      guard call[0]?.arrayValue != nil else {
+        parts["pipeline"] = .array(call.arguments)
+        return
+      }
+      try call.requireArguments(1...2)
+      parts["pipeline"] = call[0]
+      try apply(options: call[1], taking: [])
+    default:
+      let methods = ["find", "findOne", "countDocuments", "distinct", "aggregate"]
+      throw QueryError(
+        .unsupported, "the method \(call.name.quoted) is no query",
+        hint: call.name.didYouMean(among: methods) ?? "the methods are \(methods.joined(separator: ", "))")
+    }
+  }
+
+  /// Reads a method of the cursor.
+  private mutating func chain(_ call: ShellCall, after first: ShellCall) throws(QueryError) {
+    let isFindCursor = first.name == "find" && !isCount
+    switch call.name {
+    case "sort" where isFindCursor, "skip" where isFindCursor, "limit" where isFindCursor,
+      "projection" where isFindCursor:
+      try call.requireArguments(1...1)
+      set(call.name, to: call.arguments[0])
+    case "count" where isFindCursor && call[0] != true: isCount = true
+    case "count" where isFindCursor, "size" where isFindCursor, "itcount" where !isCount: countAfterPaging()
+    case "pretty", "toArray": break
+    default:
+      guard !Self.settingsWithoutEffect.contains(call.name) else { return }
+      throw QueryError(
+        .unsupported, "\(call.name.abbreviated)() is not supported after \(first.name)()",
+        hint: "remove it; find() may be followed by sort, skip, limit, projection and count")
+    }
+  }
+
+  /// These steer the server, and change no result.
+  private static let settingsWithoutEffect: Set = [
+    "hint", "batchSize", "maxTimeMS", "comment", "allowDiskUse", "readPref", "readPreference", "readConcern",
+    "noCursorTimeout",
+  ]
+
+  private mutating func apply(options: Value?, taking names: [String]) throws(QueryError) {
+    guard let options else { return }
+    guard let settings = options.documentValue else {
+      throw QueryError(.invalidQuery, "the options must be an object, not \(options.typeDescription)")
+    }
+    for (name, value) in settings where !Self.settingsWithoutEffect.contains(name) {
+      guard names.contains(name) else {
+        throw QueryError(.unsupported, "the option \(name.quoted) is not supported here", hint: "remove it")
+      }
+      set(name, to: value)
+    }
+  }
+
+  /// The shell takes a negative limit as its absolute value.
+  private mutating func set(_ key: String, to value: Value) {
+    let negativeLimit = key == "limit" ? value.doubleValue.flatMap { $0 < 0 ? $0 : nil } : nil
+    parts[key] = negativeLimit.map { .double(-$0) } ?? value
+  }
+
+  /// A query's count ignores skip and limit, so a count that heeds them is that of a pipeline.
+  private mutating func countAfterPaging() {
+    isCount = true
+    let paging: [Value] = ["skip", "limit"].compactMap { key in
+      parts[key].flatMap { $0.doubleValue == 0 ? nil : ["$" + key: $0] }
+    }
+    guard !paging.isEmpty else { return }
+    let match: Value = ["$match": parts["filter"] ?? [:]]
+    parts = ["pipeline": .array([match] + paging)]
+  }
+}
+
+/// One `.name(…)` of a statement.
+private struct ShellCall {
+  let name: String
+  let arguments: [Value]
+  let span: Range<Int>
+
+  /// An argument, unless it is left out or null.
+  subscript(index: Int) -> Value? {
+    index < arguments.count && arguments[index] != .null ? arguments[index] : nil
+  }
+
+  func requireArguments(_ counts: ClosedRange<Int>) throws(QueryError) {
+    guard !counts.contains(arguments.count) else { return }
+    let wanted = counts.count == 1 ? "" : "\(counts.lowerBound) to "
+    throw QueryError(
+      .invalidQuery,
+      "\(name)() takes \(wanted)\(counts.upperBound.counted("argument")), not \(arguments.count)")
+  }
+}
+
+extension ShellParser {
+  /// Takes what follows `db`: `.NAME`, `['NAME']` or `.getCollection('NAME')`, then at least one call.
+  fileprivate mutating func collectionAndCalls() throws(QueryError) -> (String, [ShellCall]) {
+    let form = "write db.NAME.find(…)"
+    var (names, calls) = ([String](), [ShellCall]())
+    while true {
+      if calls.isEmpty, take("[") {
+        guard let name = try string(), take("]") else { throw expected("['NAME']", hint: form) }
+        names.append(name)
+        continue
+      }
+      guard take(".") else { break }
+      guard let name = name() else { throw expected("a name", hint: form) }
+      let span = offset - name.utf8.count..<offset
+      if calls.isEmpty, peek() != UInt8(ascii: "(") {
+        names.append(name)
+        continue
+      }
+      guard !["forEach", "map"].contains(name) else {
+        throw QueryError(.unsupported, "\(name)() runs JavaScript", hint: "remove it", span: span)
+      }
+      let call = ShellCall(name: name, arguments: try arguments(), span: span)
+      guard names.isEmpty else {
+        calls.append(call)
+        continue
+      }
+      guard name == "getCollection", call.arguments.count == 1, let collection = call[0]?.stringValue else {
+        throw QueryError(
+          .unsupported, "db.\(name.abbreviated)() is no query of a collection", hint: form, span: span)
+      }
+      names.append(collection)
+    }
+    guard !calls.isEmpty else { throw expected("a call", hint: form) }
+    return (names.joined(separator: "."), calls)
+  }
+}
