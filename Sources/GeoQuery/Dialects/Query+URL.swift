@@ -1,8 +1,9 @@
 extension Query {
-  /// Reads a Parse or Kinvey REST request, from its whole URL or its query string alone.
+  /// Reads a Parse or Kinvey REST request, from its whole URL, its query string alone, or its HTTP request line.
   ///
   /// The parameters or the path tell the dialect. To fix it, or to give Parse a schema or other rules, use
-  /// ``ParseQuery/init(url:)`` or ``KinveyQuery/init(url:)``. The class or collection in the path is not kept.
+  /// ``ParseQuery/init(url:)`` or ``KinveyQuery/init(url:)``. A path that ends in an id selects that object.
+  /// The class or collection in the path is not kept.
   ///
   /// - Throws: `syntax`, `invalid-query` for an unknown or repeated parameter, and whatever the reader throws.
   public init(url: String) throws(QueryError) { try self.init(document: Self.document(url: url)) }
@@ -12,6 +13,25 @@ extension Query {
     let request = try QueryString(url)
     return try request.isParse()
       ? ["parse": .document(request.parseDocument())] : ["kinvey": .document(request.kinveyDocument())]
+  }
+
+  /// The class or collection that the path of a REST request names, if it has one.
+  package static func collection(inURL url: String) throws(QueryError) -> String? {
+    RESTResource(path: try QueryString(url).path).flatMap { $0.collection.isEmpty ? nil : $0.collection }
+  }
+
+  /// The query document for Parse's JSON: an SDK's whole request body, which `_method` marks, or else a `where`.
+  ///
+  /// - Throws: `unsupported` for a body that would write, or what reading its parameters throws.
+  package static func document(parseJSON json: Document) throws(QueryError) -> Document {
+    guard let method = json["_method"] else { return ["parse": ["where": .document(json)]] }
+    guard method == "GET" else {
+      throw QueryError(.unsupported, "the request's _method is \(method.json.abbreviated), so it is no query")
+    }
+    var parameters = ParseParameters()
+    // The keys that start with _ carry credentials and labels.
+    for (name, value) in json where !name.hasPrefix("_") { try parameters.set(name, to: value) }
+    return ["parse": .document(try parameters.queryDocument())]
   }
 
   /// Returns the percent-encoded query string of a REST request, without the `?`.
@@ -69,7 +89,6 @@ extension KinveyQuery {
 extension QueryString {
   private static let parseNames = ["where", "order", "keys", "excludeKeys", "count", "include", "includeAll"]
   private static let kinveyNames = ["query", "sort", "fields"]
-  private static let sharedNames = ["skip", "limit"]
 
   fileprivate func isParse() throws(QueryError) -> Bool {
     let parse = parameters.first { Self.parseNames.contains($0.name) }
@@ -78,9 +97,12 @@ extension QueryString {
       throw QueryError(.invalidQuery, "the URL mixes Parse's '\(parse.name)' with Kinvey's '\(kinvey.name)'")
     }
     if parse != nil || kinvey != nil { return parse != nil }
-    if path.contains("appdata") || path.contains("classes") { return !path.contains("appdata") }
-    if let stray = parameters.first(where: { !Self.sharedNames.contains($0.name) }) {
-      throw Self.unknown(stray.name, known: Self.parseNames + Self.kinveyNames)
+    if let resource = RESTResource(path: path) { return resource.dialect == .parse }
+    if let stray = parameters.first(where: { $0.name != "skip" && $0.name != "limit" })?.name {
+      let known = ParseParameters.names + Self.kinveyNames
+      throw QueryError(
+        .invalidQuery, "unknown parameter \(stray.quoted) in the URL",
+        hint: stray.didYouMean(among: known) ?? "the parameters are \(known.joined(separator: ", "))")
     }
     guard !parameters.contains(where: { $0.name == "limit" && Int($0.value) == 0 }) else {
       throw QueryError(
@@ -92,67 +114,25 @@ extension QueryString {
   }
 
   fileprivate func parseDocument() throws(QueryError) -> Document {
-    try refuseSingleObject(after: "classes", depth: 1)
-    var document = Document()
-    for (name, text) in parameters {
-      switch name {
-      case "where": document.append(name, try Self.object(text, name))
-      case "skip", "limit": document.append(name, Self.scalar(text))
-      case "count": document.append(name, Bool(text).map(Value.bool) ?? Self.scalar(text))
-      // These choose a replica or label the request, and select nothing.
-      case "readPreference", "includeReadPreference", "subqueryReadPreference", "comment": break
-      case _ where Self.parseNames.contains(name): document.append(name, .string(text))
-      default: throw Self.unknown(name, known: Self.parseNames)
-      }
+    var query = ParseParameters()
+    for (name, text) in parameters { try query.set(name, to: ParseParameters.value(inAddress: text)) }
+    if let id = try RESTResource(path: path)?.objectID() {
+      query.where = Self.both(["objectId": .string(id)], query.where)
     }
-    return document
+    return try query.queryDocument()
   }
 
   fileprivate func kinveyDocument() throws(QueryError) -> Document {
-    try refuseSingleObject(after: "appdata", depth: 2)
-    var document = Document()
-    for (name, text) in parameters {
-      switch name {
-      case "sort"
-      where !text.isEmpty && text.utf8.allSatisfy({ $0.isIdentifierPart || $0 == UInt8(ascii: ".") }):
-        document.append(name, [text: 1])
-      case "query", "sort": document.append(name, try Self.object(text, name))
-      case "skip", "limit": document.append(name, Self.scalar(text))
-      case "fields": document.append(name, .string(text))
-      // The SDKs add these to every request. They shape links to files, and select nothing.
-      case "tls", "kinveyfile_tls", "kinveyfile_ttl": break
-      case "resolve", "resolve_depth", "retainReferences":
-        throw QueryError(.unsupported, "'\(name)' needs another collection, and a query here sees only one")
-      default: throw Self.unknown(name, known: Self.kinveyNames)
-      }
+    var document = try KinveyParameters.document(parameters)
+    if let id = try RESTResource(path: path)?.objectID() {
+      let forms = KinveyParameters.storedForms(ofID: id)
+      let byID: Document = ["_id": forms.count == 1 ? forms[0] : ["$in": .array(forms)]]
+      document["query"] = .document(Self.both(byID, document["query"]?.documentValue ?? Document()))
     }
     return document
   }
 
-  /// Fails for a path that goes on past the collection, to one object or to `_count`: that is another request.
-  private func refuseSingleObject(after marker: String, depth: Int) throws(QueryError) {
-    guard let place = path.lastIndex(of: marker), let extra = path.dropFirst(place + depth + 1).first else {
-      return
-    }
-    throw QueryError(
-      .unsupported, "the path goes on to \(extra.quoted), so this is no query of a collection",
-      hint: "give the query string alone")
-  }
-
-  private static func object(_ text: String, _ name: String) throws(QueryError) -> Value {
-    do { return .document(text.isEmpty ? Document() : try Document(json: text)) } catch {
-      throw error.at(name)
-    }
-  }
-
-  /// A number where the text is one. Otherwise the text, for the reader to refuse.
-  private static func scalar(_ text: String) -> Value { Int(text).map { Value($0) } ?? .string(text) }
-
-  private static func unknown(_ name: String, known: [String]) -> QueryError {
-    let known = known.filter { !$0.hasPrefix("include") } + sharedNames
-    return QueryError(
-      .invalidQuery, "unknown parameter \(name.quoted) in the URL",
-      hint: name.didYouMean(among: known)
-        ?? "the parameters are \(known.joined(separator: ", "))")
+  private static func both(_ first: Document, _ second: Document) -> Document {
+    second.isEmpty ? first : ["$and": [.document(first), .document(second)]]
   }
 }

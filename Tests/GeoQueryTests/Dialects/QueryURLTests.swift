@@ -14,6 +14,22 @@ import Testing
       #"?query={"a":"%C3%A9"}&sort={"a":-1}&fields=a,b&skip=2"#,
       #"{"kinvey": {"query": {"a": "é"}, "sort": {"a": -1}, "fields": ["a", "b"], "skip": 2}}"#
     ),
+    (#"GET /parse/classes/Place?where={"a":"x y"} HTTP/1.1"#, #"{"parse": {"where": {"a": "x y"}}}"#),
+    ("/parse/classes/users/a%201?keys=name", #"{"parse": {"where": {"objectId": "a 1"}, "keys": "name"}}"#),
+    ("https://example.com/parse/users/u1", #"{"parse": {"where": {"objectId": "u1"}}}"#),
+    ("https://users/parse?limit=1", #"{"parse": {"limit": 1}}"#),
+    (
+      #"order=["-a","b"]&keys=["a"]&hint="a_1"&count=true"#,
+      #"{"parse": {"order": "-a,b", "keys": "a", "count": 1}}"#
+    ),
+    (
+      "/appdata/kid_1/places/twelve-bytes",
+      #"{"kinvey": {"query": {"_id": {"$in": ["twelve-bytes", {"$oid": "7477656c76652d6279746573"}]}}}}"#
+    ),
+    (
+      #"query={"at":{"$nearSphere":[1,2],"$maxDistance":"10"}}"#,
+      #"{"kinvey": {"query": {"at": {"$nearSphere": [1, 2], "$maxDistance": 10}}}}"#
+    ),
     ("sort=name", #"{"kinvey": {"sort": {"name": 1}}}"#),
     ("where={}&readPreference=SECONDARY", #"{"parse": {}}"#),
     ("skip=1&limit=2\n", #"{"mongo": {"skip": 1, "limit": 2}}"#),
@@ -37,7 +53,11 @@ import Testing
     ("limit=0", .invalidQuery),
     ("include=owner", .unsupported),
     ("query={}&resolve=owner", .unsupported),
-    ("/parse/classes/Place/a1B2?keys=name", .unsupported),
+    ("/parse/users/me", .unsupported),
+    ("/parse/classes/Place/a1B2/more", .unsupported),
+    ("/appdata/kid_1/places/_count", .unsupported),
+    ("POST /parse/classes/Place HTTP/1.1", .unsupported),
+    ("where={}&readPreference=FASTEST", .invalidQuery),
   ])
   func `a bad URL is refused`(url: String, code: QueryError.Code) {
     #expect(#expect(throws: QueryError.self) { try Query(url: url) }?.code == code)

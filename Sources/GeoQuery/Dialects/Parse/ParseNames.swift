@@ -27,7 +27,7 @@ struct ParseNames {
     let name = isPointer ? String(path.text.dropFirst(3)) : ParseSchema.restName(ofStored: path.text)
     // The name is right if the reader takes it to this very path.
     var schema = ParseSchema()
-    if isPointer { schema.markPointer(name, targetClass: "") }
+    if isPointer { schema.declare(name, as: .pointer(targetClass: nil)) }
     guard let field = try? schema.field(named: name), field.path == path else { throw Self.refusal(of: path) }
     if !field.isDotted { try note(name, isPointer: isPointer) }
     return Key(name: name, isPointer: isPointer, isTimestamp: field.isTimestamp, isDotted: field.isDotted)
@@ -52,15 +52,19 @@ struct ParseNames {
 
   private static func refusal(of path: FieldPath) -> QueryError {
     let stored = ParseSchema.storageNames.first { $0.key == path.text }?.value
-    let hint =
+    let (hint, remedy): (String, Remedy) =
       if path.root == "_geoloc" {
-        "give the field another name with --rename _geoloc=location"
+        ("give the field another name", .rename(old: "_geoloc", new: "location"))
       } else if let stored {
-        "Parse stores its own \(path.text) as \(stored); if that is meant, add --rename \(path.text)=\(stored)"
+        (
+          "Parse stores its own \(path.text) as \(stored); if that is meant, rename it",
+          .rename(old: path.text, new: stored)
+        )
       } else {
-        "\(ParseSchema.keyRule); give the field another name with --rename OLD=NEW"
+        ("\(ParseSchema.keyRule); give the field another name", .rename(old: "OLD", new: "NEW"))
       }
-    return .inexpressible("the field name \(path.text.quoted)", in: "Parse", hint: hint)
+    return QueryError.inexpressible("the field name \(path.text.quoted)", in: "Parse", hint: hint)
+      .remedied(by: remedy)
   }
 
   // MARK: Values
@@ -69,11 +73,10 @@ struct ParseNames {
   /// shows a reader that the field holds pointers.
   mutating func operand(_ value: Value, on key: Key, marks: Bool) -> Value? {
     switch value {
-    case .string(let text) where key.isPointer:
-      guard let split = text.utf8.firstIndex(of: UInt8(ascii: "$")) else { return nil }
+    case .string where key.isPointer:
+      guard let pointer = ParsePointer(stored: value) else { return nil }
       if marks { uses[key.name] = .pointer(isMarked: true) }
-      let (className, id) = (text.utf8[..<split], text.utf8[split...].dropFirst())
-      return ParsePointer(className: String(Substring(className)), objectId: String(Substring(id))).parseValue
+      return pointer.parseValue
     case .string: return key.isTimestamp ? nil : value
     case .array, .document: return Self.location(value)
     default: return try? Self.interiorOperand(value)

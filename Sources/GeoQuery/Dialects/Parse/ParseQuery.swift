@@ -109,6 +109,7 @@ extension QueryError {
   static func needsAnotherClass(_ construct: String) -> QueryError {
     QueryError(
       .unsupported, "\(construct) needs another class, and a query here sees only one",
-      hint: "query the other class separately; $in takes the ids that it finds")
+      hint:
+        "send the request to the gateway, or query the other class first and give $in the ids that it finds")
   }
 }

@@ -96,10 +96,10 @@ extension ParseReader {
       throw QueryError(.invalidQuery, "$regex needs a string, not \(source.typeDescription)")
     }
     guard let options else { return try TextPattern(source.contents.string) }
-    guard options.kind == .string, options.contents.allSatisfy("imxs".utf8.contains) else {
+    guard options.kind == .string, options.contents.allSatisfy("imxsu".utf8.contains) else {
       throw QueryError(
         .invalidQuery, "Parse refuses the $options \(Value(copying: options).json.abbreviated)",
-        hint: "its options are i, m, x and s")
+        hint: "its options are i, m, x, s and u")
     }
     return try TextPattern(source.contents.string, options: options.contents.string)
   }

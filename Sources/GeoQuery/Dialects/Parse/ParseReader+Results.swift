@@ -48,10 +48,10 @@ extension ParseReader {
   private func paths(returnedBy name: String) throws(QueryError) -> [FieldPath] {
     if name == "ACL" { return [FieldPath(literal: "_rperm"), FieldPath(literal: "_wperm")] }
     let path = try path(of: name)
-    // The rest of a path through a pointer lies in another class, so the pointer is all there is to return.
-    let root =
-      try name.utf8.contains(UInt8(ascii: ".")) ? schema.field(named: String(name.prefix { $0 != "." })) : nil
-    if let root, case .pointer = root.type { return [root.path] }
+    let root = String(name.prefix { $0 != "." })
+    guard root == name || schema.type(of: root)?.isPointer != true else {
+      throw .needsAnotherClass("the key \(name.quoted), which goes through a pointer,")
+    }
     return [path]
   }
 

@@ -13,7 +13,9 @@ extension ParseReader {
     case .int32, .int64, .double, .bool, .null: return Value(copying: operand)
     case .string:
       if field.isTimestamp { return try ParseStorage.date(operand) }
-      guard case .pointer(let targetClass) = field.type else { return .string(operand.contents.string) }
+      guard case .pointer(let targetClass) = field.type, !schema.storesPointersAsIDs else {
+        return .string(operand.contents.string)
+      }
       guard let targetClass else {
         throw QueryError(
           .invalidQuery, "a bare id needs the field's class", hint: "give 'targetClass' in the schema")
@@ -21,6 +23,9 @@ extension ParseReader {
       return ParsePointer(className: targetClass, objectId: operand.contents.string).stored
     default:
       if field.type == .array { return try interiorValue(of: operand, on: field) }
+      if schema.storesPointersAsIDs, operand["__type"]?.equals(literal: "Pointer") == true {
+        return .string(try ParsePointer(operand).objectId)
+      }
       if let point = try checkLocation(operand, on: field) { return point.planar.value }
       guard let stored = try ParseStorage.topLevel(operand) else { throw Self.notAValue(operand) }
       return stored

@@ -4,14 +4,21 @@ extension Query {
   ///
   /// - Throws: `invalid-query` or `invalid-geometry` for what Parse or MongoDB refuses, `unsupported` for what
   ///   needs another class or a text index, or `limit`.
-  public init(_ parse: ParseQuery) throws(QueryError) {
+  public init(_ parse: ParseQuery) throws(QueryError) { try self.init(parse, schema: ParseSchema()) }
+
+  /// Reads a Parse query on a class whose fields are known. The query's own `schema` wins where it speaks.
+  ///
+  /// Unless `checksKeys`, `where` may name any stored field, as it may for the master key.
+  package init(_ parse: ParseQuery, schema: ParseSchema, checksKeys: Bool = true) throws(QueryError) {
     try Parameter.requireNotNegative(parse.skip, "skip")
     try Parameter.requireNotNegative(parse.limit ?? 0, "limit")
-    var reader = ParseReader(parse, schema: try ParseSchema(parse.schema))
+    var schema = schema
+    try schema.declare(parse.schema)
+    var reader = ParseReader(parse, schema: schema, checksKeys: checksKeys)
     var filter = try reader.read(parse.where)
     if reader.hasMarkedPointer {
       // What one constraint shows about a field holds for the others too, wherever they stand.
-      reader = ParseReader(parse, schema: reader.schema)
+      reader = ParseReader(parse, schema: reader.schema, checksKeys: checksKeys)
       filter = try reader.read(parse.where)
     }
     self.init(root: filter, near: reader.near)
@@ -35,6 +42,7 @@ struct ParseReader {
   let rules: ParseQuery.Rules
   /// Whether only a count is asked for, so that near need not order anything.
   let countsOnly: Bool
+  private let checksKeys: Bool
   var near: Near?
   var impliedCircles: Set<Circle> = []
   /// The innermost operator around the current constraint that near may not stand in.
@@ -44,8 +52,9 @@ struct ParseReader {
   private(set) var hasMarkedPointer = false
   private(set) var warnings: [QueryWarning] = []
 
-  init(_ query: ParseQuery, schema: ParseSchema) {
+  init(_ query: ParseQuery, schema: ParseSchema, checksKeys: Bool) {
     self.schema = schema
+    self.checksKeys = checksKeys
     rules = query.rules
     countsOnly = query.count && query.limit == 0
   }
@@ -116,16 +125,22 @@ struct ParseReader {
   private mutating func addConstraints(
     on key: Bytes, _ value: PackedValue, to nodes: inout [FilterNode]
   ) throws(QueryError) {
-    var field = try schema.field(key)
+    if let (typed, operators) = Self.splitting(typedValue: value) {
+      for part in [typed, operators] {
+        try part.withPacked { part throws(QueryError) in try addConstraints(on: key, part, to: &nodes) }
+      }
+      return
+    }
+    var field = try schema.field(key, checksName: checksKeys)
     do throws(QueryError) {
       let hasOperators =
         value.firstKey?.first == UInt8(ascii: "$")
       if field.type == nil, !field.isDotted, let pointer = Self.pointerOperand(of: value, hasOperators) {
-        schema.markPointer(key.string, targetClass: try ParsePointer(pointer).className)
+        schema.declare(key.string, as: .pointer(targetClass: try ParsePointer(pointer).className))
         hasMarkedPointer = true
-        field = try schema.field(key)
+        field = try schema.field(key, checksName: checksKeys)
       }
-      guard field.type != .relation else { throw .needsAnotherClass("a Relation") }
+      guard field.type?.isRelation != true else { throw .needsAnotherClass("a Relation") }
       if hasOperators {
         try addOperators(value, on: field, to: &nodes)
       } else {
@@ -134,6 +149,19 @@ struct ParseReader {
     } catch {
       throw error.at(key.string.quoted)
     }
+  }
+
+  /// The two parts of `{__type: Date, iso: …, $gt: …}`, which an SDK sends for equality and another constraint.
+  private static func splitting(typedValue value: PackedValue) -> (typed: Document, operators: Document)? {
+    guard value["__type"] != nil, value.fields.contains(where: { $0.key.first == UInt8(ascii: "$") }) else {
+      return nil
+    }
+    let fields = value.fields.map { (key: $0.key.string, value: Value(copying: $0.value)) }
+    func part(isOperator: Bool) -> Document {
+      Document(
+        fields.filter { ($0.key.utf8.first == UInt8(ascii: "$")) == isOperator }.map { ($0.key, $0.value) })
+    }
+    return (part(isOperator: false), part(isOperator: true))
   }
 
   /// A Pointer under equality, `$ne`, `$in` or `$nin`, which shows that the field is a pointer field.

@@ -30,11 +30,11 @@ extension ParseQuery {
       let name = entry.path.text.quoted
       let isAlwaysReturned = ParseSchema.alwaysReturned.contains(where: entry.path.isWithin)
       switch entry.action {
-      case .constant: throw .inexpressible("a projection that sets a constant for \(name)", in: "Parse")
       case .exclude where isAlwaysReturned:
         throw .inexpressible("a projection without \(name), which it always returns", in: "Parse")
       case .include where isAlwaysReturned: missing.removeAll { $0 == entry.path }
       case .include, .exclude: listed.append(try names.projectedName(for: entry.path))
+      default: throw .inexpressible("a projection that computes or cuts \(name)", in: "Parse")
       }
     }
     guard projection.isInclusion else {

@@ -16,7 +16,7 @@ public struct ParsePointer: Hashable, Sendable, ParseValue {
     ["__type": "Pointer", "className": .string(className), "objectId": .string(objectId)]
   }
 
-  init(_ object: PackedValue) throws(QueryError) {
+  package init(_ object: PackedValue) throws(QueryError) {
     guard let className = object["className"], let id = object["objectId"], className.kind == .string,
       id.kind == .string
     else {
@@ -27,5 +27,24 @@ public struct ParsePointer: Hashable, Sendable, ParseValue {
   }
 
   /// `Class$id`, as a pointer field holds it.
-  var stored: Value { .string(className + "$" + objectId) }
+  package var stored: Value { .string(className + "$" + objectId) }
+
+  /// Reads `Class$id`.
+  package init?(stored: Value) {
+    let pointer = stored.withPacked { packed in
+      Self.parts(ofStored: packed).map {
+        ParsePointer(className: $0.className.string, objectId: $0.id.string)
+      }
+    }
+    guard let pointer else { return nil }
+    self = pointer
+  }
+
+  @inline(__always)
+  static func parts(ofStored value: PackedValue) -> (className: Bytes, id: Bytes)? {
+    guard value.kind == .string, let mark = value.contents.firstIndex(of: UInt8(ascii: "$")) else {
+      return nil
+    }
+    return (value.contents.part(0..<mark), value.contents.part(mark + 1..<value.contents.count))
+  }
 }

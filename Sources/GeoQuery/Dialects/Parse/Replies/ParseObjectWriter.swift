@@ -1,0 +1,146 @@
+/// The objects that stand in for the pointers at one path of a reply.
+package protocol ParseInclusion: AnyObject {
+  /// The inclusion for the field `key` of what lies at this path, if an include names it.
+  func inclusion(under key: Bytes) -> (any ParseInclusion)?
+
+  /// Writes the object that a pointer names, or returns `false` if it is missing or may not be read.
+  func writeObject(ofClass className: Bytes, id: Bytes, to text: inout ByteBuffer) -> Bool
+}
+
+/// Writes the stored objects of one class as JSON in Parse's REST form.
+///
+/// As on Parse Server, a stored key that starts with `_` and has no REST form, such as `_hashed_password`, is never
+/// written. Where the schema is silent and incomplete, a pair in range is a GeoPoint.
+package struct ParseObjectWriter: Sendable {
+  package let schema: ParseSchema
+  /// The only fields to write, beside the id, the timestamps, the ACL and the relations. `nil` is all.
+  package var selected: NameSet?
+  /// Fields to leave out, other than those.
+  package var excluded = NameSet()
+  /// Fields that the reader may not see, relations among them.
+  package var hidden = NameSet()
+  /// What a File's `url` has in front of its name. With none, files have no `url`.
+  package var fileURLPrefix: String?
+  /// Fields to add to each object, such as `className`.
+  package var extraFields = Document()
+
+  package init(schema: ParseSchema = ParseSchema()) { self.schema = schema }
+
+  /// Whether the field with this REST name is written, if an object has it.
+  @inline(__always)
+  package func shows(_ name: Bytes) -> Bool {
+    name.first != UInt8(ascii: "_") && !hidden.contains(name) && !excluded.contains(name)
+      && selected?.contains(name) != false
+  }
+
+  /// The object as a document, in which dates, pointers and the like are plain objects with `__type`.
+  package func object(_ stored: Document) throws(QueryError) -> Document {
+    var text = ByteBuffer()
+    stored.withPacked { write($0, to: &text) }
+    let object = try Value(jsonBytes: text.bytes, maxBytes: .max, maxDepth: Limits.maxDepth + 2)
+    _ = consume text
+    return object.documentValue ?? Document()
+  }
+
+  /// Appends one object. Pointers at the paths of `inclusion` become the objects that they name.
+  package func write(
+    _ stored: PackedValue, to text: inout ByteBuffer, including inclusion: (any ParseInclusion)? = nil
+  ) {
+    var (readers, writers, hasLogins) = (PackedValue?.none, PackedValue?.none, false)
+    text.append(UInt8(ascii: "{"))
+    for (key, value) in stored.fields {
+      guard key.first == UInt8(ascii: "_") else {
+        write(field: key, value, of: stored, to: &text, inclusion)
+        continue
+      }
+      switch key {
+      case "_id": text.appendField("objectId") { $0.appendParseID(value) }
+      case "_created_at": text.appendField("createdAt") { $0.appendJavaScript(value) }
+      case "_updated_at": text.appendField("updatedAt") { $0.appendJavaScript(value) }
+      case "_rperm": readers = value.kind == .array ? value : nil
+      case "_wperm": writers = value.kind == .array ? value : nil
+      case "_acl": break
+      case "_session_token" where shows(("sessionToken" as StaticString).bytes):
+        text.appendField("sessionToken") { $0.appendParseValue(value) }
+      case "_last_used" where shows(("lastUsed" as StaticString).bytes):
+        text.appendField("lastUsed") { $0.appendJavaScript(value) }
+      case _ where key.starts(with: "_p_".utf8):
+        write(pointer: key.part(3..<key.count), value, to: &text, inclusion)
+      default: hasLogins = hasLogins || Self.provider(of: key, value) != nil
+      }
+    }
+    if hasLogins, shows(("authData" as StaticString).bytes) { writeLogins(of: stored, to: &text) }
+    if !schema.relations.isEmpty { writeRelations(to: &text) }
+    if readers != nil || writers != nil {
+      text.appendField("ACL") { $0.appendParseACL(readers: readers, writers: writers) }
+    }
+    extraFields.withPacked { extra in
+      for (key, value) in extra.fields { text.appendField(key) { $0.appendJSON(value) } }
+    }
+    text.closeList(with: "}")
+  }
+
+  private func write(
+    field storedKey: Bytes, _ value: PackedValue, of object: PackedValue, to text: inout ByteBuffer,
+    _ inclusion: (any ParseInclusion)?
+  ) {
+    let key = storedKey.equals(literal: "times_used") ? ("timesUsed" as StaticString).bytes : storedKey
+    guard shows(key), !schema.relationNames.contains(key) else { return }
+    // A pointer that was created as null and set later is stored under both of its names.
+    if value.kind == .null, ("_p_" + key.string).withBytes({ object[bytes: $0] })?.kind == .string { return }
+    if value.kind == .string, schema.fileNames.contains(key) {
+      text.appendField(key) { $0.appendParseFile(named: value.contents, urlPrefix: fileURLPrefix) }
+    } else if value.kind == .array, let point = PlanarPoint(pair: value, allowingMore: false),
+      type(of: key, value) == .geoPoint
+    {
+      text.appendField(key) { $0.appendParseGeoPoint(point) }
+    } else if value.kind == .document, let ring = value["coordinates"]?.firstElement, ring.kind == .array,
+      type(of: key, value) == .polygon
+    {
+      text.appendField(key) { $0.appendParsePolygon(ring: ring) }
+    } else {
+      text.appendParseField(key, value, including: inclusion?.inclusion(under: key))
+    }
+  }
+
+  private func type(of key: Bytes, _ value: PackedValue) -> ParseFieldType? {
+    if let type = schema.type(of: key.string), type != .unknown { return type }
+    return schema.isComplete ? nil : ParseFieldType(guessedFrom: value)
+  }
+
+  private func write(
+    pointer key: Bytes, _ value: PackedValue, to text: inout ByteBuffer, _ inclusion: (any ParseInclusion)?
+  ) {
+    guard shows(key), let (className, id) = ParsePointer.parts(ofStored: value),
+      !schema.isComplete || schema.type(of: key.string)?.isPointer == true
+    else { return }
+    guard let included = inclusion?.inclusion(under: key) else {
+      return text.appendField(key) { $0.appendParsePointer(className: className, id: id) }
+    }
+    text.appendField(key, ifWritten: { included.writeObject(ofClass: className, id: id, to: &$0) })
+  }
+
+  /// The `P` of a login that is stored as `_auth_data_P`. One that was unlinked is null.
+  private static func provider(of key: Bytes, _ value: PackedValue) -> Bytes? {
+    let prefix = "_auth_data_".utf8
+    return key.starts(with: prefix) && value.kind != .null ? key.part(prefix.count..<key.count) : nil
+  }
+
+  private func writeLogins(of stored: PackedValue, to text: inout ByteBuffer) {
+    text.appendField("authData") { text in
+      text.append(UInt8(ascii: "{"))
+      for (key, value) in stored.fields {
+        if let provider = Self.provider(of: key, value) { text.appendParseField(provider, value) }
+      }
+      text.closeList(with: "}")
+    }
+  }
+
+  private func writeRelations(to text: inout ByteBuffer) {
+    for (name, relation) in schema.relations where !hidden.names.contains(name) {
+      name.withBytes { key in
+        text.appendField(key) { text in relation.withPacked { text.appendJSON($0) } }
+      }
+    }
+  }
+}

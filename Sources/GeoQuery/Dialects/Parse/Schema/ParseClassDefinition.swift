@@ -1,0 +1,47 @@
+/// A class as `_SCHEMA` or a reply of `/schemas` defines it.
+package struct ParseClassDefinition: Sendable {
+  package let name: String
+  package var schema: ParseSchema
+  /// The class-level permissions as they were written, or `nil` if there are none.
+  package let permissions: Value?
+
+  /// Reads a document of `_SCHEMA`, or one class of a reply of `/schemas`.
+  ///
+  /// - Throws: `invalid-data` if it is neither.
+  package init(_ document: Document) throws(QueryError) {
+    var schema = ParseSchema()
+    schema.isComplete = true
+    let permissions: Value?
+    if let name = document["className"]?.stringValue, let fields = document["fields"]?.documentValue {
+      for (key, field) in fields {
+        do {
+          schema.declare(key, as: try ParseFieldType(definition: field.documentValue, of: key))
+        } catch {
+          throw error.recoded(as: .invalidData).at("class \(name.quoted)")
+        }
+      }
+      self.name = name
+      permissions = document["classLevelPermissions"]
+    } else if let name = document["_id"]?.stringValue {
+      for (key, type) in document where !key.hasPrefix("_") {
+        schema.declare(key, as: type.stringValue.map(ParseFieldType.init(storedName:)) ?? .unknown)
+      }
+      self.name = name
+      // Metadata that is no object may hold permissions that cannot be read, so it must not pass for none.
+      let metadata = document["_metadata"]
+      permissions = metadata?.documentValue.map { $0["class_permissions"] } ?? metadata
+    } else {
+      throw QueryError(
+        .invalidData, "\(document.json.abbreviated) defines no Parse class",
+        hint: "give documents of _SCHEMA, or a reply of /schemas")
+    }
+    self.schema = schema
+    self.permissions = permissions == .null ? nil : permissions
+  }
+
+  /// Reads definitions, each of which may also be a whole reply of `/schemas`.
+  package static func list(_ documents: [Document]) throws(QueryError) -> [ParseClassDefinition] {
+    try documents.flatMap { $0["results"]?.arrayValue?.compactMap(\.documentValue) ?? [$0] }
+      .map(ParseClassDefinition.init)
+  }
+}
