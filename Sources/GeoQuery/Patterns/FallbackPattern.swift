@@ -31,8 +31,7 @@
         if isFound || hasGivenUp { stop.pointee = true }
       }
       guard hasGivenUp, !isFound else { return isFound }
-      throw QueryError(
-        .limit, "a pattern ran too long on \(text.quoted)", hint: "avoid nested repeats such as (a+)+")
+      throw QueryError(.limit, "a pattern ran too long", hint: "avoid nested repeats such as (a+)+")
     }
   }
 #endif

@@ -1,9 +1,3 @@
-#if canImport(Darwin)
-  import Darwin
-#else
-  import Glibc
-#endif
-
 /// A pattern compiled by PCRE2, MongoDB's own engine. The system's copy is loaded on first use, so building
 /// needs no package. Matching is safe from many threads at once.
 final class PCRE2Pattern: @unchecked Sendable {
@@ -64,8 +58,9 @@ final class PCRE2Pattern: @unchecked Sendable {
     // The JIT's stack is small. MongoDB interprets, and so goes further.
     if status == Status.jitStackFull { status = run(Flag.noJIT) }
     guard status < Status.noMatch else { return status >= 0 }
+    // The subject is never quoted: it may belong to a document that the caller is not allowed to read.
     throw QueryError(
-      .limit, "a pattern ran too long (\(library.message(for: status))) on \(subject.string.quoted)",
+      .limit, "a pattern ran too long (\(library.message(for: status)))",
       hint: "avoid nested repeats such as (a+)+")
   }
 }
@@ -86,24 +81,18 @@ private struct PCRE2Library: @unchecked Sendable {
   private let describe: @convention(c) (Int32, UnsafeMutablePointer<UInt8>, Int) -> Int32
   let matchContext: Handle
 
-  static let shared = PCRE2Library()
+  static let shared = SharedLibrary(firstOf: [("pcre2-8", 0)]).flatMap { try? PCRE2Library($0) }
 
-  private init?() {
-    guard let handle = dlopen("libpcre2-8.so.0", RTLD_NOW) ?? dlopen("libpcre2-8.0.dylib", RTLD_NOW),
-      dlsym(handle, "pcre2_set_heap_limit_8") != nil  // The newest of these functions.
-    else { return nil }
-    func function<Function>(_ name: String) -> Function {
-      unsafeBitCast(dlsym(handle, name), to: Function.self)
-    }
-    compile = function("pcre2_compile_8")
-    compileJIT = function("pcre2_jit_compile_8")
-    freeCode = function("pcre2_code_free_8")
-    makeMatchData = function("pcre2_match_data_create_8")
-    freeMatchData = function("pcre2_match_data_free_8")
-    match = function("pcre2_match_8")
-    describe = function("pcre2_get_error_message_8")
-    let makeContext: @convention(c) (Handle) -> Handle = function("pcre2_match_context_create_8")
-    let setHeapLimit: @convention(c) (Handle, _ kibibytes: UInt32) -> Int32 = function(
+  private init(_ library: SharedLibrary) throws {
+    compile = try library.function("pcre2_compile_8")
+    compileJIT = try library.function("pcre2_jit_compile_8")
+    freeCode = try library.function("pcre2_code_free_8")
+    makeMatchData = try library.function("pcre2_match_data_create_8")
+    freeMatchData = try library.function("pcre2_match_data_free_8")
+    match = try library.function("pcre2_match_8")
+    describe = try library.function("pcre2_get_error_message_8")
+    let makeContext: @convention(c) (Handle) -> Handle = try library.function("pcre2_match_context_create_8")
+    let setHeapLimit: @convention(c) (Handle, _ kibibytes: UInt32) -> Int32 = try library.function(
       "pcre2_set_heap_limit_8")
     matchContext = makeContext(nil)
     _ = setHeapLimit(matchContext, 64 << 10)
