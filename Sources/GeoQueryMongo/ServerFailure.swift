@@ -2,44 +2,88 @@ import GeoQuery
 
 /// What the driver or the server said when a command failed.
 package struct ServerFailure: Error {
-  let message: String
-  /// MongoDB's error code, if the server answered at all.
-  let code: Int?
-
-  package init(_ message: String, code: Int? = nil) {
-    self.message = message
-    self.code = code
+  enum Cause: Equatable {
+    /// The server answered, with MongoDB's error code.
+    case reply(code: Int)
+    /// No server could be reached, or the connection broke.
+    case network
+    case authentication
+    case timeout
+    case busyPool
+    case other
   }
+
+  let message: String
+  let cause: Cause
+
+  init(_ message: String, cause: Cause = .other) {
+    self.message = message
+    self.cause = cause
+  }
+
+  /// Takes the parts of a `bson_error_t`.
+  init(_ message: String, domain: UInt32, code: UInt32) {
+    let (client, stream, sasl, scram, selection, server): (UInt32, UInt32, UInt32, UInt32, UInt32, UInt32) = (
+      1, 2, 7, 14, 15, 17
+    )
+    let cannotAuthenticate: UInt32 = 11
+    switch (domain, code) {
+    case (server, _): self.init(message, cause: .reply(code: Int(clamping: code)))
+    case (stream, _), (selection, _): self.init(message, cause: .network)
+    case (client, cannotAuthenticate), (sasl, _), (scram, _): self.init(message, cause: .authentication)
+    default: self.init(message)
+    }
+  }
+
+  /// MongoDB's error code, if the server answered at all.
+  var code: Int? { if case .reply(let code) = cause { code } else { nil } }
 
   /// NoQueryExecutionPlans or IndexNotFound.
   var isMissingIndex: Bool { code == 291 || code == 27 }
 
+  /// OptionNotSupportedOnView, which is the answer to a collation other than the view's own.
+  var isCollationOfView: Bool { code == 167 }
+
+  /// Whether the server went away, or is shutting or stepping down, so that another might answer.
+  var isLossOfServer: Bool {
+    cause == .network || [91, 189, 10107, 11600, 11602, 13435, 13436].contains(code)
+  }
+
   /// Whether the server found fault with the command itself, and not with its own state or the user's rights.
-  private var isRefusal: Bool {
-    guard let code else { return false }
+  var isRefusal: Bool {
+    guard let code, !isLossOfServer else { return false }
     // BadValue, FailedToParse, TypeMismatch, Overflow and CannotIndexParallelArrays.
     if [2, 9, 14, 15, 171].contains(code) { return true }
     // From 10000 on, a code marks one check in the server's source; these few tell of its state.
-    return code >= 10000 && ![10107, 11600, 11601, 11602, 13388, 13435, 13436, 14031, 46841].contains(code)
+    return code >= 10000 && ![11601, 13388, 14031, 46841].contains(code)
   }
 
-  var error: QueryError {
-    if isRefusal { return QueryError(.invalidQuery, "MongoDB refused the query: \(message)") }
+  /// - Parameter isRestricted: Leaves out the server's words, which can quote a document or a policy's `require`.
+  func error(isRestricted: Bool) -> QueryError {
+    let words = code.flatMap { isRestricted ? "error \($0)" : nil } ?? message
+    if isRefusal { return QueryError(.invalidQuery, "MongoDB refused the query: \(words)") }
+    if isCollationOfView {
+      return QueryError(
+        .unsupported, "the view has a collation of its own, which would change the answer",
+        hint: "use the collection under it, or make the view without a collation")
+    }
     let hint: String? =
-      if code == 13 || code == 18 || message.hasPrefix("Authentication failed") {
+      switch cause {
+      case .authentication, .reply(code: 13), .reply(code: 18):
         "check the user, the password and authSource in the URI"
-      } else if code == nil {
-        "check that the server is running, or allow it a longer time-out"
-      } else {
-        nil
+      case .network, .timeout: "check that the server is running, or allow it a longer time-out"
+      case .busyPool: "raise maxPoolSize in the URI"
+      case .reply, .other: nil
       }
-    return QueryError(.backend, "MongoDB: \(message)", hint: hint)
+    return QueryError(.backend, "MongoDB: \(words)", hint: hint)
   }
 }
 
 extension QueryError {
   /// The error for whatever a command threw.
   package init(wrapping error: any Error) {
-    self = error as? QueryError ?? (error as? ServerFailure)?.error ?? QueryError(.backend, "\(error)")
+    self =
+      error as? QueryError ?? (error as? ServerFailure)?.error(isRestricted: false)
+      ?? QueryError(.backend, "\(error)")
   }
 }
