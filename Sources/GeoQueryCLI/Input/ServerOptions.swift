@@ -1,14 +1,28 @@
 import GeoQuery
 
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
+#endif
+
 /// The flags that several commands have for the servers that they talk to.
 enum ServerOptions {
   static let mongo = Option<String>(
     "--mongo", "URI", "a MongoDB server's connection string; - takes it from $MONGODB_URI")
 
+  static let collection = Option<String>("--collection", "NAME", "the collection to read on MongoDB")
+
   static let timeout = Option<Duration>("--timeout", "the longest wait for one answer (default: 30)")
 
   /// The URI of `--mongo`, else of `MONGODB_URI`, which keeps a password out of the list of processes.
   static func mongoURI(_ arguments: Arguments) throws -> String {
+    // The driver keeps its counters in a file in /dev/shm, which a signal would leave behind.
+    setenv("MONGOC_DISABLE_SHM", "1", 0)
     if let uri = try arguments.value(of: mongo), uri != "-" { return uri }
     guard let uri = environment("MONGODB_URI") else {
       throw QueryError.usage("no MongoDB server is named", hint: "give --mongo URI, or set MONGODB_URI")
