@@ -6,6 +6,7 @@ import Synchronization
 final class ClientPool: @unchecked Sendable {
   let address: ConnectionString
   fileprivate let handle: Driver.Handle
+  fileprivate let heartbeats: Heartbeats
   /// Whether the last command got no reply from a server.
   let isOutOfTouch = Atomic(false)
 
@@ -14,19 +15,19 @@ final class ClientPool: @unchecked Sendable {
     let driver = address.driver
     self.address = address
     handle = try Driver.attempt { driver.newPool(address.handle, $0) }
+    heartbeats = Heartbeats(of: handle, driver: driver)
     _ = driver.setErrorAPI(handle, 2)
     if !address.namesApp { _ = driver.setAppName(handle, "GeoQuery") }
   }
 
   deinit {
-    let driver = address.driver
-    guard isOutOfTouch.load(ordering: .relaxed) else {
-      driver.destroyPool(handle)
-      return
-    }
-    // Closing says goodbye to the server, and would make the caller wait out another time-out.
     nonisolated(unsafe) let handle = handle
-    DispatchQueue(label: "GeoQueryMongo.close").async { driver.destroyPool(handle) }
+    let close: @Sendable () -> Void = { [address, heartbeats] in
+      withExtendedLifetime(heartbeats) { address.driver.destroyPool(handle) }
+    }
+    // Closing says goodbye to the server, which would make the caller wait out another time-out.
+    isOutOfTouch.load(ordering: .relaxed)
+      ? DispatchQueue(label: "GeoQueryMongo.close").async(execute: close) : close()
   }
 
   /// Waits until fewer than `maxPoolSize` clients are in use.
@@ -42,13 +43,6 @@ final class ClientPool: @unchecked Sendable {
 
 /// One client, for one thread at a time. It goes back to its pool when it is released.
 final class Client {
-  /// A server as the pool last saw it.
-  struct Server {
-    let id: UInt32
-    let isAnswering: Bool
-    let lastChecked: Int64
-  }
-
   let pool: ClientPool
   let handle: Driver.Handle
 
@@ -58,15 +52,12 @@ final class Client {
 
   var driver: Driver { pool.address.driver }
 
-  var servers: [Server] {
+  /// The servers that answered their last check.
+  var serverIDs: [UInt32] {
     var count = 0
     let list = driver.servers(handle, &count)
     defer { driver.destroyServers(list, count) }
-    return UnsafeBufferPointer(start: list, count: count).map {
-      Server(
-        id: driver.serverID($0), isAnswering: String(cString: driver.serverType($0)) != "Unknown",
-        lastChecked: driver.serverUpdateTime($0))
-    }
+    return UnsafeBufferPointer(start: list, count: count).map { driver.serverID($0) }
   }
 
   /// Returns the id of a server that suits the URI's read preference, or of the primary for a write.
@@ -75,17 +66,19 @@ final class Client {
   func waitForServer(writes: Bool, budget: Budget?) throws -> UInt32 {
     let deadline = ContinuousClock.now + pool.address.timeouts.server
     let preference = writes ? nil : driver.readPreference(handle)
-    var firstSeen: [UInt32: Int64] = [:]
+    let (heartbeats, failedBefore) = (pool.heartbeats, pool.heartbeats.failed.load(ordering: .relaxed))
+    var silentTurns = 0
     while true {
       do throws(ServerFailure) {
         let server = try Driver.attempt { driver.selectServer(handle, writes, preference, $0) }
         defer { driver.destroyServer(server) }
         return driver.serverID(server)
       } catch {
-        let known = servers
-        let isDown = known.allSatisfy { !$0.isAnswering && firstSeen[$0.id] ?? .max < $0.lastChecked }
+        let isSilent = heartbeats.underWay.load(ordering: .relaxed) == 0 && serverIDs.isEmpty
+        silentTurns = isSilent ? silentTurns + 1 : 0
+        // With no failed check, the pool has dropped every server, as it does for a wrong `replicaSet`.
+        let isDown = silentTurns >= (heartbeats.failed.load(ordering: .relaxed) > failedBefore ? 2 : 10)
         guard !isDown, .now < deadline else { throw error }
-        firstSeen.merge(known.map { ($0.id, $0.lastChecked) }) { first, _ in first }
       }
       try budget?.check()
     }

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// The functions of libmongoc that GeoQuery calls. They are the same in versions 1.21 to 1.30 and in version 2.
+/// The functions of libmongoc that GeoQuery calls. It uses none that version 2 dropped or changed.
 ///
 /// The library is loaded on first use, not linked. Linking would start it in every run, which costs 10 ms and
 /// makes a file in `/dev/shm`.
@@ -11,6 +11,8 @@ final class Driver: Sendable {
   /// A `bson_error_t`, or a `bson_t` for the driver to fill.
   typealias Output = UnsafeMutableRawPointer
   typealias Destroy = @convention(c) (Handle) -> Void
+  typealias SetCallback = @convention(c) (Handle, @convention(c) (_ event: Handle) -> Void) -> Void
+  typealias GetContext = @convention(c) (_ event: Handle) -> Output
   typealias LogHandler = @convention(c) (_ level: UInt32, _ domain: Text?, _ message: Text?, Output?) -> Void
 
   let newBSON: @convention(c) (UnsafePointer<UInt8>, Int) -> Handle?
@@ -32,12 +34,20 @@ final class Driver: Sendable {
   let pushClient: @convention(c) (Handle, Handle) -> Void
   let destroyPool: Destroy
 
+  let newCallbacks: @convention(c) () -> Handle
+  let onCheckStarted: SetCallback
+  let onCheckSucceeded: SetCallback
+  let onCheckFailed: SetCallback
+  let startedContext: GetContext
+  let succeededContext: GetContext
+  let failedContext: GetContext
+  let setCallbacks: @convention(c) (_ pool: Handle, Handle, _ context: Output) -> Bool
+  let destroyCallbacks: Destroy
+
   let readPreference: @convention(c) (Handle) -> Handle?
   let selectServer: @convention(c) (Handle, _ forWrites: Bool, _ preference: Handle?, Output) -> Handle?
   let servers: @convention(c) (Handle, _ count: UnsafeMutablePointer<Int>) -> UnsafeMutablePointer<Handle>?
   let serverID: @convention(c) (Handle) -> UInt32
-  let serverType: @convention(c) (Handle) -> Text
-  let serverUpdateTime: @convention(c) (Handle) -> Int64
   let destroyServer: Destroy
   let destroyServers: @convention(c) (UnsafeMutablePointer<Handle>?, Int) -> Void
 
@@ -103,12 +113,19 @@ final class Driver: Sendable {
     popClient = try library.function("mongoc_client_pool_pop")
     pushClient = try library.function("mongoc_client_pool_push")
     destroyPool = try library.function("mongoc_client_pool_destroy")
+    newCallbacks = try library.function("mongoc_apm_callbacks_new")
+    onCheckStarted = try library.function("mongoc_apm_set_server_heartbeat_started_cb")
+    onCheckSucceeded = try library.function("mongoc_apm_set_server_heartbeat_succeeded_cb")
+    onCheckFailed = try library.function("mongoc_apm_set_server_heartbeat_failed_cb")
+    startedContext = try library.function("mongoc_apm_server_heartbeat_started_get_context")
+    succeededContext = try library.function("mongoc_apm_server_heartbeat_succeeded_get_context")
+    failedContext = try library.function("mongoc_apm_server_heartbeat_failed_get_context")
+    setCallbacks = try library.function("mongoc_client_pool_set_apm_callbacks")
+    destroyCallbacks = try library.function("mongoc_apm_callbacks_destroy")
     readPreference = try library.function("mongoc_client_get_read_prefs")
     selectServer = try library.function("mongoc_client_select_server")
     servers = try library.function("mongoc_client_get_server_descriptions")
     serverID = try library.function("mongoc_server_description_id")
-    serverType = try library.function("mongoc_server_description_type")
-    serverUpdateTime = try library.function("mongoc_server_description_last_update_time")
     destroyServer = try library.function("mongoc_server_description_destroy")
     destroyServers = try library.function("mongoc_server_descriptions_destroy_all")
     startSession = try library.function("mongoc_client_start_session")

@@ -23,7 +23,7 @@ package final class MongoServer: Sendable {
     throws
     -> Document
   {
-    try withSession(writes: writes, budget: budget, mayRepeat: { !writes }) {
+    try withSession(writes: writes, budget: budget, mayRepeat: !writes) {
       try $0.run(command, in: database, writes: writes)
     }
   }
@@ -33,7 +33,7 @@ package final class MongoServer: Sendable {
     _ command: CursorCommand, in database: String, budget: Budget?, _ body: (Document) throws -> Void
   ) throws {
     var hasBegun = false
-    try withSession(writes: false, budget: budget, mayRepeat: { !hasBegun }) { session in
+    try withSession(writes: false, budget: budget, mayRepeat: !hasBegun) { session in
       try session.forEach(command, in: database) {
         hasBegun = true
         try body($0)
@@ -42,7 +42,7 @@ package final class MongoServer: Sendable {
   }
 
   private func withSession<Output>(
-    writes: Bool, budget: Budget?, mayRepeat: () -> Bool, _ work: (Session) throws -> Output
+    writes: Bool, budget: Budget?, mayRepeat: @autoclosure () -> Bool, _ work: (Session) throws -> Output
   ) throws -> Output {
     let pool = try open(pool)
     func attempt(isFirst: Bool) throws -> Output {
@@ -102,8 +102,8 @@ package final class MongoServer: Sendable {
     pool.isOutOfTouch.store(true, ordering: .relaxed)
     _ = try client.waitForServer(writes: false, budget: Budget(.seconds(1)))
     try driver.withBSON(["killSessions": [.document(session.id)]]) { command in
-      for server in client.servers where server.isAnswering {
-        try? driver.withBSON(["serverId": .int32(Int32(truncatingIfNeeded: server.id))]) { options in
+      for id in client.serverIDs {
+        try? driver.withBSON(["serverId": .int32(Int32(truncatingIfNeeded: id))]) { options in
           try driver.withReply {
             driver.runOnce(client.handle, "admin", command, nil, options, $0, $1)
           } take: {
