@@ -1,6 +1,7 @@
 extension Policy {
   private static let rules = [
-    "fields", "patterns", "maxLimit", "maxDistance", "maxVertices", "maxConditions", "require",
+    "fields", "patterns", "maxLimit", "defaultLimit", "maxDistance", "maxVertices", "maxConditions",
+    "require",
   ]
 
   /// Reads a policy as files and the batch protocol spell it. `maxDistance` is in metres.
@@ -40,6 +41,7 @@ extension Policy {
       maxVertices: rule("maxVertices", "a whole number", \.intValue),
       maxConditions: rule("maxConditions", "a whole number", \.intValue),
       require: rule("require", "a MongoDB filter", \.documentValue))
+    if let count = try rule("defaultLimit", "a whole number", \.intValue) { self = try defaultLimit(count) }
   }
 
   private static func names(in value: Value) -> [String]? {

@@ -3,6 +3,7 @@ extension Query {
   ///
   /// A name covers what lies under it, so `["owner": "user"]` turns `owner.name` into `user.name`. The longest
   /// name that fits wins, and all apply at once, so two fields can trade names. Values are left as they are.
+  /// A policy that has been applied is renamed too, so never take the names from a client after that step.
   ///
   /// - Throws: `invalid-query` for a bad name, or if two sort or projection keys become one;
   ///   `unsupported` if a field would move out of the array that `$elemMatch` tests.
@@ -15,19 +16,23 @@ extension Query {
     try throwBuilderError()
     guard !names.isEmpty else { return self }
     let renaming = try Renaming(names)
-    var query = self
-    query.root = try renaming.applied(to: root)
+    var query = written
+    query.root = try renaming.applied(to: query.root)
     if let near { query.near?.path = try renaming.applied(to: near.path) }
     for index in sort.indices { query.sort[index].path = try renaming.applied(to: sort[index].path) }
     try SortKey.check(query.sort)
-    if var entries = projection?.entries {
+    if var entries = query.projection?.entries {
       for index in entries.indices { entries[index].path = try renaming.applied(to: entries[index].path) }
       query.projection = try Projection(entries)
     }
-    if let policy = restriction?.policy {
-      query.restriction?.policy = try renaming.applied(to: policy)
-    }
-    return query
+    return try policy.map(renaming.applied(to:)).map(query.restricted(by:)) ?? query
+  }
+}
+
+extension Policy {
+  /// The same rules, about fields that have other names.
+  func renaming(_ names: [(old: String, new: String)]) throws(QueryError) -> Policy {
+    names.isEmpty ? self : try Renaming(names).applied(to: self)
   }
 }
 

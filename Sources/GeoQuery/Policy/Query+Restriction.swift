@@ -1,48 +1,35 @@
-/// The policy that a query is under, and what it added, so that its additions never pass for the client's.
-struct Restriction: Hashable, Sendable {
-  var policy: Policy
-  var isLimitImplied: Bool
-}
-
 extension Query {
   /// Returns the query as `policy` lets it run.
   ///
   /// What the client wrote must keep to every rule. What it left open is closed: the result has the policy's
   /// limit and near bound where it gave none, returns only allowed fields, and meets the policy's `require`.
-  /// Restricting again stacks the policies, as ``Policy/combined(with:)`` does. Rename fields before this step,
-  /// since a policy speaks of stored names.
+  /// The policy stays with the query: every later change is checked against it, and restricting again stacks
+  /// the policies, as ``Policy/combined(with:)`` does. Rename fields before this step, since a policy speaks of
+  /// stored names.
   ///
   /// - Throws: `forbidden`, naming the rule.
   public func restricted(by policy: Policy) throws(QueryError) -> Query {
     try throwBuilderError()
     let policy = restriction?.policy.combined(with: policy) ?? policy
-    var query = self
-    query.root = clientFilter
-    if restriction?.isLimitImplied == true { query.limit = nil }
+    var query = written
     if let meters = policy.maxMeters { try query.boundImpliedCircles(toMeters: meters) }
     try policy.check(query)
 
-    query.restriction = Restriction(policy: policy, isLimitImplied: query.limit == nil)
-    query.limit = query.limit ?? policy.maxLimit
-    if let fields = policy.fields { query.projection = try fields.confining(projection) }
+    query.restriction = Restriction(policy, of: written)
+    query.limit = query.limit ?? [policy.defaultLimit, policy.maxLimit].compactMap { $0 }.min()
+    if let fields = policy.fields { query.projection = try fields.confining(query.projection) }
     if let meters = policy.maxMeters { query.boundNear(toMeters: meters) }
     if !policy.requirements.isEmpty { query.root = .and(query.root.conjuncts + policy.requirements) }
     return query
   }
 
-  /// Whether a policy has been applied, which may hide the documents that do not match.
-  package var isRestricted: Bool { restriction != nil }
-
-  /// Whether a policy hides the field at `path`.
-  package func hides(_ path: FieldPath) -> Bool { restriction?.policy.fields?.allows(path) == false }
-
-  /// Whether a policy hides the field `id`, which otherwise stands in for a missing `_id`.
-  var hidesIDField: Bool { hides(FieldPath(literal: "id")) }
-
-  /// The filter without what a policy requires.
-  var clientFilter: FilterNode {
-    guard let added = restriction?.policy.requirements.count, added > 0 else { return root }
-    return .and(root.conjuncts.dropLast(added))
+  /// Returns the query with `change` made to what its client wrote, and then under its policy again.
+  ///
+  /// Every public way to change a query comes through here, so none can get past a policy.
+  package func revised(_ change: (inout Query) throws(QueryError) -> Void) throws(QueryError) -> Query {
+    var query = written
+    try change(&query)
+    return try policy.map(query.restricted(by:)) ?? query
   }
 
   private mutating func boundImpliedCircles(toMeters meters: Double) throws(QueryError) {

@@ -1,9 +1,12 @@
 /// A dotted path to a field, such as `owner.name` or `tags.0`. Paths are compared by their bytes.
-package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
-  package let text: String
+public struct FieldPath: Hashable, Sendable, CustomStringConvertible {
+  /// The path as written, with its dots.
+  public let text: String
 
-  /// Any path that MongoDB's filters take. Parts may be empty, and may start with `$`.
-  package init(_ text: String) throws(QueryError) {
+  /// Creates any path that MongoDB's filters take. Parts may be empty, and may start with `$`.
+  ///
+  /// - Throws: `invalid-query` for a NUL, and `limit` for more than 100 parts.
+  public init(_ text: String) throws(QueryError) {
     var (dots, hasNUL) = (0, false)
     text.withBytes { bytes in
       for byte in bytes {
@@ -33,7 +36,8 @@ package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
 
   package static var id: FieldPath { FieldPath(literal: "_id") }
 
-  package var parts: [String] {
+  /// The keys between the dots.
+  public var parts: [String] {
     text.utf8.split(separator: UInt8(ascii: "."), omittingEmptySubsequences: false).map {
       String(Substring($0))
     }
@@ -48,11 +52,14 @@ package struct FieldPath: Hashable, Sendable, CustomStringConvertible {
       && (text.utf8.dropFirst(other.text.utf8.count).first ?? UInt8(ascii: ".")) == UInt8(ascii: ".")
   }
 
-  package var description: String { text }
+  /// The same as ``text``.
+  public var description: String { text }
 
-  package static func == (a: FieldPath, b: FieldPath) -> Bool { a.text.isBytewiseEqual(to: b.text) }
+  /// Whether the two have the same bytes.
+  public static func == (a: FieldPath, b: FieldPath) -> Bool { a.text.isBytewiseEqual(to: b.text) }
 
-  package func hash(into hasher: inout Hasher) {
+  /// Hashes the bytes.
+  public func hash(into hasher: inout Hasher) {
     text.withBytes { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
   }
 }

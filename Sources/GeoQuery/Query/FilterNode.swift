@@ -72,7 +72,8 @@ package enum Condition: Hashable, Sendable {
   case intersects(Geometry)
 }
 
-package enum Comparison: Hashable, Sendable, CaseIterable {
+/// How a stored value must stand to an operand. Values of different types have no order.
+public enum Comparison: Hashable, Sendable, CaseIterable {
   case equal, notEqual, less, lessOrEqual, greater, greaterOrEqual
 }
 
@@ -92,12 +93,13 @@ package enum ElementTest: Hashable, Sendable {
   case filter(FilterNode)
 }
 
-package enum BitTest: Hashable, Sendable, CaseIterable {
+/// What `$bitsAllSet` and its three siblings ask of the bits at some positions.
+public enum BitTest: Hashable, Sendable, CaseIterable {
   case allSet, anySet, allClear, anyClear
 }
 
 /// The types that `$type` names.
-package enum TypeName: String, Hashable, Sendable, CaseIterable {
+@nonexhaustive public enum TypeName: String, Hashable, Sendable, CaseIterable {
   case double, string, object, array, binData, undefined, objectId, bool, date, null, regex, dbPointer
   case javascript, symbol, javascriptWithScope, int, timestamp, long, decimal, minKey, maxKey, number
 }

@@ -1,5 +1,5 @@
 /// An area that `$geoWithin` tests. The first three are flat, and see only stored points.
-package enum GeoShape: Hashable, Sendable {
+@nonexhaustive public enum GeoShape: Hashable, Sendable {
   /// `$box`: any two opposite corners, as written.
   case box(PlanarPoint, PlanarPoint)
   /// `$polygon`: three or more points, open or closed, as written.
@@ -8,7 +8,7 @@ package enum GeoShape: Hashable, Sendable {
   case disc(center: PlanarPoint, radius: Double)
   /// `$centerSphere`.
   case circle(Circle)
-  /// `$geometry`, for which ``Geometry/canContain`` holds.
+  /// `$geometry`, with at least one polygon.
   case geometry(Geometry)
 
   package static func requirePolygon(pointCount: Int) throws(QueryError) {

@@ -1,6 +1,7 @@
 /// Keeps the documents that have a location within bounds, and orders them nearest first.
-package struct Near: Hashable, Sendable {
-  package enum Measure: Hashable, Sendable {
+public struct Near: Hashable, Sendable {
+  /// The centre and the bounds, in the space that distances are measured in.
+  @nonexhaustive public enum Measure: Hashable, Sendable {
     /// `{$near: [x, y]}`: flat degrees, with no wrapping.
     case planar(PlanarPoint, min: Double?, max: Double?)
     /// Along great circles. Bounds are inclusive, finite and not negative.
@@ -17,8 +18,10 @@ package struct Near: Hashable, Sendable {
     case nearSphereGeometry
   }
 
-  package var path: FieldPath
-  package var measure: Measure
+  /// The field that holds the locations.
+  public package(set) var path: FieldPath
+  /// Where distances are measured from, and how far they may go.
+  public package(set) var measure: Measure
   package var spelling: Spelling
   /// Whether the maximum was added by a rule, such as Parse's 100 miles, and not by the query's author.
   package var isMaximumImplied: Bool

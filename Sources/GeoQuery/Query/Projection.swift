@@ -1,5 +1,5 @@
 /// Which fields a query returns. One that exists is one that MongoDB accepts.
-package struct Projection: Hashable, Sendable {
+public struct Projection: Hashable, Sendable {
   package enum Action: Hashable, Sendable {
     case include, exclude
     /// Outputs this value, whatever the document holds.
@@ -22,7 +22,7 @@ package struct Projection: Hashable, Sendable {
   /// In the order written. There is at least one.
   package let entries: [Entry]
   /// Whether only the named fields (and `_id`, unless excluded) are returned. Otherwise all the others are.
-  package let isInclusion: Bool
+  public let isInclusion: Bool
 
   /// Returns `nil` for no entries, which means whole documents.
   package init?(_ entries: [Entry]) throws(QueryError) {

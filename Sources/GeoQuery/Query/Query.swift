@@ -5,17 +5,18 @@
 public struct Query: Hashable, Sendable {
   /// The filter as it was written.
   package var root: FilterNode
-  /// Near orders the results, so it stands beside the filter and never under OR or NOT.
-  package var near: Near?
-  /// A sort replaces near's order.
-  package var sort: [SortKey] = []
-  /// Not negative.
-  package var skip = 0
-  /// Not negative. `nil` is no limit, and 0 is no documents, as in Parse.
-  package var limit: Int?
-  package var projection: Projection?
+  /// The point that results are ordered from. It stands beside the filter, since it orders the whole result.
+  public package(set) var near: Near?
+  /// The keys to sort by. A sort replaces near's order.
+  public package(set) var sort: [SortKey] = []
+  /// How many results to pass over.
+  public package(set) var skip = 0
+  /// The most results to give. `nil` is no limit, and 0 is no documents, as in Parse.
+  public package(set) var limit: Int?
+  /// Which fields to give. `nil` is whole documents.
+  public package(set) var projection: Projection?
   /// Whether the query asks for the number of matches beside the documents, as Parse's `count` does.
-  package var wantsCount = false
+  public package(set) var wantsCount = false
   /// The warnings that only the reader could see, because the tree does not keep their cause.
   package var readerWarnings: [QueryWarning] = []
   /// The circles that stand for a near with no distance, which Parse allows under OR when it only counts.
@@ -31,5 +32,10 @@ public struct Query: Hashable, Sendable {
   package init(root: FilterNode, near: Near? = nil) {
     self.root = root
     self.near = near
+  }
+
+  /// Throws the mistake that the typed builder could not.
+  package func throwBuilderError() throws(QueryError) {
+    if let builderError { throw builderError }
   }
 }

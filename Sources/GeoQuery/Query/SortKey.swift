@@ -1,9 +1,12 @@
 /// One key of a sort.
-package struct SortKey: Hashable, Sendable {
-  package var path: FieldPath
-  package var isAscending: Bool
+public struct SortKey: Hashable, Sendable {
+  /// The field to sort by.
+  public var path: FieldPath
+  /// Whether the smallest value comes first.
+  public var isAscending: Bool
 
-  package init(_ path: FieldPath, isAscending: Bool) {
+  /// Creates a key.
+  public init(_ path: FieldPath, isAscending: Bool) {
     self.path = path
     self.isAscending = isAscending
   }

@@ -1,19 +1,4 @@
-/// What a client that is not trusted may ask for.
-///
-/// A policy is checked on the syntax tree, so it holds whichever dialect the query came in.
-///
-///     let policy = try Policy(fields: ["name", "_geoloc"], maxLimit: 100, require: ["tenant": "acme"])
-///     let safe = try query.restricted(by: policy)
-public struct Policy: Hashable, Sendable {
-  var fields: AllowedFields?
-  var allowsPatterns: Bool
-  var maxLimit: Int?
-  var maxMeters: Double?
-  var maxVertices: Int?
-  var maxConditions: Int?
-  /// Every result passes all of these.
-  var requirements: [FilterNode]
-
+extension Policy {
   /// Creates a policy. A rule that is left out allows everything.
   ///
   /// - Parameters:
@@ -41,13 +26,23 @@ public struct Policy: Hashable, Sendable {
         .invalidQuery, "the policy's \(rule) must be finite and zero or more, not \(bound.shortText)",
         hint: "leave the rule out for no bound")
     }
-    self.fields = try fields.map(Self.allowedFields)
-    self.allowsPatterns = allowsPatterns
-    self.maxLimit = maxLimit
-    self.maxMeters = maxDistance?.meters
-    self.maxVertices = maxVertices
-    self.maxConditions = maxConditions
-    self.requirements = try require.map(Self.requirements) ?? []
+    self.init(
+      fields: try fields.map(Self.allowedFields), allowsPatterns: allowsPatterns, maxLimit: maxLimit,
+      defaultLimit: nil, maxMeters: maxDistance?.meters, maxVertices: maxVertices,
+      maxConditions: maxConditions,
+      requirements: try require.map(Self.requirements) ?? [])
+  }
+
+  /// Returns the policy with `count` as the limit of a query that gives none. `maxLimit` still bounds it.
+  ///
+  /// - Throws: `invalid-query` if `count` is negative.
+  public func defaultLimit(_ count: Int) throws(QueryError) -> Policy {
+    guard count >= 0 else {
+      throw QueryError(.invalidQuery, "the policy's defaultLimit must be zero or more, not \(count)")
+    }
+    var policy = self
+    policy.defaultLimit = count
+    return policy
   }
 
   /// Returns a policy that allows only what both allow, and requires what either requires.
@@ -61,6 +56,7 @@ public struct Policy: Hashable, Sendable {
     both.fields = stricter(fields, other.fields) { $0.intersection($1) }
     both.allowsPatterns = allowsPatterns && other.allowsPatterns
     both.maxLimit = stricter(maxLimit, other.maxLimit, min)
+    both.defaultLimit = stricter(defaultLimit, other.defaultLimit, min)
     both.maxMeters = stricter(maxMeters, other.maxMeters, min)
     both.maxVertices = stricter(maxVertices, other.maxVertices, min)
     both.maxConditions = stricter(maxConditions, other.maxConditions, min)

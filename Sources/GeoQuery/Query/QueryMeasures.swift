@@ -43,9 +43,15 @@ extension FilterNode {
 }
 
 extension Condition {
-  /// A list counts as one, or as its patterns if the client wrote several, since each is run by itself.
+  /// A list counts as one, or as the patterns in it that must each be run by themselves.
   fileprivate var conditionCount: Int {
-    guard isGroup else { return max(1, patterns.count { !$0.isGenerated }) }
+    guard isGroup else {
+      return max(
+        1,
+        patterns.count {
+          !$0.isGenerated || $0.meaning?.position != .whole || $0.meaning?.ignoresAccents == true
+        })
+    }
     var count = 0
     for condition in negatedConditions { count += condition.conditionCount }
     for test in elementTests {
