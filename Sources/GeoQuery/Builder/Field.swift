@@ -11,33 +11,22 @@ public struct Field: Sendable {
     self.path = Result { () throws(QueryError) in try FieldPath(strict: path) }
   }
 
-  private func filter(depth: Int = 0, _ node: (FieldPath) throws(QueryError) -> FilterNode) -> Filter {
+  private func passes(_ condition: @autoclosure () throws -> Filter.Condition) -> Filter {
     do {
-      return Filter(try node(path.get()), depth: depth)
+      return Filter(.field(try path.get(), try condition()))
     } catch {
-      return Filter(builderError: error)
+      return Filter(builderError: error as? QueryError ?? QueryError(.argument, "\(error)"))
     }
-  }
-
-  private func test(_ condition: () throws(QueryError) -> Condition) -> Filter {
-    filter { path throws(QueryError) in .field(path, [try condition()]) }
   }
 
   private func compare(_ comparison: Comparison, with value: some Encodable) -> Filter {
-    test { () throws(QueryError) in
-      let operand = try Value(operand: value)
-      guard case .regularExpression = operand else { return .compare(comparison, operand) }
-      throw QueryError(
-        .invalidQuery, "only == can compare with a regular expression", hint: "use matches(pattern:)")
-    }
+    passes(.compare(comparison, try Value(operand: value)))
   }
 
   // MARK: Values
 
   /// Passes if the field equals `value`.
-  public static func == (field: Field, value: some Encodable) -> Filter {
-    field.test { () throws(QueryError) in .equals(try Value(operand: value)) }
-  }
+  public static func == (field: Field, value: some Encodable) -> Filter { field.compare(.equal, with: value) }
 
   /// Passes unless the field equals `value`, and so also if it is missing.
   public static func != (field: Field, value: some Encodable) -> Filter {
@@ -63,96 +52,71 @@ public struct Field: Sendable {
   }
 
   /// Passes if the field is there, even as null.
-  public var exists: Filter { test { .exists(true) } }
+  public var exists: Filter { passes(.exists) }
 
   /// Passes if the field is null or missing.
-  public var isNull: Filter { test { .equals(.null) } }
+  public var isNull: Filter { passes(.compare(.equal, .null)) }
 
   /// Passes if the field equals one of `values`.
   public func isIn(_ values: some Sequence<some Encodable>) -> Filter {
-    list(values, as: Condition.oneOf, orEqualitiesJoinedBy: FilterNode.or)
+    passes(.oneOf(try values.map { try Value(operand: $0) }))
   }
 
   // MARK: Arrays
 
   /// Passes if the field holds every one of `values`. With none, nothing passes, as in MongoDB.
   public func containsAll(_ values: some Sequence<some Encodable>) -> Filter {
-    list(values, as: Condition.allOf, orEqualitiesJoinedBy: { .and($0) })
+    do throws(QueryError) {
+      let values = try values.map { value throws(QueryError) in try Value(operand: value) }
+      return Filter(root: FilterNode(try path.get(), listing: values, as: Condition.allOf) { .and($0) })
+    } catch {
+      return Filter(builderError: error)
+    }
   }
 
   /// Passes if the field is an array of exactly `count` elements.
-  public func hasCount(_ count: Int) -> Filter { test { count < 0 ? .oneOf([]) : .size(count) } }
+  public func hasCount(_ count: Int) -> Filter { passes(.size(count)) }
 
   /// Passes if the field is an array, and one document in it passes all of `element`.
   ///
   ///     Field("staff").contains(where: Field("role") == "cook" && Field("years") > 2)
-  public func contains(where element: Filter) -> Filter {
-    filter(depth: element.depth + 1) { path throws(QueryError) in
-      .field(path, [.element(.filter(try element.node()))])
-    }
-  }
-
-  private func list(
-    _ values: some Sequence<some Encodable>, as condition: ([Member]) -> Condition,
-    orEqualitiesJoinedBy junction: ([FilterNode]) -> FilterNode
-  ) -> Filter {
-    filter { path throws(QueryError) in
-      let values = try values.map { value throws(QueryError) in try Value(operand: value) }
-      guard values.contains(where: \.needsExplicitEquality) else {
-        return .field(path, [condition(values.map(Member.value))])
-      }
-      return junction(values.map { .field(path, [.equals($0)]) })
-    }
-  }
+  public func contains(where element: Filter) -> Filter { passes(.element(element)) }
 
   // MARK: Text
 
   /// Passes if the field is text that starts with `text`.
   public func hasPrefix(_ text: String, ignoringCase: Bool = false) -> Filter {
-    literal("^" + TextPattern.escape(text), ignoringCase: ignoringCase)
+    passes(.text(TextMatch(.prefix, text, ignoresCase: ignoringCase)))
   }
 
   /// Passes if the field is text that ends with `text`.
   public func hasSuffix(_ text: String, ignoringCase: Bool = false) -> Filter {
-    literal(TextPattern.escape(text) + "\\z", ignoringCase: ignoringCase)
+    passes(.text(TextMatch(.suffix, text, ignoresCase: ignoringCase)))
   }
 
   /// Passes if the field is text that has `text` in it. To test an array for an element, use `==`.
   public func contains(text: String, ignoringCase: Bool = false) -> Filter {
-    literal(TextPattern.escape(text), ignoringCase: ignoringCase)
+    passes(.text(TextMatch(.part, text, ignoresCase: ignoringCase)))
   }
 
   /// Passes if the field is text in which `pattern`, in PCRE2's syntax, finds a match. The options are
   /// MongoDB's: `i`, `m`, `s` and `x`.
   public func matches(pattern: String, options: String = "") -> Filter {
-    test { () throws(QueryError) in .matches(try TextPattern(pattern, options: options)) }
-  }
-
-  private func literal(_ source: String, ignoringCase: Bool) -> Filter {
-    test { () throws(QueryError) in
-      .matches(try TextPattern(source, options: ignoringCase ? "i" : "", isGenerated: true))
-    }
+    passes(.pattern(pattern, options: options))
   }
 
   // MARK: Places
 
   /// Passes if the field holds a location inside `circle`.
-  public func within(_ circle: Circle) -> Filter { test { .within(.circle(circle)) } }
+  public func within(_ circle: Circle) -> Filter { passes(.within(.circle(circle))) }
 
   /// Passes if the field holds a point inside `polygon`.
   public func within(_ polygon: FlatPolygon) -> Filter {
-    test { .within(.polygon(polygon.vertices.map(\.planar))) }
+    passes(.within(.polygon(polygon.vertices.map(\.planar))))
   }
 
   /// Passes if the field holds a location wholly inside `geometry`, which must have an area.
-  public func within(_ geometry: Geometry) -> Filter {
-    test { () throws(QueryError) in
-      guard geometry.canContain else {
-        throw QueryError(.invalidGeometry, "nothing is within a point or a line", hint: "use intersects(_:)")
-      }
-      return .within(.geometry(geometry))
-    }
-  }
+  public func within(_ geometry: Geometry) -> Filter { passes(.within(.geometry(geometry))) }
 
   /// Passes if the field holds a point in the flat box, edges included.
   ///
@@ -160,10 +124,8 @@ public struct Field: Sendable {
   /// then becomes two boxes, because MongoDB's own never wraps.
   public func within(southwest: Coordinate, northeast: Coordinate) -> Filter {
     func box(west: Double, east: Double) -> Filter {
-      test {
-        .within(
-          .box(PlanarPoint(x: west, y: southwest.latitude), PlanarPoint(x: east, y: northeast.latitude)))
-      }
+      let corners = (PlanarPoint(x: west, y: southwest.latitude), PlanarPoint(x: east, y: northeast.latitude))
+      return passes(.within(.box(corners.0, corners.1)))
     }
     let (west, east) = (southwest.longitude, northeast.longitude)
     return west <= east
@@ -171,7 +133,7 @@ public struct Field: Sendable {
   }
 
   /// Passes if the field holds a location that shares a point with `geometry`.
-  public func intersects(_ geometry: Geometry) -> Filter { test { .intersects(geometry) } }
+  public func intersects(_ geometry: Geometry) -> Filter { passes(.intersects(geometry)) }
 
   /// Passes if the field holds a location that `point` lies in or on, such as a stored polygon around it.
   public func intersects(_ point: Coordinate) -> Filter { intersects(Geometry(point: point)) }

@@ -2,6 +2,8 @@
 ///
 ///     let query = Query(Field("_geoloc").within(area) && Field("stars") >= 4)
 ///
+/// Read one through ``node``, and change one with ``rewriting(_:)``.
+///
 /// Building never throws. A mistake, such as a field named `$where` or more than 100 levels of nesting, is
 /// thrown when the query is translated or run. A chain of `&&`, or of `||`, is one level however long it is.
 public struct Filter: Sendable {
@@ -40,11 +42,11 @@ public struct Filter: Sendable {
   }
 
   private let content: Content
-  let depth: Int
+  private let depth: Int
 
-  init(_ node: FilterNode, depth: Int = 0) {
-    content = depth > Limits.maxDepth ? .builderError(Limits.tooDeep("the filter")) : .leaf(node)
-    self.depth = depth
+  init(root: FilterNode) {
+    depth = root.depth
+    content = depth > Limits.maxDepth ? .builderError(Limits.tooDeep("the filter")) : .leaf(root)
   }
 
   init(builderError: QueryError) {
@@ -81,19 +83,40 @@ public struct Filter: Sendable {
     return group.operands
   }
 
-  func node() throws(QueryError) -> FilterNode {
+  /// The group's operands, with those of each chain in its place.
+  private func operands(of group: Group) -> [Filter] {
+    var (pending, operands) = (Array(group.operands.reversed()), [Filter]())
+    while let operand = pending.popLast() {
+      if let chain = operand.chain(of: group.junction) {
+        pending += chain.reversed()
+      } else {
+        operands.append(operand)
+      }
+    }
+    return operands
+  }
+
+  /// What the filter means at its top. A filter that holds a mistake reads as one that nothing passes.
+  public var node: Node {
+    switch content {
+    case .leaf(let root): Node(root)
+    case .builderError: .any([])
+    case .group(let group):
+      switch group.junction {
+      case .and: .all(operands(of: group))
+      case .or: .any(operands(of: group))
+      case .not: .not(group.operands[0])
+      }
+    }
+  }
+
+  /// The filter as the readers and writers hold it.
+  func root() throws(QueryError) -> FilterNode {
     switch content {
     case .leaf(let node): return node
     case .builderError(let error): throw error
     case .group(let group):
-      var (pending, nodes) = (Array(group.operands.reversed()), [FilterNode]())
-      while let operand = pending.popLast() {
-        if let chain = operand.chain(of: group.junction) {
-          pending += chain.reversed()
-        } else {
-          nodes.append(try operand.node())
-        }
-      }
+      let nodes = try operands(of: group).map { operand throws(QueryError) in try operand.root() }
       return group.junction == .and ? .and(nodes) : group.junction == .or ? .or(nodes) : .nor(nodes)
     }
   }
@@ -102,16 +125,7 @@ public struct Filter: Sendable {
 extension Query {
   /// Creates a query for the documents that pass `filter`.
   public init(_ filter: Filter) {
-    do {
-      self.init(root: try filter.node())
-    } catch {
-      self.init(root: .never)
-      builderError = error
-    }
-  }
-
-  /// Throws the mistake that the typed builder could not.
-  package func throwBuilderError() throws(QueryError) {
-    if let builderError { throw builderError }
+    self.init()
+    self.filter = filter
   }
 }

@@ -1,9 +1,12 @@
 /// A point of MongoDB's flat coordinate system, which has no range. On the Earth, x is the longitude.
-package struct PlanarPoint: Hashable, Sendable {
-  package var x: Double
-  package var y: Double
+public struct PlanarPoint: Hashable, Sendable {
+  /// The longitude, on the Earth.
+  public var x: Double
+  /// The latitude, on the Earth.
+  public var y: Double
 
-  package init(x: Double, y: Double) {
+  /// Creates a point.
+  public init(x: Double, y: Double) {
     self.x = x
     self.y = y
   }

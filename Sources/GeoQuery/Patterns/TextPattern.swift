@@ -12,7 +12,7 @@ package struct TextPattern: Hashable, Sendable {
     let source: [UInt8]
     let options: String
     let spelling: Spelling
-    let isGenerated: Bool
+    let match: TextMatch?
   }
 
   // Boxed, to keep a condition small.
@@ -33,13 +33,17 @@ package struct TextPattern: Hashable, Sendable {
   package var options: String { parts.options }
   package var spelling: Spelling { parts.spelling }
   /// Whether a reader built it from literal text, so that it is no client's own expression.
-  package var isGenerated: Bool { parts.isGenerated }
+  package var isGenerated: Bool { parts.match.map { $0.position != .wildcards } ?? false }
+
+  /// What its author meant, if that was a test for plain text.
+  package var meaning: TextMatch? { parts.match ?? literal.map(TextMatch.init) }
 
   private static var maxLength: Int { 32_764 }
 
   /// Fails with `invalid-query` if it does not compile.
   package init(
-    _ source: String, options: String = "", spelling: Spelling = .operator, isGenerated: Bool = false
+    _ source: String, options: String = "", spelling: Spelling = .operator,
+    standingFor match: TextMatch? = nil
   ) throws(QueryError) {
     if let odd = options.unicodeScalars.first(where: { !"imsux".unicodeScalars.contains($0) }) {
       throw QueryError(
@@ -54,7 +58,7 @@ package struct TextPattern: Hashable, Sendable {
       throw QueryError(.invalidQuery, "a pattern cannot hold a NUL", hint: "write \\x00")
     }
     box = .holding(
-      Parts(source: Array(source.utf8), options: options, spelling: spelling, isGenerated: isGenerated))
+      Parts(source: Array(source.utf8), options: options, spelling: spelling, match: match))
     // Short literal text always compiles.
     if literal == nil || source.utf8.count > Self.maxLength / 4 {
       _ = try PatternEngine(self, isForMatching: false)

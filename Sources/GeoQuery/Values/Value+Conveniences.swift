@@ -97,3 +97,10 @@ extension Value: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral, Expre
   /// Creates a document with the keys in the order written.
   public init(dictionaryLiteral fields: (String, Value)...) { self = .document(Document(fields)) }
 }
+
+extension Value {
+  /// Fails with `limit` if it is nested deeper than a query or a document may be.
+  package func requireShallow() throws(QueryError) {
+    guard !withPacked({ $0.isDeeper(than: Limits.maxDepth) }) else { throw Limits.tooDeep("a value") }
+  }
+}
