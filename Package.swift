@@ -1,6 +1,13 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
+// Homebrew's folders are found only through pkg-config, which Linux then need not have.
+#if os(macOS)
+  let yamlConfig: String? = "yaml-0.1"
+#else
+  let yamlConfig: String? = nil
+#endif
+
 let package = Package(
   name: "GeoQuery",
   platforms: [.macOS(.v15), .iOS(.v18), .tvOS(.v18), .watchOS(.v11), .visionOS(.v2)],
@@ -18,8 +25,10 @@ let package = Package(
     .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),
   ],
   targets: [
-    .target(name: "GeoQuery"),
-    .target(name: "GeoQueryFiles", dependencies: ["GeoQuery", "CZlib"]),
+    .target(name: "GeoQuery", dependencies: ["CByteMasks"]),
+    .target(
+      name: "GeoQueryFiles", dependencies: ["GeoQuery", "CZlib"],
+      linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS, .tvOS, .watchOS, .visionOS]))]),
     .target(
       name: "GeoQueryMongo",
       dependencies: ["GeoQuery", .target(name: "CMongoC", condition: .when(traits: ["MongoDB"]))]),
@@ -42,16 +51,20 @@ let package = Package(
         "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryLocation", "GeoQueryMongo",
         "GeoQuerySpec",
       ]),
+    .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicroHTTPD"),
     .systemLibrary(name: "CMongoC", pkgConfig: "libmongoc-1.0", providers: [.apt(["libmongoc-dev"])]),
-    .systemLibrary(name: "CYAML"),
+    .systemLibrary(
+      name: "CYAML", pkgConfig: yamlConfig, providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
     .systemLibrary(name: "CZlib"),
 
     .target(name: "TestSupport", path: "Tests/Support"),
     .testTarget(name: "GeoQueryTests", dependencies: ["GeoQuery"]),
     .testTarget(name: "GeoQueryFilesTests", dependencies: ["GeoQueryFiles"]),
-    .testTarget(name: "GeoQueryGatewayTests", dependencies: ["GeoQueryFiles", "GeoQueryGateway"]),
+    .testTarget(
+      name: "GeoQueryGatewayTests",
+      dependencies: ["GeoQueryFiles", "GeoQueryGateway", "GeoQuerySpec", "TestSupport"]),
     .testTarget(
       name: "GeoQueryLocationTests", dependencies: ["GeoQueryFiles", "GeoQueryLocation", "TestSupport"]),
     .testTarget(name: "GeoQueryMongoTests", dependencies: ["GeoQueryMongo", "GeoQuerySpec", "TestSupport"]),
@@ -66,6 +79,7 @@ let package = Package(
 if Context.environment["GEOQUERY_FUZZING"] != nil {
   package.targets.append(
     .executableTarget(
-      name: "GeoQueryFuzzing", dependencies: ["GeoQueryFiles", "GeoQuerySpec"], path: "Tests/Fuzzing",
+      name: "GeoQueryFuzzing", dependencies: ["GeoQueryFiles", "GeoQueryGateway", "GeoQuerySpec"],
+      path: "Tests/Fuzzing",
       exclude: ["run", "tokens.dict"]))
 }
