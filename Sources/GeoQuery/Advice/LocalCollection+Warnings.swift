@@ -5,7 +5,9 @@ extension LocalCollection {
   ///
   /// For a restricted query they reveal nothing that its policy hides: documents outside `require` are not looked
   /// at, and only allowed names are suggested. ``Query/warnings`` has those that need no data.
-  public func warnings(for query: Query) -> [QueryWarning] { warnings(for: query, resultCount: nil) }
+  public func warnings(for query: Query) -> [QueryWarning] {
+    withoutOrigins.warnings(for: (try? query.bound(to: self)) ?? query, resultCount: nil)
+  }
 
   /// The same for a caller who has run the query, which saves running it again.
   package func warnings(for query: Query, resultCount: Int?) -> [QueryWarning] {

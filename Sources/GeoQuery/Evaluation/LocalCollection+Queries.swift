@@ -3,13 +3,13 @@ extension LocalCollection: QueryBackend {
   ///
   /// - Throws: `limit` if a pattern runs away, and `invalid-query` for a sort over two separate arrays.
   public func find(_ query: Query) throws(QueryError) -> [Document] {
-    let prepared = try PreparedQuery(query)
+    let prepared = try PreparedQuery(query.bound(to: self))
     return try hits(prepared).map { prepared.project(rows.documents[$0.row]) }
   }
 
   /// Returns the same as ``find(_:)``, each with its distance if the query is a near query.
   public func matches(_ query: Query) throws(QueryError) -> [Match] {
-    let prepared = try PreparedQuery(query)
+    let prepared = try PreparedQuery(query.bound(to: self))
     return try hits(prepared).map {
       prepared.match(rows.documents[$0.row], position: $0.row, distance: $0.distance)
     }
@@ -22,7 +22,7 @@ extension LocalCollection: QueryBackend {
 
   /// Returns how many documents match, ignoring skip and limit.
   public func count(_ query: Query) throws(QueryError) -> Int {
-    try matchingRows(PreparedQuery(query.counted), atMost: .max, inOrder: false).count
+    try matchingRows(PreparedQuery(query.bound(to: self).counted), atMost: .max, inOrder: false).count
   }
 
   /// Calls `body` with each result's `_id`, else its `id`, else its row's number from 1.

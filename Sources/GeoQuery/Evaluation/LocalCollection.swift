@@ -13,6 +13,7 @@ public struct LocalCollection: Sendable {
   private var rowsByID: [OwnedValue: Int]?
   private var hasRepeatedIDs = false
   private(set) var surveys = SurveyMemory()
+  var origins: CollectionOrigins?
 
   /// Creates a collection. The documents need no `_id`, and are not checked for repeated ones.
   public init(_ documents: some Sequence<Document> = []) { self.init(documents, usesIndexes: true) }
@@ -20,6 +21,7 @@ public struct LocalCollection: Sendable {
   package init(_ documents: some Sequence<Document>, usesIndexes: Bool) {
     rows = Rows(Array(documents))
     indexes = usesIndexes ? IndexCache() : nil
+    origins = CollectionOrigins(of: rows.documents)
   }
 
   /// All the documents, in order.
@@ -84,6 +86,7 @@ public struct LocalCollection: Sendable {
     if indexes != nil, !isKnownUniquelyReferenced(&indexes) { indexes = IndexCache(copying: indexes) }
     rows.set(document, at: row)
     surveys = SurveyMemory()
+    origins = CollectionOrigins(of: [document].compactMap { $0 }, beside: origins)
     if rows.isWorthCompacting { self = LocalCollection(documents, usesIndexes: indexes != nil) }
     return previous
   }

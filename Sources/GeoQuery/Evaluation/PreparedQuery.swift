@@ -15,7 +15,9 @@ public final class PreparedQuery: Sendable {
   public init(_ query: Query) throws(QueryError) {
     try query.throwBuilderError()
     self.query = query
-    matcher = try Matcher.compile(query.root)
+    // What a policy requires is tested first, so that no error of the client's can come from a hidden document.
+    matcher = try Matcher.compile(
+      query.policy.map { .and($0.requirements + [query.clientFilter]) } ?? query.root)
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
     projector = query.projection.map(Projector.init)

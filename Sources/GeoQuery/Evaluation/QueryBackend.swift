@@ -14,11 +14,18 @@ extension QueryBackend {
   /// Collects the results of ``forEach(matching:_:)``.
   public func find(_ query: Query) throws(QueryError) -> [Document] {
     var documents: [Document] = []
+    try QueryError.wrapping { try forEach(matching: query) { documents.append($0) } }
+    return documents
+  }
+}
+
+extension QueryError {
+  /// Runs `body`, and turns any other error into `backend`.
+  package static func wrapping<Output>(_ body: () throws -> Output) throws(QueryError) -> Output {
     do {
-      try forEach(matching: query) { documents.append($0) }
+      return try body()
     } catch {
       throw error as? QueryError ?? QueryError(.backend, "\(error)")
     }
-    return documents
   }
 }

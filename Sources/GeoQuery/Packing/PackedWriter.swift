@@ -17,8 +17,8 @@ package struct PackedWriter: ~Copyable {
   package consuming func finish() -> Document { Document(DocumentStorage(self), offset: 0) }
 
   /// The documents that start at `offsets`. They share one allocation.
-  package consuming func finish(documentsAt offsets: [Int]) -> [Document] {
-    let storage = DocumentStorage(self)
+  package consuming func finish(documentsAt offsets: [Int], origin: DocumentOrigin? = nil) -> [Document] {
+    let storage = DocumentStorage(self, origin: origin)
     return offsets.map { Document(storage, offset: $0) }
   }
 
@@ -116,5 +116,10 @@ package struct PackedWriter: ~Copyable {
 final class DocumentStorage: @unchecked Sendable {
   @exclusivity(unchecked) var writer: PackedWriter
 
-  init(_ writer: consuming PackedWriter) { self.writer = writer }
+  let origin: DocumentOrigin?
+
+  init(_ writer: consuming PackedWriter, origin: DocumentOrigin? = nil) {
+    self.writer = writer
+    self.origin = origin
+  }
 }

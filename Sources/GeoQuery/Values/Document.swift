@@ -55,6 +55,9 @@ public struct Document: @unchecked Sendable {
   /// The value of `part`, which must lie inside this document. Embedded documents are shared, not copied.
   package func value(of part: PackedValue) -> Value { Value(part, in: storage) }
 
+  /// What the reader of its data file knows, until the document is changed.
+  var origin: DocumentOrigin? { storage.origin }
+
   /// Whether there are no fields.
   public var isEmpty: Bool { withPacked { $0.contents.isEmpty } }
 

@@ -1,4 +1,4 @@
-/// One result of a local query.
+/// One result of a query.
 public struct Match: Hashable, Sendable {
   /// The document, after any projection.
   public package(set) var document: Document
@@ -6,11 +6,26 @@ public struct Match: Hashable, Sendable {
   public let distance: Distance?
   /// The document's place in its source, from 0.
   package let position: Int
+  /// Where it lies, if the request asked.
+  package var location: ResultLocation?
 
   package init(document: Document, distance: Distance?, position: Int) {
     self.document = document
     self.distance = distance
     self.position = position
+  }
+}
+
+/// Where a result lies, for a writer that needs it even if the projection has left it out.
+package struct ResultLocation: Hashable, Sendable {
+  /// `nil` if neither the query nor the data names it.
+  package let field: FieldPath?
+  /// The document that has the field.
+  package let source: Document
+
+  package init(_ field: FieldPath?, in source: Document) {
+    self.field = field
+    self.source = source
   }
 }
 

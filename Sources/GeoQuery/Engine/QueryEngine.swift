@@ -1,0 +1,83 @@
+/// The one way from a request to its reply: read, rename, bind, restrict, run, shape.
+///
+///     let engine = QueryEngine(QueryDatabase(["cafes": LocalCollection(documents)]), policy: policy)
+///     let reply = try engine.reply(to: QueryRequest(query, collection: "cafes"))
+///
+/// The policy comes last of the steps that change a query, so it sees the names that will really be read.
+public struct QueryEngine: Sendable {
+  /// The collections that requests search.
+  public var database: QueryDatabase
+  /// Holds for every request.
+  public var policy: Policy?
+
+  /// Creates an engine. With no collections it can only translate.
+  public init(_ database: QueryDatabase = QueryDatabase(), policy: Policy? = nil) {
+    self.database = database
+    self.policy = policy
+  }
+
+  /// Answers a request. The call blocks until the backend has answered.
+  public func reply(to request: QueryRequest) throws(QueryError) -> QueryReply {
+    try search(for: request).reply()
+  }
+
+  /// Answers a request, and gives each result to `body` as it becomes known instead of keeping it.
+  ///
+  /// - Throws: ``QueryError``, or what `body` throws, which ends the request.
+  public func reply(to request: QueryRequest, forEach body: (Match) throws -> Void) throws -> QueryReply {
+    try search(for: request).reply(forEach: body)
+  }
+
+  /// Answers a request on a thread that may block. Cancelling the task stops the work.
+  ///
+  /// - Throws: ``QueryError`` or `CancellationError`.
+  public func reply(to request: QueryRequest) async throws -> QueryReply {
+    var request = request
+    let budget = request.budget ?? Budget(request.timeLimit)
+    request.budget = budget
+    return try await budget.runBlocking { [request] in try search(for: request).reply() }
+  }
+
+  /// Returns the request's query, renamed and under its policies, for writing in some dialect.
+  ///
+  /// No data is read, so every field means itself.
+  public func resolve(_ request: QueryRequest) throws(QueryError) -> Query {
+    let query = try read(request, for: nil)
+    return try policy(for: request).map(query.restricted(by:)) ?? query
+  }
+
+  /// The request, ready to run on the collection that it names.
+  package func search(for request: QueryRequest) throws(QueryError) -> Search {
+    try search(for: request, on: database.backend(named: request.collection))
+  }
+
+  /// The request, ready to run on `backend`.
+  package func search(for request: QueryRequest, on backend: any SearchBackend) throws(QueryError) -> Search {
+    var request = request
+    if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
+    request.policy = policy(for: request)
+    return try Search(request, reading: read(request, for: backend), on: backend)
+  }
+
+  package func policy(for request: QueryRequest) -> Policy? {
+    policy?.combined(with: request.policy) ?? request.policy
+  }
+
+  /// The client's query, with its modifiers and then its new names.
+  private func read(_ request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError) -> Query {
+    var query: Query
+    var isParse = false
+    switch request.source {
+    case .query(let given): query = given
+    case .document(let document):
+      isParse = document.withPacked { $0["parse"] != nil }
+      query = try Query(document: document)
+    }
+    if let modifiers = request.modifiers {
+      query = try modifiers.applied(to: query, isParse: isParse) { () throws(QueryError) in
+        try backend?.locationField(under: policy(for: request))
+      }
+    }
+    return try query.renaming(request.renamings)
+  }
+}

@@ -1,0 +1,92 @@
+/// Turns a whole document into a result. It reads no field that the query's policy hides.
+struct ResultShaper {
+  private let projection: Projector?
+  private let ruler: Ruler?
+  private let locates: Bool
+  let locationField: FieldPath?
+  /// Whether a location may come from a field that the projection drops.
+  private let locatesInWhole: Bool
+
+  /// `nil` if a result is its document as it is.
+  init?(for request: QueryRequest, _ query: Query, on backend: any SearchBackend) throws(QueryError) {
+    guard query.projection != nil || request.measuresDistance || request.locatesResults else { return nil }
+    projection = query.projection.map(Projector.init)
+    ruler = request.measuresDistance ? try Ruler(measuring: query) : nil
+    locates = request.locatesResults
+    var field = locates ? query.near?.path ?? query.visibleShapes.first?.field : nil
+    if locates, field == nil { field = try backend.locationField(under: query.policy) }
+    locationField = field
+    locatesInWhole = field.map { !query.hides($0) } ?? !query.isRestricted
+  }
+
+  var onlyProjects: Bool { ruler == nil && !locates }
+
+  func shape(_ whole: Match) throws(QueryError) -> Match {
+    let document = projection?.apply(to: whole.document) ?? whole.document
+    var match = Match(
+      document: document, distance: ruler.map { $0.distance(to: whole.document) } ?? whole.distance,
+      position: whole.position)
+    if locates {
+      match.location = ResultLocation(locationField, in: locatesInWhole ? whole.document : document)
+    }
+    return match
+  }
+}
+
+/// Measures from one point to a document's nearest location, however far that is.
+struct Ruler {
+  private let everyLocation: PreparedQuery
+
+  init(_ near: Near) throws(QueryError) {
+    var near = near
+    switch near.measure {
+    case .planar(let center, _, _): near.measure = .planar(center, min: nil, max: nil)
+    case .spherical(let center, _, _): near.measure = .spherical(center, min: nil, max: nil)
+    }
+    everyLocation = try PreparedQuery(Query(root: .always, near: near))
+  }
+
+  /// Along the Earth, from near's point or else from the centre of the first circle.
+  init(measuring query: Query) throws(QueryError) {
+    guard let (field, center) = query.firstCenter else {
+      throw QueryError(
+        .argument, "a distance needs a point to measure from", hint: "add near, or a circle, to the query"
+      )
+      .remedied(by: .nearPoint)
+    }
+    try self.init(Near(path: field, measure: .spherical(try Coordinate(center), min: nil, max: nil)))
+  }
+
+  func distance(to document: Document) -> Distance? {
+    guard let measure = try? document.withPacked(everyLocation.distance(ifMatching:)) else { return nil }
+    return everyLocation.match(document, position: 0, distance: measure).distance
+  }
+}
+
+extension Query {
+  /// The shapes that the filter tests, each with its field, but for those on a field that a policy hides.
+  package var visibleShapes: [(field: FieldPath, shape: GeoShape)] {
+    var shapes: [(FieldPath, GeoShape)] = []
+    root.forEachCondition { place, condition in
+      let shape: GeoShape? =
+        if case .within(let shape) = condition { shape } else { condition.geometry.map { .geometry($0) } }
+      guard let shape, let field = try? FieldPath(place.text), !hides(field) else { return }
+      shapes.append((field, shape))
+    }
+    return shapes
+  }
+
+  fileprivate var firstCenter: (field: FieldPath, center: PlanarPoint)? {
+    if let near {
+      switch near.measure {
+      case .planar(let center, _, _): return (near.path, center)
+      case .spherical(let center, _, _): return (near.path, center.planar)
+      }
+    }
+    for (field, shape) in visibleShapes {
+      if case .circle(let circle) = shape { return (field, circle.center.planar) }
+      if case .disc(let center, _) = shape { return (field, center) }
+    }
+    return nil
+  }
+}

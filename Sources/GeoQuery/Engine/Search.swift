@@ -1,0 +1,119 @@
+/// A request that has been read, bound to one backend and restricted. Nothing changes its query from here on.
+package struct Search {
+  /// The most that a projection's constants may add to a reply that is kept in memory.
+  private static var maxAddedBytes: Int { 64 << 20 }
+
+  /// Under every policy that applies.
+  package let query: Query
+  package private(set) var raisesWarnings: Bool
+  private let request: QueryRequest
+  /// The query before it was bound, for ``rebound(to:)``.
+  private let unbound: Query
+  private let backend: any SearchBackend
+  private let shaper: ResultShaper?
+
+  /// `request` has the engine's policy too.
+  init(_ request: QueryRequest, reading unbound: Query, on backend: any SearchBackend) throws(QueryError) {
+    (self.request, self.unbound, self.backend) = (request, unbound, backend)
+    raisesWarnings = request.raisesWarnings
+    query =
+      try request.bindsLocation
+      ? unbound.bound(to: backend, under: request.policy)
+      : request.policy.map(unbound.restricted(by:)) ?? unbound
+    shaper = request.result == .documents ? try ResultShaper(for: request, query, on: backend) : nil
+  }
+
+  package var budget: Budget? { request.budget }
+
+  // MARK: For backends
+
+  /// The same request for one part of the backend, whose location may have another name.
+  package func rebound(to part: some SearchBackend) throws(QueryError) -> Search {
+    var search = try Search(request, reading: unbound, on: part)
+    search.raisesWarnings = raisesWarnings
+    return search
+  }
+
+  /// The geo fields as the client named them.
+  package var writtenGeoFields: [FieldPath] { unbound.written.geoFields }
+
+  /// ``query`` for whole documents, which ``shaped(_:)`` takes.
+  package var wholeQuery: Query {
+    var whole = query
+    whole.projection = nil
+    return whole
+  }
+
+  /// The result as the reply holds it: projected, and with what else the request asked for.
+  package func shaped(_ whole: Match) throws(QueryError) -> Match { try shaper?.shape(whole) ?? whole }
+
+  /// Gives the results of a backend that knows only documents. It projects too, unless more must be seen here.
+  package func forEachMatch(
+    from backend: some QueryBackend, _ body: (Match) throws -> Void
+  ) throws {
+    let isProjectedThere = request.result == .documents && query.near == nil && shaper?.onlyProjects != false
+    let ruler = try query.near.map { near throws(QueryError) in try Ruler(near) }
+    var position = query.skip
+    try backend.forEach(matching: isProjectedThere ? query : wholeQuery) { document in
+      try budget?.check()
+      let match = Match(document: document, distance: ruler?.distance(to: document), position: position)
+      position += 1
+      try body(isProjectedThere ? match : shaped(match))
+    }
+  }
+
+  // MARK: For callers
+
+  /// The field that ``Match/location`` reads, if the query or the data names one.
+  package var locationField: FieldPath? { shaper?.locationField }
+
+  package func reply() throws(QueryError) -> QueryReply {
+    var (matches, ids, addedBytes) = ([Match](), [Value](), 0)
+    let addsBytes = query.projection?.entries.contains {
+      if case .constant = $0.action { true } else { false }
+    }
+    var reply =
+      try request.result == .ids
+      ? self.reply(forEachID: { ids.append(Value(copying: $0)) })
+      : QueryError.wrapping {
+        try self.reply(forEach: { match in
+          matches.append(match)
+          guard addsBytes == true else { return }
+          addedBytes += match.document.withPacked(\.size)
+          guard addedBytes <= Self.maxAddedBytes else {
+            throw QueryError(
+              .limit, "with the projection's constants, the reply is larger than 64 MiB", hint: "give a limit"
+            )
+          }
+        })
+      }
+    (reply.matches, reply.ids) = (matches, ids)
+    return reply
+  }
+
+  package func reply(forEach body: (Match) throws -> Void) throws -> QueryReply {
+    guard request.result == .count || query.wantsCount else {
+      return reply(warnings: try backend.forEachMatch(of: self, body))
+    }
+    try budget?.check()
+    let (total, warnings) = try backend.count(self)
+    var reply = reply(warnings: warnings)
+    reply.total = total
+    guard request.result != .count, query.limit != 0 else { return reply }
+    var quiet = self
+    quiet.raisesWarnings = false
+    _ = try backend.forEachMatch(of: quiet, body)
+    return reply
+  }
+
+  /// For a request of ``QueryRequest/Result/ids``, with no value copied.
+  package func reply(forEachID body: (PackedValue) -> Void) throws(QueryError) -> QueryReply {
+    reply(warnings: try backend.forEachID(of: self, body))
+  }
+
+  private func reply(warnings: [QueryWarning]) -> QueryReply {
+    var reply = QueryReply()
+    if raisesWarnings { reply.warnings = query.warnings + warnings }
+    return reply
+  }
+}
