@@ -70,11 +70,18 @@ extension DataFile: QueryBackend {
   ///
   /// In GeoJSON or a table, a geo field that the file lacks means the file's own location.
   public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
-    _ = try FileSearch([self], query: query).forEachResult { try body($0.projected) }
+    _ = try search(for: query, result: .documents).reply(forEach: { try body($0.document) })
   }
 
   /// Returns how many documents match, ignoring skip and limit.
   public func count(_ query: Query) throws(QueryError) -> Int {
-    try FileSearch([self], query: query).count().count
+    try search(for: query, result: .count).reply().total ?? 0
+  }
+
+  private func search(for query: Query, result: QueryRequest.Result) throws(QueryError) -> Search {
+    // A count beside the documents would be a second pass that nobody reads.
+    var request = QueryRequest(result == .count ? query : try query.revised { $0.wantsCount = false })
+    (request.result, request.raisesWarnings) = (result, false)
+    return try QueryEngine().search(for: request, on: self)
   }
 }

@@ -53,7 +53,8 @@ enum FuzzTarget: String, CaseIterable {
     let query = Samples.queries[input.count % Samples.queries.count]
     var output = OutputOptions()
     output.format = OutputFormat.allCases[input.count % OutputFormat.allCases.count]
-    _ = try? FileSearch([file], query: query).write(to: Output(descriptor: nil), options: output)
+    _ = try? QueryEngine().search(for: QueryRequest(query).forWriting(output), on: file)
+      .write(to: Output(descriptor: nil), options: output, surroundings: [file])
   }
 
   private func runSpec(_ input: Bytes) throws(QueryError) {

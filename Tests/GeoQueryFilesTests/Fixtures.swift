@@ -43,9 +43,18 @@ extension DataFile {
     var options = OutputOptions()
     (options.format, options.distanceField) = (format, distanceField)
     let output = Output(descriptor: nil)
-    _ = try FileSearch([self], query: query).write(to: output, options: options)
+    _ = try search(query, writing: options).write(to: output, options: options, surroundings: [self])
     return output.text
   }
+}
+
+extension SearchBackend {
+  func search(_ query: Query, writing options: OutputOptions = OutputOptions()) throws -> Search {
+    try QueryEngine().search(for: QueryRequest(query).forWriting(options), on: self)
+  }
+
+  /// The warnings of reading and of the data.
+  func warnings(counting query: Query) throws -> [QueryWarning] { try count(search(query)).warnings }
 }
 
 extension Query {

@@ -30,7 +30,7 @@ struct MapTests {
   ])
   func `the area that is painted is the area that matches`(shape: String) throws {
     let query = try Query(filter: #"{"at": {"$geoWithin": \#(shape)}}"#)
-    let (prepared, figure) = (try PreparedQuery(query), MapShape(query.shapes[0].shape))
+    let (prepared, figure) = (try PreparedQuery(query), MapShape(query.visibleShapes[0].shape))
     var landmarks: [PlanarPoint] = []
     figure.forEachLandmark { landmarks.append($0) }
     for isWholeEarth in [figure.needsWholeEarth, true] {

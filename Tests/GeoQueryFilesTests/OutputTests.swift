@@ -37,7 +37,8 @@ struct OutputTests {
     var options = OutputOptions()
     options.format = format
     let output = Output(descriptor: nil)
-    try LocalCollection(file.documents()).write(resultsOf: Query(), to: output, options: options)
+    _ = try LocalCollection(file.documents()).search(Query(), writing: options).write(
+      to: output, options: options)
     #expect(output.text.replacing("\n", with: "|") == text)
   }
 
@@ -97,7 +98,7 @@ struct OutputTests {
     try #require(socketpair(AF_UNIX, 1, 0, &ends) == 0)
     shutdown(ends[0], 0)
     defer { for end in ends { close(end) } }
-    let search = try FileSearch([file], query: Query())
+    let search = try file.search(Query())
     let closed = try #require(throws: OutputError.self) {
       try search.write(to: Output(descriptor: ends[1]), options: OutputOptions())
     }

@@ -35,7 +35,7 @@ struct SampleFileTests {
     #expect(try ids(LocalCollection(file.documents()).find(query)) == [101, 103, 104, 106, 108])
     #expect(try file.count(query) == 5)
     #expect(try file.locationField() == locationField(of: name))
-    #expect(try FileSearch([file], query: query).count().warnings == [])
+    #expect(try file.warnings(counting: query) == [])
   }
 
   @Test(arguments: names)
@@ -52,7 +52,7 @@ struct SampleFileTests {
     let (query, loaded) = (try circleQuery(on: "_geoloc"), try LoadedFiles([file]))
     #expect(try ids(file.find(query)) == [101, 103, 104, 106, 108])
     #expect(
-      try ids(LocalCollection(loaded.documents).find(loaded.resolving(query))) == [101, 103, 104, 106, 108])
+      try ids(LocalCollection(loaded.documents).find(query)) == [101, 103, 104, 106, 108])
   }
 
   @Test(arguments: ["parse-rest.json", "parse-dashboard.json"])

@@ -24,9 +24,7 @@ struct SearchTests {
     #expect(try DataFile("[\(Self.lines.joined(separator: ","))]").inBlocks(of: 300).find(query) == expected)
 
     let halves = try [Self.lines[..<250], Self.lines[250...]].map { try DataFile($0.joined(separator: "\n")) }
-    var found: [Document] = []
-    _ = try FileSearch(halves, query: query).forEachResult { found.append($0.projected) }
-    #expect(found == expected)
+    #expect(try FileSearch(halves).search(query).reply().documents == expected)
   }
 
   @Test func `an endless pipe is left at the limit`() throws {
@@ -62,7 +60,7 @@ struct SearchTests {
   ])
   func `the data's warnings come from one pass over a pipe`(filter: String, code: QueryWarning.Code) throws {
     let warnings = try withPipe(of: Self.lines.joined(separator: "\n") + "\n", repeats: 3) { file in
-      try FileSearch([file], query: Query(filter: filter)).count().warnings
+      try file.warnings(counting: Query(filter: filter))
     }
     #expect(warnings.map(\.code) == [code])
   }
@@ -82,8 +80,7 @@ struct SearchTests {
     let query = try Query(
       mongo: #"{"filter": {"_geoloc": {"$nearSphere": [-74, 41]}}, "limit": 3, "projection": {"_geoloc": 1}}"#
     )
-    var keys: [String?] = []
-    _ = try FileSearch(files, query: query).forEachResult { keys.append($0.projected.keys.last) }
+    let keys = try FileSearch(files).search(query).reply().documents.map(\.keys.last)
     #expect(keys == ["_geoloc", "geometry", "location"])
   }
 

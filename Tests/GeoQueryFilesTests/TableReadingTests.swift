@@ -124,7 +124,7 @@ struct TableReadingTests {
 
   @Test func `a geo query on a table without coordinates names the flags`() throws {
     let query = try Query(filter: #"{"at": {"$near": [0, 0]}}"#)
-    let warnings = try FileSearch([DataFile("n,at\na,\"1.5, 2.5\"\n")], query: query).count().warnings
+    let warnings = try DataFile("n,at\na,\"1.5, 2.5\"\n").warnings(counting: query)
     #expect(warnings.map(\.code) == [.suspiciousData])
     #expect(warnings.first?.message.hasSuffix("name them with --lat and --lng") == true)
   }

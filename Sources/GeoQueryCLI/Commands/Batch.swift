@@ -31,6 +31,6 @@ extension BatchSession {
   fileprivate init(loading files: [DataFile], _ policy: Policy?, _ console: Console) throws {
     let data = try LoadedFiles(files, progress: console.progress(reading:))
     data.warnings.forEach(console.warn)
-    self.init(collection: LocalCollection(data.documents), policy: policy, fitToData: data.resolving)
+    self.init(collection: LocalCollection(data.documents), policy: policy)
   }
 }

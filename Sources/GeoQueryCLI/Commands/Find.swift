@@ -28,7 +28,7 @@ extension Command {
   }
 }
 
-private struct Find {
+private final class Find {
   static let output = Option(
     "--output", "FORM", "jsonl (the default), json, csv, geojson, table or svg",
     choices: OutputFormat.allCases.map { ($0.rawValue, $0) })
@@ -46,6 +46,8 @@ private struct Find {
   private let console: Console
   private let input: QueryInput
   private var options = OutputOptions()
+  /// Off while results go to the same terminal as they are read.
+  private var showsProgress = true
 
   init(_ arguments: Arguments, _ console: Console) throws {
     (self.arguments, self.console) = (arguments, console)
@@ -65,10 +67,41 @@ private struct Find {
   }
 
   func run() throws {
-    guard let name = try arguments.value(of: Self.collection) else {
-      try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME")
-      return try searchFiles()
+    let name = try arguments.value(of: Self.collection)
+    if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
+    let server = try name.map(server)
+    let (isCount, isStrict) = (arguments.has(Self.count), arguments.has(QueryOptions.strict))
+    var files = server == nil ? try DataOptions.openOrPiped(input.files, arguments) : []
+    if !isCount, isStrict || input.wantsCount || options.format == .svg {
+      files = try files.map { try $0.rereadable() }
     }
+
+    var request = try input.request(console)
+    let engine = QueryEngine(server.map { QueryDatabase($0) } ?? QueryDatabase())
+    func search(_ request: QueryRequest) throws -> Search {
+      try server == nil ? engine.search(for: request, on: fileSearch(files)) : engine.search(for: request)
+    }
+    let results = isCount ? nil : try search(request.forWriting(options))
+    request.result = .count
+    let counting = isCount || isStrict && server == nil ? try search(request) : nil
+    let known = (results ?? counting)?.query.warnings ?? []
+    try console.raise(known, under: arguments)
+
+    // The data's warnings are known only at its end, and --strict must fail before any result is printed.
+    if let reply = try counting?.reply() {
+      console.clearProgress()
+      try console.raise(Array(reply.warnings.dropFirst(known.count)), under: arguments)
+      if isCount { try console.output.write(line: String(reply.total ?? 0)) }
+    }
+    guard let results else { return }
+    let isOrdered = results.query.near != nil || !results.query.sort.isEmpty
+    showsProgress = !console.isOutputTerminal || isOrdered && !input.files.allSatisfy { $0 == "-" }
+    let reply = try results.write(to: console.output, options: options, surroundings: files)
+    reply.warnings.dropFirst(known.count).forEach(console.warn)
+    if let total = reply.total { console.note("count: \(total)") }
+  }
+
+  private func server(_ collection: String) throws -> MongoCollection {
     let uri = try ServerOptions.mongoURI(arguments)
     guard input.files.isEmpty else {
       throw QueryError.usage("find searches either files or --collection, not both")
@@ -76,38 +109,15 @@ private struct Find {
     for option in DataOptions.all {
       try arguments.refuse(option, because: "is for data files, not for MongoDB")
     }
-    let query = try input.query(console)
-    try console.raise(query.warnings, under: arguments)
-    let server = try MongoCollection(
-      uri: uri, collection: name, timeout: arguments.value(of: ServerOptions.timeout))
-    if arguments.has(Self.count) { return try console.output.write(line: String(server.count(query))) }
-    try server.write(resultsOf: query, to: console.output, options: options)
-    if query.wantsCount { console.note("count: \(try server.count(query))") }
+    return try MongoCollection(
+      uri: uri, collection: collection, timeout: arguments.value(of: ServerOptions.timeout))
   }
 
-  private func searchFiles() throws {
-    var files = try DataOptions.openOrPiped(input.files, arguments)
-    let query = try input.query(console) { try files[0].locationField() }
-    try console.raise(query.warnings, under: arguments)
-    if arguments.has(Self.count) { return try console.output.write(line: String(count(query, in: files))) }
-
-    // The data's warnings are known only at its end, and --strict must fail before any result is printed.
-    let countsFirst = arguments.has(QueryOptions.strict) || query.wantsCount
-    if countsFirst { files = try files.map { try $0.rereadable() } }
-    let total = countsFirst ? try count(query, in: files) : nil
-
-    let printsWhileReading = query.near == nil && query.sort.isEmpty || input.files.allSatisfy { $0 == "-" }
-    let progress = console.isOutputTerminal && printsWhileReading ? nil : console.progress(reading:)
-    let warnings = try FileSearch(files, query: query, progress: progress).write(
-      to: console.output, options: options)
-    if !countsFirst { warnings.forEach(console.warn) }
-    if query.wantsCount, let total { console.note("count: \(total)") }
-  }
-
-  private func count(_ query: Query, in files: [DataFile]) throws -> Int {
-    let (count, warnings) = try FileSearch(files, query: query, progress: console.progress(reading:)).count()
-    console.clearProgress()
-    try console.raise(warnings, under: arguments)
-    return count
+  private func fileSearch(_ files: [DataFile]) -> FileSearch {
+    FileSearch(files) { [self] reached in
+      // Results from a pipe are shown as they come.
+      if reached.totalBytes == nil { console.output.flushDeferringFailure() }
+      if showsProgress { console.progress(reading: reached) }
+    }
   }
 }

@@ -26,7 +26,7 @@ extension Command {
         try arguments.value(of: target) ?? .mongo, try arguments.value(of: asURL) ?? false
       )
       let input = try QueryInput(arguments, takesFiles: false)
-      let query = try input.query(console)
+      let query = try QueryEngine().resolve(input.request(console))
       let text = isURL ? try query.url(in: dialect) : try query.document(in: dialect).json
       try console.raise(query.warnings, under: arguments)
       try console.output.write(line: text)

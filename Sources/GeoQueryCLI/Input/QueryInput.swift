@@ -6,9 +6,9 @@ struct QueryInput {
 
   /// The operands that are not the predicate.
   let files: [String]
-  /// The dialect of the query, if the command line shows it.
-  private let dialect: Dialect?
-  private let written: Query
+  private let source: QueryRequest.Source
+  /// Whether the query asks for a count beside its results.
+  let wantsCount: Bool
   private let near: NearNotation?
   private let arguments: Arguments
 
@@ -44,39 +44,30 @@ struct QueryInput {
         hint: "write a predicate such as 'stars >= 4', or use --parse, --filter, --query or --url")
     }
     files = Array(operands)
-    dialect = document?.keys.first.flatMap(Dialect.init)
-    written = try document.map(Query.init(document:)) ?? Query()
+    // Read here, so that a mistake in it is told before any data is waited for.
+    let written = try document.map(Query.init(document:)) ?? Query()
+    wantsCount = written.wantsCount
+    // What a Parse query means depends on the collection's schema, so the engine reads it again.
+    source =
+      if let document, document[Dialect.parse.name] != nil { .document(document) } else { .query(written) }
   }
 
-  /// The query with its modifiers, then its new names, then its policy.
-  ///
-  /// - Parameter locationField: The data's own location field, for a `--near` that names none.
-  func query(_ console: Console, locationField: () throws -> String? = { nil }) throws -> Query {
-    var query = written
-    if let keys = try arguments.value(of: Options.sort) {
-      query.sort = try keys.map {
-        SortKey(try FieldPath(storedName($0.path.text)), isAscending: $0.isAscending)
-      }
-      try SortKey.check(query.sort)
-    }
-    if let count = try arguments.value(of: Options.skip) { query = try query.skip(count) }
-    if let count = try arguments.value(of: Options.limit) { query = try query.limit(count) }
-    if let names = try arguments.value(of: Options.fields) { query = try query.fields(names.map(storedName)) }
-    let (names, policy) = (try arguments.values(of: Options.rename), try arguments.value(of: Options.policy))
+  /// The request, with the query's modifiers, new names and policy. It may ask gpsd for the position.
+  func request(_ console: Console) throws -> QueryRequest {
+    var modifiers = QueryModifiers()
+    modifiers.sort = try arguments.value(of: Options.sort)
+    modifiers.skip = try arguments.value(of: Options.skip)
+    modifiers.limit = try arguments.value(of: Options.limit)
+    modifiers.fields = try arguments.value(of: Options.fields)
+    var request = QueryRequest(source: source)
+    request.renamings = try arguments.values(of: Options.rename)
+    request.policy = try arguments.value(of: Options.policy)
     if let near {
-      let field =
-        try arguments.value(of: Options.field) ?? query.mongoIndexes.first?.path.text ?? locationField()
-        ?? (dialect == .parse ? "location" : "_geoloc")
-      query = try query.near(
-        near.center ?? CurrentPosition.fetch(arguments, console), on: field, within: near.radius)
+      let center = try near.center ?? CurrentPosition.fetch(arguments, console)
+      modifiers.near = (center, near.radius, try arguments.value(of: Options.field))
     }
-    query = try query.renaming(names)
-    return try policy.map(query.restricted(by:)) ?? query
-  }
-
-  /// Beside a Parse query, `--sort createdAt` means what it does to Parse.
-  private func storedName(_ name: String) -> String {
-    dialect == .parse ? ParseStorage.storageName(name) : name
+    request.modifiers = modifiers
+    return request
   }
 
   private static func document(from arguments: Arguments) throws -> Document? {

@@ -18,11 +18,10 @@ struct MapWriter: ResultWriter {
 
   init(output: Output, query: Query, surroundings: [(DataFile, FieldPath)], basemap: DataFile?) {
     (self.output, self.query, self.basemap) = (output, query, basemap)
-    // A policy may hide the other documents, or where they are.
-    self.surroundings = query.isRestricted ? [] : surroundings
+    self.surroundings = surroundings
   }
 
-  mutating func write(_ document: Document, location: ResultLocation?) {
+  mutating func write(_ document: Document, location: LocatedResult?) {
     let figure =
       location.map { location in location.source.withPacked { MapShape(at: location.path, in: $0) } }
       ?? MapShape()
@@ -43,7 +42,7 @@ struct MapWriter: ResultWriter {
   }
 
   func finish() throws {
-    let shapes = query.shapes.map(\.shape)
+    let shapes = query.visibleShapes.map(\.shape)
     let (figures, bounds) = (shapes.map(MapShape.init), nearBounds.map(MapShape.init))
     // A near query's bound says little about where its first few results are.
     let isBoundLoose = resultCount > 0 && (query.limit == resultCount || query.near?.isMaximumImplied == true)
@@ -72,7 +71,7 @@ struct MapWriter: ResultWriter {
   }
 
   private var centers: [PlanarPoint] {
-    let circles = query.shapes.compactMap {
+    let circles = query.visibleShapes.compactMap {
       if case .circle(let circle) = $0.shape { circle.center.planar } else { nil }
     }
     switch query.near?.measure {

@@ -7,7 +7,7 @@ final class CSVWriter: ResultWriter {
 
   init(output: Output) { self.output = output }
 
-  func write(_ document: Document, location: ResultLocation?) throws {
+  func write(_ document: Document, location: LocatedResult?) throws {
     var text = ByteBuffer()
     try document.withPacked { packed in
       try rows.add(packed) { value, _, cell in

@@ -4,7 +4,7 @@ import GeoQuery
 struct JSONLinesWriter: ResultWriter {
   let output: Output
 
-  func write(_ document: Document, location: ResultLocation?) throws {
+  func write(_ document: Document, location: LocatedResult?) throws {
     document.withPacked { output.buffer.appendJSON($0) }
     output.buffer.append(UInt8(ascii: "\n"))
     try output.flushIfFull()
@@ -37,7 +37,7 @@ struct JSONArrayWriter: ResultWriter {
 
   init(output: Output) { list = JSONList(output: output, opening: "[", closing: "]\n") }
 
-  mutating func write(_ document: Document, location: ResultLocation?) throws {
+  mutating func write(_ document: Document, location: LocatedResult?) throws {
     list.startItem()
     document.withPacked { list.output.buffer.appendJSON($0) }
     try list.output.flushIfFull()
@@ -54,7 +54,7 @@ struct GeoJSONWriter: ResultWriter {
     list = JSONList(output: output, opening: #"{"type":"FeatureCollection","features":["#, closing: "]}\n")
   }
 
-  mutating func write(_ document: Document, location: ResultLocation?) throws {
+  mutating func write(_ document: Document, location: LocatedResult?) throws {
     var properties = document
     var feature: Document = ["type": "Feature"]
     let idKey = document["_id"] != nil ? "_id" : "id"
@@ -80,7 +80,7 @@ struct GeoJSONWriter: ResultWriter {
     return id.stringValue != nil || id.doubleValue?.isFinite == true ? id : nil
   }
 
-  private static func geometry(at location: ResultLocation) -> Value? {
+  private static func geometry(at location: LocatedResult) -> Value? {
     location.source.withPacked { document in
       // Stored GeoJSON is passed on as it is, with its altitudes, even if MongoDB would refuse it.
       let values = location.path.values(in: document)

@@ -19,6 +19,7 @@ package struct OutputError: Error, CustomStringConvertible {
 /// Buffered output that reports every failure. Call ``flush()`` at the end.
 package final class Output {
   private let descriptor: Descriptor?
+  private var deferredFailure: OutputError?
   /// Writers append here, then call ``flushIfFull()``.
   @exclusivity(unchecked) var buffer = ByteBuffer(capacity: 1 << 12)
 
@@ -39,10 +40,16 @@ package final class Output {
   }
 
   func flushIfFull() throws(OutputError) {
-    if buffer.count >= 1 << 16 { try flush() }
+    if buffer.count >= 1 << 16 || deferredFailure != nil { try flush() }
+  }
+
+  /// For a caller that cannot throw. A failure is thrown by the next write.
+  package func flushDeferringFailure() {
+    do { try flush() } catch { deferredFailure = error }
   }
 
   package func flush() throws(OutputError) {
+    if let deferredFailure { throw deferredFailure }
     guard let descriptor else { return }
     defer { buffer.truncate(to: 0) }
     try descriptor.write(buffer.bytes)

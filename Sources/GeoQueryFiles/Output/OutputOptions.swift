@@ -18,12 +18,12 @@ package struct OutputOptions: Sendable {
 /// Writes results in one format.
 protocol ResultWriter {
   /// `location` is set for the formats that need it, even if the projection has left it out of `document`.
-  mutating func write(_ document: Document, location: ResultLocation?) throws
+  mutating func write(_ document: Document, location: LocatedResult?) throws
   mutating func finish() throws
 }
 
 /// Where a result lies.
-struct ResultLocation {
+struct LocatedResult {
   let field: FieldPath
   let path: CompiledPath
   /// The document that has the field.

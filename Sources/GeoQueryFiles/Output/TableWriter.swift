@@ -15,7 +15,7 @@ final class TableWriter: ResultWriter {
 
   init(output: Output) { self.output = output }
 
-  func write(_ document: Document, location: ResultLocation?) throws {
+  func write(_ document: Document, location: LocatedResult?) throws {
     var columns = columns
     self.columns = []
     defer { self.columns = columns }

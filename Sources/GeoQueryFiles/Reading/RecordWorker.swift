@@ -144,7 +144,7 @@ struct RecordWorker<Task: RecordTask>: BlockWorker, ~Copyable {
     guard !offsets.isEmpty else { return [] }
     var exact = PackedWriter(capacity: selected.offset)
     for offset in offsets { exact.append(packed: selected.value(at: offset)) }
-    let documents = exact.finish(documentsAt: offsets)
+    let documents = exact.finish(documentsAt: offsets, origin: layout.origin)
     selected.rewind(to: 0)
     offsets.removeAll(keepingCapacity: true)
     return documents

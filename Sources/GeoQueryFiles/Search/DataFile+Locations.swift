@@ -1,31 +1,31 @@
 import GeoQuery
 
-extension DataFile {
+extension DataFile: BindableData {
   /// The field that holds the documents' locations, for a caller who was given none.
   ///
   /// It is the reader's own, or else the likeliest among the first documents that have any.
   ///
   /// - Throws: `invalid-data` if several are as likely.
-  package func locationField() throws(QueryError) -> String? {
-    if let field = layout.ownLocationField { return field }
-    var ranks: [String: Int] = [:]
-    var (seen, mostSeen) = (0, 1_000_000)
+  package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
+    if let field = layout.ownLocationField { return try FieldPath(field) }
+    var ranking = try LocationRanking(under: policy)
+    var (seen, mostSeen) = (0, LocationRanking.mostDocuments)
     if case .table(let table) = layout, table.structuredColumns.isEmpty { mostSeen = 0 }
     // A bad record is for the real pass to report.
-    _ = try? preview().scan(LocationFieldTask()) { block in
-      ranks.merge(block.report, uniquingKeysWith: max)
+    _ = try? preview().scan(LocationFieldTask(ranking)) { block in
+      ranking.merge(block.report)
       seen += block.documentCount
-      return ranks.isEmpty && seen < mostSeen
+      return ranking.isEmpty && seen < mostSeen
     }
-    let best = ranks.filter { $0.value == ranks.values.max() }.keys.sorted()
-    if best.isEmpty, case .table(let table) = layout, let problem = table.pointProblem { throw problem }
-    guard best.count <= 1 else {
-      let list = best.prefix(5).map(\.quoted).joined(separator: ", ")
-      throw QueryError(
-        .invalidData, "\(name): several fields hold locations: \(list)", hint: "name one with --field")
+    if ranking.isEmpty, let problem = layout.origin?.locationProblem { throw problem }
+    do {
+      return try ranking.likeliest()
+    } catch {
+      throw error.at(name)
     }
-    return best.first
   }
+
+  package func locationField() throws(QueryError) -> String? { try locationField(under: nil)?.text }
 
   /// The same, for a caller who cannot do without one.
   package func requireLocationField() throws(QueryError) -> String {
@@ -35,20 +35,14 @@ extension DataFile {
     throw QueryError(.invalidData, "\(name): no field seems to hold a location", hint: hint)
   }
 
-  /// The query, with each geo field that this file lacks renamed to the location that its reader names.
-  package func resolving(_ query: Query) throws(QueryError) -> Query {
-    try query.renaming(aliases(in: query.geoFields))
-  }
+  package var namesLocation: Bool { layout.origin != nil }
 
-  /// Those of `fields` that stand for the reader's location, each with that location's name.
-  func aliases(in fields: [FieldPath]) throws(QueryError) -> [(old: String, new: String)] {
-    var absent: [FieldPath] = []
-    for field in fields where field.root != layout.ownLocationField {
-      if try lacks(field) { absent.append(field) }
-    }
-    if !absent.isEmpty, case .table(let table) = layout, let problem = table.pointProblem { throw problem }
-    guard let location = layout.ownLocationField else { return [] }
-    return absent.map { ($0.text, location) }
+  package func location(meantBy field: FieldPath, among visible: [FilterNode]) throws(QueryError)
+    -> FieldPath?
+  {
+    guard field.root != layout.ownLocationField, try lacks(field, among: visible) else { return nil }
+    if let problem = layout.origin?.locationProblem { throw problem }
+    return try layout.ownLocationField.map(FieldPath.init(_:))
   }
 
   /// Says why a table gives no location for one of `fields`, if it does not.
@@ -65,7 +59,7 @@ extension DataFile {
       .suspiciousData, "\(name): \(cause) are named as coordinates; name them with --lat and --lng")
   }
 
-  private func lacks(_ field: FieldPath) throws(QueryError) -> Bool {
+  private func lacks(_ field: FieldPath, among visible: [FilterNode]) throws(QueryError) -> Bool {
     switch layout {
     case .table(let table): return table.lacks(field)
     case .json(let json):
@@ -79,7 +73,7 @@ extension DataFile {
       }
       guard isMentioned else { return true }
       var isFound = false
-      _ = try? file.scan(FieldPresenceTask(field)) { block in
+      _ = try? file.scan(FieldPresenceTask(field, among: visible)) { block in
         isFound = block.report
         return !isFound
       }
@@ -97,45 +91,28 @@ extension TableLayout {
   }
 }
 
-extension Query {
-  /// The fields that near or a shape reads, and Kinvey's `_geoloc` wherever it stands.
-  var geoFields: [FieldPath] {
-    var fields = near.map { [$0.path] } ?? []
-    var seen = Set(fields)
-    func add(_ path: FieldPath, isSpatial: Bool = false) {
-      if isSpatial || path.text == "_geoloc", seen.insert(path).inserted { fields.append(path) }
-    }
-    root.forEachField { path, conditions in
-      add(path, isSpatial: conditions.contains(where: \.readsLocation))
-    }
-    for entry in projection?.entries ?? [] { add(entry.path) }
-    return fields.filter { (try? FieldPath(strict: $0.text)) != nil }
-  }
-}
-
-extension Condition {
-  fileprivate var readsLocation: Bool {
-    switch self {
-    case .within, .intersects: true
-    case .not(let conditions): conditions.contains(where: \.readsLocation)
-    case .equals, .compare, .oneOf, .noneOf, .allOf, .allElements, .element, .matches, .exists, .size, .type,
-      .modulo, .bits:
-      false
-    }
+extension FileLayout {
+  /// What the documents carry into memory, where the reader names their location or could not.
+  var origin: DocumentOrigin? {
+    let problem: QueryError? = if case .table(let table) = self { table.pointProblem } else { nil }
+    guard ownLocationField != nil || problem != nil else { return nil }
+    return DocumentOrigin(locationField: ownLocationField, locationProblem: problem)
   }
 }
 
 /// Finds whether any document has an object or an array, and so perhaps a location, in a field.
 struct FieldPresenceTask: RecordTask {
-  let keys: [String]
-  private let path: CompiledPath
+  let field: FieldPath
+  private let presence: PreparedQuery
   private var isFound = false
 
-  init(_ field: FieldPath) { (keys, path) = ([field.root], CompiledPath(field)) }
-
-  func isPresent(in document: PackedValue) -> Bool {
-    path.values(in: document).contains { $0.kind == .document || $0.kind == .array }
+  init(_ field: FieldPath, among visible: [FilterNode]) throws(QueryError) {
+    (self.field, presence) = (field, try PreparedQuery(Query(presenceOf: field, among: visible)))
   }
+
+  var keys: [String] { presence.filterKeys }
+
+  func isPresent(in document: PackedValue) -> Bool { (try? presence.distance(ifMatching: document)) != nil }
 
   mutating func select(_ document: PackedValue) -> Double? {
     isFound = isFound || isPresent(in: document)

@@ -1,74 +1,57 @@
 import GeoQuery
 
-/// One query over data files, streamed in their order.
-///
-/// The warnings that it returns are those of reading and of the data, without the query's own.
+/// Data files as one collection, which a search streams over in their order.
 package struct FileSearch {
-  /// A file, and the query in its terms.
-  final class Part {
-    let file: DataFile
-    let query: Query
-    let prepared: PreparedQuery
-    fileprivate let presumedAbsent: [FieldPath]
-    fileprivate let warning: QueryWarning?
+  private let files: [DataFile]
+  private let progress: ((ReadProgress) -> Void)?
 
-    fileprivate init(_ file: DataFile, query: Query) throws(QueryError) {
-      let fields = query.geoFields
-      let aliases = try file.aliases(in: fields)
-      self.file = file
-      self.query = try query.renaming(aliases)
-      prepared = try PreparedQuery(self.query)
-      warning = file.warningOfNoLocation(in: fields)
-      presumedAbsent =
-        file.text.source.size != nil
-        ? [] : fields.filter { field in aliases.contains { $0.old == field.text } }
-    }
-  }
-
-  struct Result {
-    /// With all its fields.
-    let document: Document
-    let part: Part
-
-    var projected: Document { part.prepared.project(document) }
-  }
-
-  let query: Query
-  let parts: [Part]
-  var progress: ((ReadProgress) -> Void)?
-
-  /// `progress` is called on the caller's thread, after each block of a file.
-  package init(_ files: [DataFile], query: Query, progress: ((ReadProgress) -> Void)? = nil)
-    throws(QueryError)
-  {
-    self.query = query
+  /// There is at least one file. `progress` is called on the caller's thread, after each block of a file.
+  package init(_ files: [DataFile], progress: ((ReadProgress) -> Void)? = nil) {
+    self.files = files
     self.progress = progress
-    parts = try files.map { file throws(QueryError) in try Part(file, query: query) }
+  }
+}
+
+extension FileSearch: SearchBackend {
+  /// One file, and the search in its terms.
+  private typealias Part = (file: DataFile, search: Search)
+
+  package var namesLocation: Bool { files[0].namesLocation }
+
+  package func location(meantBy field: FieldPath, among visible: [FilterNode]) throws(QueryError)
+    -> FieldPath?
+  {
+    try files[0].location(meantBy: field, among: visible)
   }
 
-  /// How many documents match, ignoring skip and limit.
-  package func count() throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
+  package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
+    try files[0].locationField(under: policy)
+  }
+
+  package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
     var count = 0
-    let search =
-      query.wantsCount ? try FileSearch(parts.map(\.file), query: query.counted, progress: progress) : self
-    let warnings = try search.scan(keepingMatches: false) { _, block, _ in
+    let warnings = try scan(parts(of: search), keepingMatches: false) { _, block, _ in
       count += block.report.matchCount
       return true
     }
     return (count, warnings)
   }
 
-  /// Calls `body` with each result in order, after skip and limit.
-  func forEachResult(_ body: (Result) throws -> Void) throws -> [QueryWarning] {
-    if parts.first?.prepared.isOrdered == true, query.limit != 0 { return try forEachInOrder(body) }
+  package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+    let (query, parts) = (search.query, try parts(of: search))
+    if query.near != nil || !query.sort.isEmpty, query.limit != 0 { return try forEachInOrder(parts, body) }
     var (toSkip, wanted) = (query.skip, query.limit ?? .max)
     var failure: (any Error)?
-    let warnings = try scan(keepingMatches: true) { part, block, _ in
-      let documents = block.documents.dropFirst(toSkip).prefix(wanted)
+    let warnings = try scan(parts, keepingMatches: true) { part, block, start in
+      let results = zip(block.documents, block.rows).dropFirst(toSkip).prefix(wanted)
       toSkip = max(0, toSkip - block.documents.count)
-      wanted -= documents.count
       do {
-        for document in documents { try body(Result(document: document, part: part)) }
+        for (document, row) in results {
+          wanted -= 1
+          try body(
+            parts[part].search.shaped(
+              Match(document: document, distance: nil, position: start + row.position)))
+        }
       } catch {
         failure = error
       }
@@ -78,13 +61,17 @@ package struct FileSearch {
     return warnings
   }
 
-  private func forEachInOrder(_ body: (Result) throws -> Void) throws -> [QueryWarning] {
-    var unprojected = parts[0].query
-    unprojected.projection = nil
-    var collector = ResultCollector(try PreparedQuery(unprojected))
-    var starts: [(position: Int, part: Part)] = []
-    let warnings = try scan(keepingMatches: true) { part, block, start throws(QueryError) in
-      if starts.last?.part !== part { starts.append((start, part)) }
+  private func parts(of search: Search) throws(QueryError) -> [Part] {
+    [(files[0], search)]
+      + (try files.dropFirst().map { file throws(QueryError) in (file, try search.rebound(to: file)) })
+  }
+
+  private func forEachInOrder(_ parts: [Part], _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+    let query = parts[0].search.wholeQuery
+    var collector = ResultCollector(try PreparedQuery(query))
+    var starts: [(position: Int, part: Int)] = []
+    let warnings = try scan(parts, keepingMatches: true) { part, block, start throws(QueryError) in
+      if starts.last?.part != part { starts.append((start, part)) }
       for (document, row) in zip(block.documents, block.rows) {
         // A few survivors must not keep whole blocks alive.
         let kept = query.limit == nil ? document : document.withPacked(Document.init(copying:))
@@ -93,34 +80,58 @@ package struct FileSearch {
       return true
     }
     for match in collector.finish() {
-      let part = starts.last { $0.position <= match.position }?.part ?? parts[0]
-      try body(Result(document: match.document, part: part))
+      try body(parts[starts.last { $0.position <= match.position }?.part ?? 0].search.shaped(match))
     }
     return warnings
   }
 
   /// `consume` also gets the number of documents in the files before. It returns false to stop.
   private func scan(
-    keepingMatches: Bool,
-    _ consume: (Part, BlockResult<MatchTask.Report>, _ start: Int) throws(QueryError) -> Bool
+    _ parts: [Part], keepingMatches: Bool,
+    _ consume: (_ part: Int, BlockResult<MatchTask.Report>, _ start: Int) throws(QueryError) -> Bool
   ) throws(QueryError) -> [QueryWarning] {
     var (warnings, start, wantsMore) = ([QueryWarning](), 0, true)
     var advisor: StreamAdvisor?
     var hasSeenAll = true
-    for part in parts {
+    for (index, (file, search)) in parts.enumerated() {
       guard wantsMore else { return warnings }
-      let task = MatchTask(part.prepared, keepsMatches: keepingMatches, presumedAbsent: part.presumedAbsent)
+      let task = MatchTask(
+        try PreparedQuery(keepingMatches ? search.query : search.query.counted), keepsMatches: keepingMatches,
+        presumedAbsent: try file.fieldsPresumedAbsent(by: search))
       var count = 0
-      if let warning = part.warning { warnings.append(warning) }
-      warnings += try part.file.scan(task, progress: progress) { block throws(QueryError) in
+      if let warning = file.warningOfNoLocation(in: search.writtenGeoFields) { warnings.append(warning) }
+      let readingWarnings = try file.scan(task, progress: progress) { block throws(QueryError) in
+        try search.budget?.check()
         if advisor?.merge(block.report.advisor) == nil { advisor = block.report.advisor }
         count += block.documentCount
-        hasSeenAll = block.failure == nil && block.sourceEnd >= part.file.text.source.size ?? .max
-        wantsMore = try consume(part, block, start)
+        hasSeenAll = block.failure == nil && block.sourceEnd >= file.text.source.size ?? .max
+        wantsMore = try consume(index, block, start)
         return wantsMore
       }
+      // A warning about a table's cells tells of every row and column, hidden or not.
+      let hidesData = search.query.policy?.hidesData == true
+      warnings += readingWarnings.filter { !hidesData || $0.code == .skippedRecords }
       start += count
     }
     return wantsMore || hasSeenAll ? warnings + (advisor?.warnings ?? []) : warnings
+  }
+}
+
+extension DataFile: SharedSearchBackend {
+  package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+    try FileSearch([self]).forEachMatch(of: search, body)
+  }
+
+  package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
+    try FileSearch([self]).count(search)
+  }
+
+  /// The geo fields that were taken for the reader's location on the evidence of a pipe's first bytes alone.
+  fileprivate func fieldsPresumedAbsent(by search: Search) throws(QueryError) -> [FieldPresenceTask] {
+    guard text.source.size == nil else { return [] }
+    let (query, bound) = (search.query, search.query.geoFields)
+    return try search.writtenGeoFields.filter { !bound.contains($0) && !query.hides($0) }
+      .map { field throws(QueryError) in try FieldPresenceTask(field, among: query.policy?.requirements ?? [])
+      }
   }
 }

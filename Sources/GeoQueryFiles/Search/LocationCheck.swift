@@ -24,7 +24,7 @@ package struct LocationCheck {
     let name = if let field { field } else { try file.fieldToCheck() }
     let named = try FieldPath(strict: name)
     path =
-      try file.aliases(in: [named]).first.map { alias throws(QueryError) in try FieldPath(alias.new) }
+      try file.location(meantBy: named, among: [])
       ?? named
   }
 
@@ -64,7 +64,7 @@ extension DataFile {
       first = block.documents
       return false
     }
-    let usual = LocationFieldTask.usualNames.first { name in first.contains { $0[name] != nil } }
+    let usual = LocationRanking.usualNames.first { name in first.contains { $0[name] != nil } }
     if usual == nil, !first.isEmpty { return try requireLocationField() }
     return usual ?? "location"
   }

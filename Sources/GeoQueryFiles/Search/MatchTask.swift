@@ -16,11 +16,11 @@ struct MatchTask: RecordTask {
   /// Set for near with a limit, where most matches are too far to be worth decoding.
   private var nearest: NearestBound?
 
-  init(_ prepared: PreparedQuery, keepsMatches: Bool, presumedAbsent: [FieldPath]) {
+  init(_ prepared: PreparedQuery, keepsMatches: Bool, presumedAbsent: [FieldPresenceTask]) {
     let query = prepared.query
     (self.prepared, advisor) = (prepared, StreamAdvisor(for: query))
     self.keepsMatches = keepsMatches
-    self.presumedAbsent = presumedAbsent.map(FieldPresenceTask.init)
+    self.presumedAbsent = presumedAbsent
     if query.near != nil, query.sort.isEmpty, let limit = query.limit, limit < 1 << 24, query.skip < 1 << 24 {
       nearest = NearestBound(count: max(1, query.skip + limit))
     }
@@ -54,7 +54,7 @@ struct MatchTask: RecordTask {
     guard let field = presumedAbsent.first(where: { $0.isPresent(in: document) }) else { return }
     throw QueryError(
       .invalidQuery,
-      "this feature has a property \(field.keys[0].quoted), which was taken to mean the geometry",
+      "this feature has a property \(field.field.root.quoted), which was taken to mean the geometry",
       hint: "write geometry in the query, or name the file instead of piping it")
   }
 }

@@ -64,18 +64,18 @@ struct BatchRequest {
     }
   }
 
-  /// The query, renamed and then held to `outer` and to the request's own policy.
-  func query(under outer: Policy?) throws(QueryError) -> Query {
+  /// What to ask the engine.
+  func request(for result: QueryRequest.Result = .documents) throws(QueryError) -> QueryRequest {
     guard data == nil else {
       throw QueryError(.invalidQuery, "only load takes \"data\"", hint: "send a load first")
     }
-    var query = try Query(document: Self.object(query, "query"))
+    var request = QueryRequest(document: try Self.object(query, "query"))
+    request.result = result
     if let names = try Self.optionalObject(rename, "rename") {
-      query = try query.renaming(names.map(Self.renaming))
+      request.renamings = try names.map(Self.renaming)
     }
-    let own = try Self.optionalObject(policy, "policy").map(Policy.init(document:))
-    guard let policy = own.map({ outer?.combined(with: $0) ?? $0 }) ?? outer else { return query }
-    return try query.restricted(by: policy)
+    request.policy = try Self.optionalObject(policy, "policy").map(Policy.init(document:))
+    return request
   }
 
   /// What a `load` brings.

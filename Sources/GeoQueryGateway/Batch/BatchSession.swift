@@ -5,22 +5,14 @@ package struct BatchSession: ~Copyable {
   /// How much of the replies to hold before writing them, when more requests are already waiting.
   private static let flushThreshold = 1 << 18
 
-  private var collection: LocalCollection
-  private let policy: Policy?
-  private var fitToData: ((Query) throws(QueryError) -> Query)?
+  private var engine: QueryEngine
   private var replies = ByteBuffer(capacity: 1 << 16)
 
   /// - Parameters:
   ///   - collection: The documents to start with.
   ///   - policy: Holds for every request, under any that a request brings.
-  ///   - fitToData: Adapts each query to the starting documents, until a `load` replaces them.
-  package init(
-    collection: LocalCollection = LocalCollection([]), policy: Policy? = nil,
-    fitToData: ((Query) throws(QueryError) -> Query)? = nil
-  ) {
-    self.collection = collection
-    self.policy = policy
-    self.fitToData = fitToData
+  package init(collection: LocalCollection = LocalCollection([]), policy: Policy? = nil) {
+    engine = QueryEngine(QueryDatabase(collection), policy: policy)
   }
 
   /// Answers every line until the input ends. A bad line gets an error reply, and the session goes on.
@@ -80,59 +72,45 @@ package struct BatchSession: ~Copyable {
 
   /// Writes the object under `ok`, and returns the warnings that go beside it.
   private mutating func perform(_ request: BatchRequest) throws(QueryError) -> [QueryWarning] {
-    guard let operation = request.operation else {
+    switch request.operation {
+    case nil:
       let documents = try request.documents()
-      (collection, fitToData) = (LocalCollection(documents), nil)
+      engine.database.setCollection(LocalCollection(documents), named: nil)
       replies.append(#"{"count":\#(documents.count)}"#)
       return []
-    }
-    var query = try request.query(under: policy)
-    if case .translate(let dialect) = operation {
+    case .translate(let dialect):
+      let query = try engine.resolve(request.request())
       try query.document(in: dialect).withPacked { replies.appendJSON($0) }
       return query.warnings
-    }
-    if let fitToData { query = try fitToData(query) }
-    let resultCount =
-      switch operation {
-      case .ids: try appendIDs(matching: query)
-      case .count: try appendCount(matching: query, after: #"{"count":"#)
-      case .find, .translate: try appendDocuments(matching: query)
+    case .ids:
+      let search = try engine.search(for: request.request(for: .ids))
+      replies.append(literal: #"{"ids":["#)
+      let reply = try search.reply(forEachID: { id in
+        replies.appendJSON(id)
+        replies.append(UInt8(ascii: ","))
+      })
+      replies.closeList(with: "]")
+      return finish(reply, totalLabel: "")
+    case .count: return finish(try engine.reply(to: request.request(for: .count)), totalLabel: #"{"count":"#)
+    case .find:
+      let reply = try engine.reply(to: request.request())
+      replies.append(literal: #"{"documents":["#)
+      for match in reply.matches {
+        match.document.withPacked { replies.appendJSON($0) }
+        replies.append(UInt8(ascii: ","))
       }
+      replies.closeList(with: "]")
+      return finish(reply, totalLabel: #","count":"#)
+    }
+  }
+
+  private mutating func finish(_ reply: QueryReply, totalLabel: StaticString) -> [QueryWarning] {
+    if let total = reply.total {
+      replies.append(literal: totalLabel)
+      replies.append(decimal: Int64(total))
+    }
     replies.append(UInt8(ascii: "}"))
-    return query.warnings + collection.warnings(for: query, resultCount: resultCount)
-  }
-
-  private mutating func appendIDs(matching query: Query) throws(QueryError) -> Int {
-    replies.append(literal: #"{"ids":["#)
-    let collection = collection
-    var count = 0
-    try collection.forEachID(query) { id in
-      replies.appendJSON(id)
-      replies.append(UInt8(ascii: ","))
-      count &+= 1
-    }
-    replies.closeList(with: "]")
-    return count
-  }
-
-  private mutating func appendDocuments(matching query: Query) throws(QueryError) -> Int {
-    replies.append(literal: #"{"documents":["#)
-    let documents = try collection.find(query)
-    for document in documents {
-      document.withPacked { replies.appendJSON($0) }
-      replies.append(UInt8(ascii: ","))
-    }
-    replies.closeList(with: "]")
-    return query.wantsCount ? try appendCount(matching: query, after: #","count":"#) : documents.count
-  }
-
-  private mutating func appendCount(matching query: Query, after label: StaticString) throws(QueryError)
-    -> Int
-  {
-    let count = try collection.count(query)
-    replies.append(literal: label)
-    replies.append(decimal: Int64(count))
-    return count
+    return reply.warnings
   }
 
   private mutating func append(_ warnings: [QueryWarning]) {

@@ -1,0 +1,86 @@
+import GeoQuery
+
+extension QueryRequest {
+  /// The request for what `options` must know of each result.
+  package func forWriting(_ options: OutputOptions) -> QueryRequest {
+    var request = self
+    request.measuresDistance = options.distanceField != nil
+    request.locatesResults = options.format.needsLocation
+    return request
+  }
+}
+
+extension Search {
+  /// Runs a search of a request ``QueryRequest/forWriting(_:)``, writes its results and flushes.
+  ///
+  /// - Parameter surroundings: The files whose other documents a map draws in grey. It reads them again.
+  /// - Throws: `QueryError` or `OutputError`. The results that came before a failure are written too.
+  package func write(to output: Output, options: OutputOptions, surroundings: [DataFile] = []) throws
+    -> QueryReply
+  {
+    var writer = try writer(to: output, options: options, surroundings: surroundings)
+    var locator = ResultLocator()
+    do {
+      let reply = try reply(forEach: { match in
+        var document = match.document
+        if let name = options.distanceField, let distance = match.distance {
+          document[name] = .double((distance.meters * 1000).rounded() / 1000)
+        }
+        try writer.write(document, location: match.location.flatMap { locator.location(of: $0) })
+      })
+      try writer.finish()
+      try output.flush()
+      return reply
+    } catch {
+      try? output.flush()
+      throw error
+    }
+  }
+
+  private func writer(to output: Output, options: OutputOptions, surroundings: [DataFile]) throws(QueryError)
+    -> any ResultWriter
+  {
+    switch options.format {
+    case .jsonl: return JSONLinesWriter(output: output)
+    case .json: return JSONArrayWriter(output: output)
+    case .geojson: return GeoJSONWriter(output: output)
+    case .csv: return CSVWriter(output: output)
+    case .table: return TableWriter(output: output)
+    case .svg:
+      if let field = locationField, query.hides(field) {
+        throw QueryError(
+          .forbidden, "a map needs \(field.text.quoted), which is hidden (policy rule 'fields')")
+      }
+      var located: [(DataFile, FieldPath)] = []
+      // A policy may hide the other documents, or where they are.
+      for file in surroundings where !query.isRestricted {
+        if let field = try rebound(to: file).locationField { located.append((file, field)) }
+      }
+      return MapWriter(output: output, query: query, surroundings: located, basemap: options.basemap)
+    }
+  }
+}
+
+/// Where neither the query nor the data names the location's field, the first result that has one does.
+private struct ResultLocator {
+  private var known: (field: FieldPath, path: CompiledPath)?
+
+  mutating func location(of result: ResultLocation) -> LocatedResult? {
+    if let field = result.field ?? (known == nil ? Self.likeliestField(in: result.source) : nil),
+      field != known?.field
+    {
+      known = (field, CompiledPath(field))
+    }
+    return known.map { LocatedResult(field: $0.field, path: $0.path, source: result.source) }
+  }
+
+  private static func likeliestField(in document: Document) -> FieldPath? {
+    var ranking = try? LocationRanking(under: nil)
+    document.withPacked { ranking?.observe($0) }
+    return ranking?.best.first
+  }
+}
+
+extension OutputFormat {
+  package var needsLocation: Bool { self == .geojson || self == .svg }
+}
