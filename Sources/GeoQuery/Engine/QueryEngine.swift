@@ -65,13 +65,10 @@ public struct QueryEngine: Sendable {
 
   /// The client's query, with its modifiers and then its new names.
   private func read(_ request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError) -> Query {
-    var query: Query
-    var isParse = false
+    var (query, isParse): (Query, Bool)
     switch request.source {
-    case .query(let given): query = given
-    case .document(let document):
-      isParse = document.withPacked { $0["parse"] != nil }
-      query = try Query(document: document)
+    case .query(let given): (query, isParse) = (given, false)
+    case .document(let document): (query, isParse) = try read(document, of: request, for: backend)
     }
     if let modifiers = request.modifiers {
       query = try modifiers.applied(to: query, isParse: isParse) { () throws(QueryError) in

@@ -39,6 +39,8 @@ public struct QueryRequest: Sendable {
   /// A list, so that a repeated name can be refused.
   package var renamings: [(old: String, new: String)] = []
   package var modifiers: QueryModifiers?
+  /// What is known of a Parse class. Without it, pointer fields are learnt from the data.
+  package var parseSchema: ParseSchema?
   /// Shared with other requests, in place of ``timeLimit``.
   package var budget: Budget?
   /// Whether a geo field that the data lacks stands for the data's own location.

@@ -74,7 +74,7 @@ package struct Search {
     }
     var reply =
       try request.result == .ids
-      ? self.reply(forEachID: { ids.append(Value(copying: $0)) })
+      ? forEachID { ids.append(Value(copying: $0)) }
       : QueryError.wrapping {
         try self.reply(forEach: { match in
           matches.append(match)
@@ -107,7 +107,7 @@ package struct Search {
   }
 
   /// For a request of ``QueryRequest/Result/ids``, with no value copied.
-  package func reply(forEachID body: (PackedValue) -> Void) throws(QueryError) -> QueryReply {
+  package func forEachID(_ body: (PackedValue) -> Void) throws(QueryError) -> QueryReply {
     reply(warnings: try backend.forEachID(of: self, body))
   }
 

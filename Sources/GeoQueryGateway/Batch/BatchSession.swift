@@ -85,10 +85,10 @@ package struct BatchSession: ~Copyable {
     case .ids:
       let search = try engine.search(for: request.request(for: .ids))
       replies.append(literal: #"{"ids":["#)
-      let reply = try search.reply(forEachID: { id in
+      let reply = try search.forEachID { id in
         replies.appendJSON(id)
         replies.append(UInt8(ascii: ","))
-      })
+      }
       replies.closeList(with: "]")
       return finish(reply, totalLabel: "")
     case .count: return finish(try engine.reply(to: request.request(for: .count)), totalLabel: #"{"count":"#)
