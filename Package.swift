@@ -31,7 +31,7 @@ let package = Package(
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS, .tvOS, .watchOS, .visionOS]))]),
     .target(
       name: "GeoQueryMongo",
-      dependencies: ["GeoQuery", .target(name: "CMongoC", condition: .when(traits: ["MongoDB"]))]),
+      dependencies: ["GeoQuery"]),
     .target(name: "GeoQueryGateway", dependencies: ["GeoQuery"]),
     .target(
       name: "GeoQueryHTTP",
@@ -54,7 +54,6 @@ let package = Package(
     .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicroHTTPD"),
-    .systemLibrary(name: "CMongoC", pkgConfig: "libmongoc-1.0", providers: [.apt(["libmongoc-dev"])]),
     .systemLibrary(
       name: "CYAML", pkgConfig: yamlConfig, providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
     .systemLibrary(name: "CZlib"),
