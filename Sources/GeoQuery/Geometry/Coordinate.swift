@@ -45,26 +45,6 @@ public struct Coordinate: Hashable, Sendable {
   }
 }
 
-extension Coordinate: Codable {
-  /// Decodes `[longitude, latitude]`. An altitude after them is ignored.
-  public init(from decoder: any Decoder) throws {
-    var pair = try decoder.unkeyedContainer()
-    let point = PlanarPoint(x: try pair.decode(Double.self), y: try pair.decode(Double.self))
-    do {
-      try self.init(point)
-    } catch {
-      throw DecodingError.dataCorruptedError(in: pair, debugDescription: error.message)
-    }
-  }
-
-  /// Encodes `[longitude, latitude]`.
-  public func encode(to encoder: any Encoder) throws {
-    var pair = encoder.unkeyedContainer()
-    try pair.encode(longitude)
-    try pair.encode(latitude)
-  }
-}
-
 extension Double {
   /// The number for a message: `90`, not `90.0`.
   package var shortText: String { abs(self) < 1e15 && self == rounded() ? String(Int64(self)) : description }

@@ -5,6 +5,7 @@ extension Document {
   /// | --- | --- |
   /// | ``Coordinate``, ``ParseGeoPoint`` | `[longitude, latitude]` |
   /// | ``ParsePolygon`` | a closed GeoJSON Polygon |
+  /// | ``Geometry`` | its GeoJSON |
   /// | `Date` | a date, to the millisecond |
   /// | `Data` | binary data |
   /// | `Decimal` | a decimal number |
@@ -26,14 +27,14 @@ extension Document {
 
   /// Returns the model that this document stands for.
   ///
-  /// It reads what ``init(encoding:)`` writes. It also takes any stored point for a ``Coordinate``, ISO 8601 text
-  /// for a `Date`, a binary UUID for a `UUID`, an ObjectId for a `String`, and any number that fits exactly for
-  /// an integer.
+  /// It reads what ``init(encoding:)`` writes. It also takes any stored point for a ``Coordinate``, by the names of
+  /// its keys where they say which number is which, ISO 8601 text for a `Date`, a binary UUID for a `UUID`, an
+  /// ObjectId for a `String`, and any number that fits exactly for an integer.
   ///
   /// - Throws: `invalid-data`, naming the field.
   public func decode<Model: Decodable>(as type: Model.Type = Model.self) throws(QueryError) -> Model {
     do {
-      return try ValueDecoder(value: .document(self)).decode(type)
+      return try ValueDecoder(self).decode(type)
     } catch {
       throw QueryError(codingFailure: error, doing: "cannot decode \(type)")
     }

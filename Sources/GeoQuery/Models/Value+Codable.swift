@@ -23,7 +23,9 @@ extension Value: Codable {
   private static func scalar(in container: any SingleValueDecodingContainer) throws -> Value {
     if container.decodeNil() { return .null }
     if let flag = try? container.decode(Bool.self) { return .bool(flag) }
-    if let integer = try? container.decode(Int.self) { return Value(integer) }
+    if let integer = try? container.decode(Int64.self) {
+      return Int32(exactly: integer).map(Value.int32) ?? .int64(integer)
+    }
     if let number = try? container.decode(Double.self) { return .double(number) }
     return .string(try container.decode(String.self))
   }

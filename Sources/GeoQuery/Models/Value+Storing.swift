@@ -12,7 +12,8 @@ extension Value {
     func exactly<Known>(_: Known.Type) -> Known? { Model.self == Known.self ? model as? Known : nil }
     func integer<Known: BinaryInteger>(_ type: Known.Type) -> Value? {
       exactly(type).flatMap {
-        Int(exactly: $0).map { Value($0) } ?? Decimal128(String($0)).map(Value.decimal)
+        Int32(exactly: $0).map(Value.int32) ?? Int64(exactly: $0).map(Value.int64)
+          ?? Decimal128(String($0)).map(Value.decimal)
       }
     }
     var value = exactly(String.self).map(Value.string) ?? exactly(Double.self).map(Value.double)
@@ -41,68 +42,68 @@ extension Value {
     else { return nil }
     self = value
   }
+}
 
+extension ValueDecoder {
   /// The value as `Model`: `.none` if that type decodes itself, and `.some(nil)` if this value is not one.
   func stored<Model>(as type: Model.Type) -> Model?? {
-    func exactly<Known>(_: Known.Type, _ read: @autoclosure () -> Known?) -> Model?? {
-      Model.self == Known.self ? .some(read().flatMap { $0 as? Model }) : .none
+    func read<Known>(_: Known.Type, _ convert: (Value) -> Known?) -> Model?? {
+      Model.self == Known.self ? .some(convert(unpacked).flatMap { $0 as? Model }) : .none
     }
-    if let result = exactly(String.self, stringValue ?? objectID?.description) { return result }
-    if let result = exactly(Double.self, doubleValue) { return result }
-    if let integerType = type as? any FixedWidthInteger.Type {
-      return .some(integer(of: integerType).flatMap { $0 as? Model })
+    if let result = read(String.self, { $0.stringValue ?? $0.objectID?.description }) { return result }
+    if let result = read(Double.self, \.doubleValue) { return result }
+    if let result = read(Bool.self, \.boolValue) { return result }
+    if let result = read(Value.self, { $0 }) { return result }
+    if let result = read(Document.self, \.documentValue) { return result }
+    if let result = read(Float.self, { $0.doubleValue.map(Float.init) }) { return result }
+    if let result = read(Date.self, { $0.dateValue ?? $0.dateFromText }) { return result }
+    if let result = read(Data.self, { $0.binary.map { Data($0.bytes) } }) { return result }
+    if let result = read(URL.self, { $0.stringValue.flatMap { URL(string: $0) } }) { return result }
+    if let result = read(UUID.self, \.uuid) { return result }
+    if let result = read(Decimal.self, { $0.numberText.flatMap { Decimal(string: $0) } }) { return result }
+    if let result = read(ObjectID.self, { $0.objectID ?? $0.stringValue.flatMap(ObjectID.init) }) {
+      return result
     }
-    if let result = exactly(Bool.self, boolValue) { return result }
-    if let result = exactly(Value.self, self) { return result }
-    if let result = exactly(Document.self, documentValue) { return result }
-    if let result = exactly(Float.self, doubleValue.map(Float.init)) { return result }
-    if let result = exactly(Date.self, dateValue ?? dateFromText) { return result }
-    if let result = exactly(Data.self, binary.map { Data($0.bytes) }) { return result }
-    if let result = exactly(URL.self, stringValue.flatMap { URL(string: $0) }) { return result }
-    if let result = exactly(UUID.self, uuid) { return result }
-    if let result = exactly(Decimal.self, numberText.flatMap { Decimal(string: $0) }) { return result }
-    if let result = exactly(ObjectID.self, objectID ?? stringValue.flatMap(ObjectID.init)) { return result }
-    if let result = exactly(Coordinate.self, coordinate) { return result }
-    guard Model.self == ParseGeoPoint.self || Model.self == ParsePolygon.self else { return nil }
-    // Parse leaves the REST form inside arrays and objects, and these types decode that themselves.
-    guard documentValue?["__type"] == nil else { return nil }
-    if let result = exactly(ParseGeoPoint.self, coordinate.map { ParseGeoPoint($0) }) { return result }
-    return exactly(ParsePolygon.self, ParsePolygon(stored: self))
+    if let result = read(Coordinate.self, { _ in coordinate }) { return result }
+    if let result = read(ParseGeoPoint.self, { _ in coordinate.map { ParseGeoPoint($0) } }) { return result }
+    // Parse leaves the REST form inside arrays and objects, and the type decodes that itself.
+    guard Model.self == ParsePolygon.self, value["__type"] == nil else { return nil }
+    return read(ParsePolygon.self) { ParsePolygon(stored: $0) }
   }
 
-  private func integer<Whole: FixedWidthInteger>(of type: Whole.Type) -> Whole? {
-    if case .int64(let number) = self { return Whole(exactly: number) }
-    if case .decimal(let number) = self, let whole = Whole(number.description) { return whole }
-    return doubleValue.flatMap { Whole(exactly: $0) }
+  /// Any stored point. Keys that name an axis are honoured; other numbers are read as a query reads them.
+  private var coordinate: Coordinate? {
+    func namesAxis(_ key: Bytes) -> Bool {
+      CoordinateAxis(key: key) != nil || ["x", "y"].contains(key.string.lowercased())
+    }
+    if value.kind == .document, value.fields.contains(where: { namesAxis($0.key) }) {
+      return try? Coordinate(from: self)
+    }
+    guard case .point(let point)? = try? StoredLocation(reading: value) else { return nil }
+    return try? Coordinate(point)
   }
+}
 
-  private var numberText: String? {
+extension Value {
+  fileprivate var numberText: String? {
     if case .decimal(let number) = self { return number.description }
     return intValue?.description ?? doubleValue?.description
   }
 
   /// Kinvey stores its dates as text.
-  private var dateFromText: Date? {
+  fileprivate var dateFromText: Date? {
     stringValue.flatMap(ISODate.milliseconds(from:)).flatMap { Value.date(milliseconds: $0).dateValue }
   }
 
-  private var binary: (bytes: [UInt8], subtype: UInt8)? {
+  fileprivate var binary: (bytes: [UInt8], subtype: UInt8)? {
     if case .binary(let bytes, let subtype) = self { (bytes, subtype) } else { nil }
   }
 
-  private var objectID: ObjectID? { if case .objectID(let id) = self { id } else { nil } }
+  fileprivate var objectID: ObjectID? { if case .objectID(let id) = self { id } else { nil } }
 
-  private var uuid: UUID? {
+  fileprivate var uuid: UUID? {
     guard let (bytes, subtype) = binary else { return stringValue.flatMap(UUID.init(uuidString:)) }
     guard subtype == 4, bytes.count == 16 else { return nil }
     return UUID(uuid: bytes.withUnsafeBytes { $0.loadUnaligned(as: uuid_t.self) })
-  }
-
-  /// Any stored form of a point, read as a query reads it.
-  private var coordinate: Coordinate? {
-    withPacked { packed in
-      guard case .point(let point)? = try? StoredLocation(reading: packed) else { return nil }
-      return try? Coordinate(point)
-    }
   }
 }

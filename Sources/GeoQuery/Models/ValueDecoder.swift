@@ -1,112 +1,123 @@
-/// Decodes a model straight from a ``Value``.
+/// Decodes a model straight from a document's packed bytes.
 struct ValueDecoder: Decoder, SingleValueDecodingContainer {
-  let value: Value
-  var codingPath: [any CodingKey] = []
+  /// The way to a value. It keeps the document alive, and becomes a coding path only for an error.
+  final class Trail {
+    let document: Document
+    let step: (parent: Trail, key: any CodingKey)?
+
+    init(in document: Document, step: (parent: Trail, key: any CodingKey)? = nil) {
+      self.document = document
+      self.step = step
+    }
+
+    var codingPath: [any CodingKey] { step.map { $0.parent.codingPath + [$0.key] } ?? [] }
+  }
+
+  let value: PackedValue
+  private let trail: Trail
+
+  init(_ document: Document) { self.init(document.packed, at: Trail(in: document)) }
+
+  private init(_ value: PackedValue, at trail: Trail) {
+    self.value = value
+    self.trail = trail
+  }
+
+  var codingPath: [any CodingKey] { trail.codingPath }
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
-  func decodeNil() -> Bool { if case .null = value { true } else { false } }
-
-  func decode<Model: Decodable>(_ type: Model.Type) throws -> Model {
-    guard let stored = value.stored(as: type) else { return try Model(from: self) }
-    guard let model = stored else { throw mismatch(type, wanted: "\(type)") }
-    return model
+  /// The decoder of `part`, which must lie inside this value.
+  func child(_ part: PackedValue, at key: some CodingKey) -> ValueDecoder {
+    ValueDecoder(part, at: Trail(in: trail.document, step: (trail, key)))
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    guard let document = value.documentValue else { throw mismatch(Document.self, wanted: "an object") }
-    let fields = Dictionary(document.lazy.map { ($0.key, $0.value) }) { first, _ in first }
-    return KeyedDecodingContainer(Keyed(parent: self, document: document, fields: fields))
+    guard value.kind == .document else { throw mismatch(Document.self, wanted: "an object") }
+    return KeyedDecodingContainer(FieldDecoder(self))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
-    guard let elements = value.arrayValue else { throw mismatch([Value].self, wanted: "an array") }
-    return Unkeyed(parent: self, elements: elements)
+    guard value.kind == .array else { throw mismatch([Value].self, wanted: "an array") }
+    return ElementDecoder(self)
   }
 
   func singleValueContainer() -> any SingleValueDecodingContainer { self }
 
-  private func mismatch<Model>(_ type: Model.Type, wanted: String) -> DecodingError {
-    .typeMismatch(type, context("expected \(wanted), found \(value.json.abbreviated)"))
+  func decodeNil() -> Bool { value.kind == .null }
+
+  func decode<Whole: FixedWidthInteger & Decodable>(_ type: Whole.Type) throws -> Whole {
+    guard let whole = value.whole(as: type) else { throw mismatch(type, wanted: "\(type)") }
+    return whole
   }
 
-  private func context(_ problem: String) -> DecodingError.Context {
+  func decode<Model: Decodable>(_ type: Model.Type) throws -> Model {
+    if let model = value.plain(as: type) { return model }
+    guard let stored = stored(as: type) else { return try Model(from: self) }
+    guard let model = stored else { throw mismatch(type, wanted: "\(type)") }
+    return model
+  }
+
+  /// Decodes a part of this value. The usual types need no decoder of their own.
+  func decode<Model: Decodable>(_ part: PackedValue, at key: some CodingKey) throws -> Model {
+    try part.plain(as: Model.self) ?? child(part, at: key).decode(Model.self)
+  }
+
+  /// The value, unpacked. Documents in it share the bytes of the whole.
+  var unpacked: Value { trail.document.value(of: value) }
+
+  func context(_ problem: String) -> DecodingError.Context {
     DecodingError.Context(codingPath: codingPath, debugDescription: problem)
   }
 
-  private func child(_ value: Value, at key: some CodingKey) -> ValueDecoder {
-    ValueDecoder(value: value, codingPath: codingPath + [key])
+  private func mismatch<Model>(_ type: Model.Type, wanted: String) -> DecodingError {
+    .typeMismatch(type, context("expected \(wanted), found \(unpacked.json.abbreviated)"))
+  }
+}
+
+extension PackedValue {
+  /// The text, if this is a string.
+  @inline(__always)
+  var decodedText: String? { kind == .string ? contents.string : nil }
+
+  /// The flag, if this is a Boolean.
+  @inline(__always)
+  var decodedFlag: Bool? { kind == .bool ? payload(Bool.self) : nil }
+
+  /// Any kind of number, if `Whole` holds it exactly.
+  @inline(__always)
+  func whole<Whole: FixedWidthInteger>(as type: Whole.Type) -> Whole? {
+    if let integer { return Whole(exactly: integer) }
+    if kind == .decimal, let whole = Whole(decimal.description) { return whole }
+    return number.flatMap { Whole(exactly: $0) }
   }
 
-  private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
-    let parent: ValueDecoder
-    let document: Document
-    let fields: [String: Value]
-    var codingPath: [any CodingKey] { parent.codingPath }
-    var allKeys: [Key] { document.keys.compactMap(Key.init(stringValue:)) }
-
-    private func decoder(for key: some CodingKey) throws -> ValueDecoder {
-      guard let value = fields[key.stringValue] else {
-        throw DecodingError.keyNotFound(key, parent.context("the field \(key.stringValue.quoted) is missing"))
-      }
-      return parent.child(value, at: key)
+  /// The value as one of the types that most fields have, if `Model` is one and the value is in its usual form.
+  fileprivate func plain<Model>(as type: Model.Type) -> Model? {
+    func read<Known>(_: Known.Type, _ value: @autoclosure () -> Known?) -> Model? {
+      Model.self == Known.self ? value().map { unsafeBitCast($0, to: Model.self) } : nil
     }
-
-    func contains(_ key: Key) -> Bool { fields[key.stringValue] != nil }
-    func decodeNil(forKey key: Key) throws -> Bool { try decoder(for: key).decodeNil() }
-    func superDecoder() throws -> any Decoder { try decoder(for: PathKey(stringValue: "super")) }
-    func superDecoder(forKey key: Key) throws -> any Decoder { try decoder(for: key) }
-
-    func decode<Model: Decodable>(_ type: Model.Type, forKey key: Key) throws -> Model {
-      try decoder(for: key).decode(type)
-    }
-
-    func nestedContainer<Nested>(keyedBy type: Nested.Type, forKey key: Key) throws
-      -> KeyedDecodingContainer<Nested>
-    {
-      try decoder(for: key).container(keyedBy: type)
-    }
-
-    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer {
-      try decoder(for: key).unkeyedContainer()
+    switch kind {
+    case .string: return read(String.self, decodedText)
+    case .bool: return read(Bool.self, decodedFlag)
+    case .int32, .int64, .double: return read(Double.self, number) ?? read(Int.self, whole(as: Int.self))
+    case .array:
+      return read(
+        Coordinate.self, PlanarPoint(pair: self, allowingMore: true).flatMap { try? Coordinate($0) })
+        ?? read([String].self, all(\.decodedText)) ?? read([Double].self, all(\.number))
+        ?? read([Int].self, all { $0.whole(as: Int.self) })
+    default: return nil
     }
   }
 
-  private struct Unkeyed: UnkeyedDecodingContainer {
-    let parent: ValueDecoder
-    let elements: [Value]
-    var currentIndex = 0
-    var codingPath: [any CodingKey] { parent.codingPath }
-    var count: Int? { elements.count }
-    var isAtEnd: Bool { currentIndex == elements.count }
-
-    /// Moves on only if `read` succeeds, so that a model can try another type.
-    private mutating func next<Output>(_ read: (ValueDecoder) throws -> Output) throws -> Output {
-      guard !isAtEnd else {
-        throw DecodingError.valueNotFound(Output.self, parent.context("the array has too few elements"))
-      }
-      let output = try read(parent.child(elements[currentIndex], at: PathKey(intValue: currentIndex)))
-      currentIndex += 1
-      return output
+  /// The elements of an array, if `read` takes every one.
+  @inline(__always)
+  private func all<Element>(_ read: (PackedValue) -> Element?) -> [Element]? {
+    var list: [Element] = []
+    list.reserveCapacity(childCount)
+    for part in elements {
+      guard let element = read(part) else { return nil }
+      list.append(element)
     }
-
-    mutating func decodeNil() throws -> Bool {
-      guard !isAtEnd, case .null = elements[currentIndex] else { return false }
-      currentIndex += 1
-      return true
-    }
-
-    mutating func decode<Model: Decodable>(_ type: Model.Type) throws -> Model {
-      try next { try $0.decode(type) }
-    }
-    mutating func superDecoder() throws -> any Decoder { try next { $0 } }
-
-    mutating func nestedContainer<Nested>(keyedBy type: Nested.Type) throws -> KeyedDecodingContainer<Nested>
-    {
-      try next { try $0.container(keyedBy: type) }
-    }
-
-    mutating func nestedUnkeyedContainer() throws -> any UnkeyedDecodingContainer {
-      try next { try $0.unkeyedContainer() }
-    }
+    return list
   }
 }
