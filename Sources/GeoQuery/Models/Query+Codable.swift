@@ -1,0 +1,21 @@
+extension Query: Codable {
+  /// Decodes the text of a query document, in any dialect. No policy applies to the result.
+  public init(from decoder: any Decoder) throws {
+    let json = try decoder.singleValueContainer().decode(String.self)
+    self = try decoder.validating { () throws(QueryError) in try Query(document: Document(json: json)) }
+  }
+
+  /// Encodes the MongoDB query document as text, because coders do not keep the order of a sort's keys.
+  ///
+  /// - Throws: `EncodingError` for a restricted query, which would show its policy's `require` to the reader
+  ///   and come back without its policy. Encode the client's query, and restrict it after decoding.
+  public func encode(to encoder: any Encoder) throws {
+    guard !isRestricted else {
+      let problem = "a restricted query cannot be encoded; encode it before its policy is applied"
+      throw EncodingError.invalidValue(
+        Query(), .init(codingPath: encoder.codingPath, debugDescription: problem))
+    }
+    var container = encoder.singleValueContainer()
+    try container.encode(Value.document(document(in: .mongo)).json(style: .lossless))
+  }
+}

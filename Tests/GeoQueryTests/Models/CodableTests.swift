@@ -1,0 +1,91 @@
+import Foundation
+import GeoQuery
+import Testing
+
+@Suite struct CodableTests {
+  private struct Box<Content: Codable>: Codable { var value: Content }
+
+  /// What Foundation's decoder and GeoQuery's own make of the same JSON.
+  private func decodings<Content: Codable>(of json: String, as type: Content.Type) -> [Content?] {
+    let text = #"{"value":\#(json)}"#
+    return [
+      try? JSONDecoder().decode(Box<Content>.self, from: Data(text.utf8)).value,
+      try? Document(json: text).decode(as: Box<Content>.self).value,
+    ]
+  }
+
+  private func expectRoundTrip<Content: Codable & Equatable>(_ value: Content, as json: String? = nil) throws
+  {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = .sortedKeys
+    let text = String(decoding: try encoder.encode(value), as: UTF8.self)
+    if let json { #expect(text == json) }
+    #expect(decodings(of: text, as: Content.self) == [value, value])
+    #expect(try Document(encoding: Box(value: value)).decode(as: Box<Content>.self).value == value)
+  }
+
+  @Test(arguments: [
+    "[-71.5, 42.25]", "[-71.5, 42.25, 12]", #"{"latitude": 42.25, "longitude": -71.5}"#,
+    #"{"lat": 42.25, "lng": -71.5}"#, #"{"lon": -71.5, "lat": 42.25}"#, #"{"Lat": "42.25", "Long": "-71.5"}"#,
+    #"{"_latitude": 42.25, "_longitude": -71.5}"#, #"{"y": 42.25, "x": -71.5}"#,
+    #"{"accuracy": 5, "latitude": 42.25, "longitude": -71.5}"#,
+    #"{"__type": "GeoPoint", "latitude": 42.25, "longitude": -71.5}"#,
+    #"{"type": "Point", "coordinates": [-71.5, 42.25]}"#,
+  ])
+  func `a coordinate is read by the names of its keys`(json: String) throws {
+    let boston = try Coordinate(latitude: 42.25, longitude: -71.5)
+    #expect(decodings(of: json, as: Coordinate.self) == [boston, boston])
+  }
+
+  @Test(arguments: [#"{"lat": 42, "height": 7}"#, #"{"lat": 120, "lng": 7}"#, "[7]", "[7, 120]", #""7, 8""#])
+  func `half a coordinate, or one off the Earth, is an error and no guess`(json: String) {
+    #expect(decodings(of: json, as: Coordinate.self) == [nil, nil])
+  }
+
+  @Test func `distances and shapes come back as they were`() throws {
+    let corners = try [(0.5, 0.5), (0.5, 2.5), (2.5, 1.5)].map { try Coordinate(latitude: $0, longitude: $1) }
+    try expectRoundTrip(Distance.miles(2.5), as: #"{"miles":2.5}"#)
+    try expectRoundTrip(Distance(100, .parseServerMiles))
+    try expectRoundTrip(
+      Circle(center: corners[1], radius: .kilometers(7)),
+      as: #"{"center":[2.5,0.5],"radius":{"kilometers":7}}"#)
+    try expectRoundTrip(FlatPolygon(corners), as: #"{"vertices":[[0.5,0.5],[2.5,0.5],[1.5,2.5]]}"#)
+    try expectRoundTrip(
+      Geometry(geoJSON: ["type": "Polygon", "coordinates": [[[0, 0], [2, 0], [1, 2.5], [0, 0]]]]))
+  }
+
+  @Test func `decoding checks a shape as its initialiser does`() {
+    #expect(decodings(of: #"{"center":[0,0],"radius":{"meters":-1}}"#, as: Circle.self) == [nil, nil])
+    #expect(decodings(of: #"{"meters":1,"miles":1}"#, as: Distance.self) == [nil, nil])
+    #expect(decodings(of: #"{"vertices":[[0,0],[1,1]]}"#, as: FlatPolygon.self) == [nil, nil])
+    #expect(decodings(of: #"{"type":"Polygon","coordinates":[[[0,0]]]}"#, as: Geometry.self) == [nil, nil])
+  }
+
+  @Test func `a query keeps its meaning, its types and the order of its sort`() throws {
+    let query = try Query(Field("at") > Date(timeIntervalSince1970: 9) && Field("n") == Int64(1))
+      .near(Coordinate(latitude: 1, longitude: 2), on: "loc", within: .miles(3)).sorted(by: "z,-a").skip(1)
+      .limit(2)
+    let decoded = try JSONDecoder().decode(Query.self, from: JSONEncoder().encode(query))
+    #expect(try MongoQuery(decoded) == MongoQuery(query))
+  }
+
+  @Test func `a restricted query is not encoded, and the error does not show its policy`() throws {
+    let query = try Query().restricted(by: Policy(document: ["require": ["tenant": "s3cret"]]))
+    let error = #expect(throws: EncodingError.self) { try JSONEncoder().encode(query) }
+    #expect(!String(reflecting: error).contains("s3cret"))
+  }
+
+  @Test func `a wide dictionary and every width of integer decode`() throws {
+    struct Widths: Codable, Equatable {
+      var a = Int8.min
+      var b = UInt16.max
+      var c = Int64.min
+      var d = [UInt8.max]
+      var e: Int32? = 7
+      var f = [1.5, 2]
+      var g: Float? = 0.5
+    }
+    try expectRoundTrip(Widths())
+    try expectRoundTrip(Dictionary(uniqueKeysWithValues: (0..<500).map { ("key \($0)", $0) }))
+  }
+}
