@@ -50,6 +50,27 @@ struct ManualTests {
     #expect(manager.calls == [.startUpdating(), .stop])
   }
 
+  @Test func `a loop that fell behind is told of the gap`() async throws {
+    let manager = FakeLocationManager(location: boston)
+    let retriever = LocationRetriever(manager: manager)
+    var (track, gaps) = ([Coordinate](), 0)
+    func record(_ coordinate: Coordinate) {
+      track.append(coordinate)
+      guard track.count == 1 else { return }
+      manager.send(locations: Array(repeating: paris, count: 1001))
+      manager.send(failure: "unplugged")
+    }
+
+    await #expect(throws: LocationError.self) {
+      for try await location in retriever.updates(keeping: 1000) {
+        if location.droppedBefore > 0 { gaps += 1 }
+        record(location.coordinate)
+      }
+    }
+
+    #expect((track.count, gaps) == (1001, 1))
+  }
+
   @Test func `a test drives the fake manager step by step`() async throws {
     let manager = FakeLocationManager(authorization: .notDetermined)
     let retriever = LocationRetriever(manager: manager)
@@ -68,7 +89,7 @@ struct ManualTests {
   @Test func `the offline geocoder works both ways`() async throws {
     let here = boston.coordinate
 
-    let offline = try OfflineGeocoder(DataFile(path: cities).documents())
+    let offline = try OfflineGeocoder(DataFile(path: cities).documents(), within: .kilometers(100))
     let place = try await ReverseGeocoder(provider: offline).place(at: here)  // Boston
     let saoPaulo = offline.places(named: "sao paulo").first?.coordinate  // -23.5475, -46.63611
 

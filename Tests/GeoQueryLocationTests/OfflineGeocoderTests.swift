@@ -1,3 +1,4 @@
+import Foundation
 import GeoQuery
 import GeoQueryLocation
 import Testing
@@ -15,6 +16,26 @@ struct OfflineGeocoderTests {
     let names = [stored, "Sao", "Αθήνη", "Омск", "京都"]
     let geocoder = try OfflineGeocoder(names.map { ["name": .string($0), "_geoloc": [1, 2]] })
     #expect(geocoder.places(named: typed).map(\.name) == [stored])
+  }
+
+  @Test func `a position beyond the greatest distance has no place`() async throws {
+    let geocoder = try OfflineGeocoder(
+      [["name": "Boston", "_geoloc": [-71.06, 42.36]]], within: .kilometers(50))
+    let (reverse, sydney) = (ReverseGeocoder(provider: geocoder), point(-33.87, 151.21))
+    #expect(try await reverse.place(at: point(42.5, -71)).name == "Boston")
+    #expect(
+      await #expect(throws: GeocodingError.self) { try await reverse.place(at: sydney) }?.code == .noResult)
+    #expect(try geocoder.nearest(to: sydney).isEmpty)
+    #expect(throws: QueryError.self) { try OfflineGeocoder([], within: .meters(-1)) }
+  }
+
+  @Test func `a place passes through JSON with its document`() throws {
+    let geocoder = try OfflineGeocoder(
+      documents(
+        #"{"name": "B", "_id": {"$oid": "0123456789abcdef01234567"}, "_geoloc": [2.0, 1], "country": "FR"}"#))
+    let places = geocoder.places(named: "b") + [Place(name: "Bare", coordinate: point(1, 2))]
+    #expect(places.count == 2)
+    #expect(try JSONDecoder().decode([Place].self, from: JSONEncoder().encode(places)) == places)
   }
 
   @Test func `the larger population comes first, and ties keep their order`() throws {

@@ -84,6 +84,22 @@ struct UpdatesTests {
     let manager = FakeLocationManager()
     var updates = LocationRetriever(manager: manager).updates.makeAsyncIterator()
     manager.send(locations: (1...100).map { Location(point(0, Double($0))) })
-    #expect(try await updates.next()?.coordinate.longitude == 37)
+    let first = try await updates.next()
+    #expect(first == Location(point(0, 37)))
+    #expect(first?.droppedBefore == 36)
+    #expect(try await updates.next()?.droppedBefore == 0)
+  }
+
+  @Test(arguments: [(Int.max, 301), (300, 300), (1, 1), (0, 1)])
+  func `a burst is kept as far as asked, and the rest is counted`(keeping: Int, kept: Int) async throws {
+    let manager = FakeLocationManager()
+    var updates = LocationRetriever(manager: manager).updates(keeping: keeping).makeAsyncIterator()
+    manager.send(locations: (0...300).map { Location(point(0, Double($0) / 2)) })
+    manager.send(failure: "unplugged")
+    var dropped: [Int] = []
+    await #expect(throws: LocationError.self) {
+      while let fix = try await updates.next() { dropped.append(fix.droppedBefore) }
+    }
+    #expect(dropped == [301 - kept] + repeatElement(0, count: kept - 1))
   }
 }

@@ -1,6 +1,7 @@
 #if canImport(CoreLocation)
   import CoreLocation
   import GeoQuery
+  import Synchronization
 
   /// Positions from `CLLocationManager`. It only passes calls and reports along.
   ///
@@ -10,12 +11,13 @@
     // Core Location calls back on the run loop of the thread that made the manager.
     @MainActor private var manager: CLLocationManager?
     @MainActor private var delegate: Delegate?
+    private let services = LocationServices()
 
     /// Creates a manager, on any thread.
     public init() {}
 
-    /// `CLLocationManager.locationServicesEnabled()`.
-    public var servicesEnabled: Bool { CLLocationManager.locationServicesEnabled() }
+    /// `CLLocationManager.locationServicesEnabled()`. The main thread gets the last answer, and never waits.
+    public var servicesEnabled: Bool { services.areEnabled }
 
     /// `authorizationStatus`, which is the same for all of an app's managers.
     public var authorization: LocationAuthorization {
@@ -24,6 +26,7 @@
 
     /// Makes the `CLLocationManager`, which then reports its status by itself.
     public func attach(_ reporter: LocationReporter) {
+      services.refresh()
       DispatchQueue.main.async { [self] in
         delegate = Delegate(reporter)
         manager = CLLocationManager()
@@ -74,10 +77,28 @@
     }
   }
 
+  /// The device's switch for location services. Asking for it can block, so the main thread never does.
+  private final class LocationServices: Sendable {
+    private let lastAnswer = Atomic(true)
+
+    var areEnabled: Bool {
+      if !Thread.isMainThread {
+        lastAnswer.store(CLLocationManager.locationServicesEnabled(), ordering: .relaxed)
+      }
+      return lastAnswer.load(ordering: .relaxed)
+    }
+
+    func refresh() { DispatchQueue.global().async { [self] in _ = areEnabled } }
+  }
+
   private final class Delegate: NSObject, CLLocationManagerDelegate {
     private let reporter: LocationReporter
 
-    init(_ reporter: LocationReporter) { self.reporter = reporter }
+    /// Reports leave the main thread, in their order, because the retriever asks `servicesEnabled` on hearing one.
+    init(_ reporter: LocationReporter) {
+      let queue = DispatchQueue(label: "GeoQueryLocation.reports")
+      self.reporter = LocationReporter { event in queue.async { reporter.deliver(event) } }
+    }
 
     func locationManagerDidChangeAuthorization(_ manager: CLLocationManager) {
       reporter.report(authorization: LocationAuthorization(manager.authorizationStatus))

@@ -19,6 +19,7 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
   /// For each place, in the order of ``names``, its location as `at`.
   private let locations: LocalCollection
   private let names: [(name: String, position: Int)]
+  private let maximumDistance: Distance?
   private let positionsByName = Mutex<[String: [Int]]?>(nil)
 
   /// How many documents are no places, because they have no name or no valid location.
@@ -37,8 +38,22 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
     try self.init(documents, nameField: nameField, locationFields: locationField.map { [$0] } ?? [])
   }
 
+  /// Creates a geocoder that knows no place for a position further than `maximum` from all of its own.
+  ///
+  /// - Throws: `invalid-geometry` for a negative distance, and as ``init(_:nameField:locationField:)`` does.
+  public convenience init(
+    _ documents: [Document], within maximum: Distance, nameField: String? = nil, locationField: String? = nil
+  ) throws(QueryError) {
+    try self.init(
+      documents, nameField: nameField, locationFields: locationField.map { [$0] } ?? [], within: maximum)
+  }
+
   /// The same for documents from several files, each with its location in one of `locationFields`.
-  package init(_ documents: [Document], nameField: String?, locationFields: [String]) throws(QueryError) {
+  package init(
+    _ documents: [Document], nameField: String?, locationFields: [String], within maximum: Distance? = nil
+  ) throws(QueryError) {
+    try maximum?.requireNonNegative("a distance")
+    maximumDistance = maximum
     let fields = try PlaceFields(name: nameField, locations: locationFields)
     var (rows, names) = ([Document](), [(name: String, position: Int)]())
     for (position, document) in documents.enumerated() {
@@ -55,18 +70,20 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
 
   /// Returns the places nearest to `coordinate`, nearest first. The distance to an area is 0 from inside it.
   ///
+  /// Without `maximum`, the geocoder's own greatest distance holds, if it has one.
+  ///
   /// - Throws: `invalid-geometry` for a negative distance, and `invalid-query` for a negative limit.
   public func nearest(
     to coordinate: Coordinate, within maximum: Distance? = nil, limit: Int = 1
   ) throws(QueryError) -> [(place: Place, distance: Distance)] {
-    try locations.matches(Query().near(coordinate, on: "at", within: maximum).limit(limit)).compactMap {
-      match in
+    let query = try Query().near(coordinate, on: "at", within: maximum ?? maximumDistance).limit(limit)
+    return try locations.matches(query).compactMap { match in
       guard let place = fields.place(in: documents[names[match.position].position]) else { return nil }
       return match.distance.map { (place, $0) }
     }
   }
 
-  /// Returns the nearest place, however far. Names are those of the documents, in any locale.
+  /// Returns the nearest place within the greatest distance. Names are those of the documents, in any locale.
   public func place(at coordinate: Coordinate, locale: Locale?) throws(QueryError) -> Place? {
     try nearest(to: coordinate).first?.place
   }

@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Where documents keep the parts of a ``Place``.
@@ -68,11 +72,13 @@ struct PlaceFields: Sendable {
     guard documents.contains(where: { location(in: $0) != nil }) else {
       return QueryError(
         .invalidData, "no place has a location in \(labels.location)",
-        hint: "name the field with --field, or in Swift with locationField")
+        hint: "name the field of locations"
+      ).remedied(by: .locationField)
     }
     return QueryError(
       .invalidData, "no place has a name in \(labels.name)",
-      hint: "name the field with --name-field, or in Swift with nameField")
+      hint: "name the field of names"
+    ).remedied(by: .nameField)
   }
 
   /// The value of the first of these lower-case keys that the document has, in any case.

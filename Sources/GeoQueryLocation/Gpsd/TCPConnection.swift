@@ -2,8 +2,12 @@ import Synchronization
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Why a socket call failed, in the system's words.
@@ -49,10 +53,10 @@ final class TCPConnection: Sendable {
   /// Connects to the first of the host's addresses that answers.
   func open(host: String, port: UInt16) throws(SocketError) -> Socket {
     var hints = addrinfo()
-    #if canImport(Darwin)
-      hints.ai_socktype = SOCK_STREAM
-    #else
+    #if canImport(Glibc)
       hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
+    #else
+      hints.ai_socktype = SOCK_STREAM
     #endif
     var list: UnsafeMutablePointer<addrinfo>?
     let status = getaddrinfo(host, String(port), &hints, &list)

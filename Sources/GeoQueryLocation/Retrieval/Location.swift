@@ -16,6 +16,8 @@ public struct Location: Hashable, Sendable {
   public var altitude: Double?
   /// When the fix was taken, if the source says.
   public var timestamp: Date?
+  /// How many fixes a loop over ``LocationUpdates`` lost just before this one, because it fell behind.
+  public internal(set) var droppedBefore = 0
 
   /// Creates a fix.
   public init(
@@ -25,5 +27,16 @@ public struct Location: Hashable, Sendable {
     self.accuracy = accuracy
     self.altitude = altitude
     self.timestamp = timestamp
+  }
+
+  /// Whether the two are the same fix, whatever was dropped before them.
+  public static func == (a: Location, b: Location) -> Bool {
+    (a.coordinate, a.accuracy, a.altitude, a.timestamp) == (b.coordinate, b.accuracy, b.altitude, b.timestamp)
+  }
+
+  /// Hashes the position and the time.
+  public func hash(into hasher: inout Hasher) {
+    hasher.combine(coordinate)
+    hasher.combine(timestamp)
   }
 }

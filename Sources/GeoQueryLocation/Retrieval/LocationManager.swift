@@ -28,7 +28,7 @@ public protocol LocationManager: Sendable {
 
 /// How a ``LocationManager`` answers. It may be called on any thread, and from inside the manager's methods.
 public struct LocationReporter: Sendable {
-  enum Event {
+  enum Event: Sendable {
     case authorization(LocationAuthorization)
     case update([Location])
     case failure(String)

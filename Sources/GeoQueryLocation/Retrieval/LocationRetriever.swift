@@ -51,14 +51,23 @@ public final class LocationRetriever: Sendable {
     }.get()
   }
 
-  /// Every fix from now on. The manager runs while at least one loop over these does.
-  public var updates: LocationUpdates { LocationUpdates(retriever: self) }
+  /// The fixes from now on. The manager runs while at least one loop over these does.
+  ///
+  /// A loop that falls behind keeps the newest 64; ``updates(keeping:)`` takes another number.
+  public var updates: LocationUpdates { updates(keeping: 64) }
 
-  func listen() -> AsyncStream<Result<Location, LocationError>> {
+  /// Returns the fixes from now on, for loops that keep the newest `count` when they fall behind.
+  ///
+  /// - Parameter count: 1 or less keeps only the latest, which suits a map. `.max` never drops a fix.
+  public func updates(keeping count: Int) -> LocationUpdates {
+    LocationUpdates(retriever: self, capacity: max(count, 1))
+  }
+
+  func listen(keeping count: Int) -> NumberedFixes {
     let id = makeID()
-    return AsyncStream(bufferingPolicy: .bufferingNewest(LocationUpdates.backlog)) { listener in
-      listener.onTermination = { [mailbox] _ in mailbox.send { $0.removeListener(id) } }
-      mailbox.send { $0.add(listener, id: id) }
+    return NumberedFixes(bufferingPolicy: .bufferingNewest(count)) { continuation in
+      continuation.onTermination = { [mailbox] _ in mailbox.send { $0.removeListener(id) } }
+      mailbox.send { $0.add(RetrieverState.Listener(continuation: continuation), id: id) }
     }
   }
 

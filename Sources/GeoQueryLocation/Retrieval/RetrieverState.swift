@@ -8,8 +8,16 @@ struct RetrieverState: Sendable {
     let timer: Task<Void, any Error>?
   }
 
-  /// Somebody who takes every fix. A failure is the last element.
-  typealias Listener = AsyncStream<Result<Location, LocationError>>.Continuation
+  /// Somebody who takes every fix.
+  struct Listener {
+    let continuation: NumberedFixes.Continuation
+    var sentCount = 0
+
+    mutating func send(_ location: Location) {
+      continuation.yield((sentCount, location))
+      sentCount += 1
+    }
+  }
 
   private enum Activity {
     case idle, prompting, seekingOneFix, updating
@@ -101,8 +109,8 @@ struct RetrieverState: Sendable {
 
   private mutating func deliver(_ locations: [Location]) {
     if activity == .seekingOneFix { activity = .idle }
-    for listener in listeners.values {
-      for location in locations { listener.yield(.success(location)) }
+    for id in Array(listeners.keys) {
+      for location in locations { listeners[id]?.send(location) }
     }
     answerCallers(
       locations.last.map(Result.success) ?? .failure(LocationError(.unavailable, "no position is known")))
@@ -111,10 +119,7 @@ struct RetrieverState: Sendable {
   private mutating func failAll(_ error: LocationError) {
     stop()
     answerCallers(.failure(error))
-    for listener in listeners.values {
-      listener.yield(.failure(error))
-      listener.finish()
-    }
+    for listener in listeners.values { listener.continuation.finish(throwing: error) }
     listeners = [:]
   }
 
