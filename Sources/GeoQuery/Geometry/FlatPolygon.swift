@@ -9,8 +9,14 @@ public struct FlatPolygon: Hashable, Sendable {
   ///
   /// - Throws: `invalid-geometry` with fewer than three points.
   public init(_ vertices: [Coordinate]) throws(QueryError) {
-    try GeoShape.requirePolygon(pointCount: vertices.count)
+    try Self.requireEnoughPoints(vertices.count)
     self.vertices = vertices
+  }
+
+  package static func requireEnoughPoints(_ count: Int) throws(QueryError) {
+    guard count >= 3 else {
+      throw QueryError(.invalidGeometry, "a polygon needs at least three points, not \(count)")
+    }
   }
 
   /// Returns whether `point` is inside by the even-odd rule, exactly as a query on this polygon decides.

@@ -21,6 +21,12 @@ final class PlanarRing: Sendable {
     return Box(Vector(x: low.y, y: low.x, z: 0), Vector(x: high.y, y: high.x, z: 0))
   }
 
+  func strips(forTesting count: Int) -> PolygonStrips? {
+    guard PolygonStrips.isWorthMaking(edges: vertices.count, points: count) else { return nil }
+    let size = vertices.reduce(0) { max($0, abs($1.x), abs($1.y)) }
+    return PolygonStrips(vertices.map { Vector(flat: $0) }, seenThrough: .plane, slack: size * 1e-13)
+  }
+
   func contains(_ point: PlanarPoint) -> Bool {
     let (x, y) = (point.x, point.y)
     let placement = chains.castRay(fromX: y, y: x) { vertex in

@@ -30,6 +30,9 @@ struct Box {
   @inline(__always)
   func padded(by margin: Double) -> Box { padded(by: Vector(x: margin, y: margin, z: margin)) }
 
+  /// Whether a ``CoarseBox`` can hold this one without cutting a coordinate short.
+  var fitsCoarseBox: Bool { min(low.x, low.y, low.z) > -1e18 && max(high.x, high.y, high.z) < 1e18 }
+
   @inline(__always)
   func overlaps(_ other: Box) -> Bool {
     low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y

@@ -62,6 +62,24 @@ struct BoxGroup {
     return (x * x + y * y + z * z) * 0.999_99
   }
 
+  /// For each lane, no less than the squared distance between any point of its box and any of `box`.
+  ///
+  /// It holds only where no coordinate was cut short: see ``CoarseBox``.
+  @inline(__always)
+  func furthestDistancesSquared(to box: CoarseBox) -> Lanes {
+    let x = gap(highX, lowX, box.high.x, box.low.x)
+    let y = gap(highY, lowY, box.high.y, box.low.y)
+    let z = gap(highZ, lowZ, box.high.z, box.low.z)
+    return (x * x + y * y + z * z) * 1.000_01 + 1e-37
+  }
+
+  /// The lanes whose boxes lie inside `box`, and those that are not in use.
+  @inline(__always)
+  func lanes(inside box: CoarseBox) -> LaneSet {
+    gap(highX, lowX, box.low.x, box.high.x).raised(to: gap(highY, lowY, box.low.y, box.high.y))
+      .raised(to: gap(highZ, lowZ, box.low.z, box.high.z)).lanes(atMost: .zero)
+  }
+
   @inline(__always)
   private func gap(_ lows: Lanes, _ highs: Lanes, _ low: Float, _ high: Float) -> Lanes {
     (lows - Lanes(repeating: high)).raised(to: Lanes(repeating: low) - highs)

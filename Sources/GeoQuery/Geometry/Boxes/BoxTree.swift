@@ -92,34 +92,47 @@ struct BoxTree {
   }
 
   /// Visits the items within a squared distance of `point`, nearest box first. `visit` returns the squared
-  /// distance that is still of interest.
+  /// distance that is still of interest, or a negative number to stop.
+  ///
+  /// Boxes that lie wholly nearer than the squared distance `clearanceSquared` are passed over.
   @inline(__always)
   func visitNearestFirst<Failure>(
-    from point: Vector, within reachSquared: Double, _ visit: (Int) throws(Failure) -> Double
+    from point: Vector, beyond clearanceSquared: Double = 0, within reachSquared: Double,
+    _ visit: (Int) throws(Failure) -> Double
   ) throws(Failure) {
     guard !groups.isEmpty else { return }
     let origin = CoarseBox(Box(point, point))
+    let hasClearance = clearanceSquared > 0 && bounds.union(Box(point, point)).fitsCoarseBox
+    let clearance = Lanes(repeating: Float(min(clearanceSquared * 0.999_999, 3e38)))
     var reach = Self.coarse(reachSquared)
-    // An entry is a squared distance, whose bits order as integers, above a group or an item.
-    let itemMark: UInt64 = 1 << 31
-    var waiting = Heap<UInt64>(capacity: 96)
-    waiting.insert(~UInt64(groups.count - 1))
-    while let inverted = waiting.removeGreatest() {
-      let entry = ~inverted
-      guard Float(bitPattern: UInt32(truncatingIfNeeded: entry >> 32)) <= reach else { return }
-      let index = Int(truncatingIfNeeded: entry & (itemMark - 1))
-      if entry & itemMark != 0 {
-        reach = Self.coarse(try visit(index))
-        continue
-      }
+    var waiting = Heap<PendingLanes>(capacity: 24)
+    var next = PendingLanes(group: groups.count - 1, lanes: .all, distanceSquared: 0)
+    while next.distanceSquared <= reach {
+      let index = next.group
       let distances = groups[index].distancesSquared(to: origin)
-      let first =
-        groups[index].holdsItems
-        ? UInt64(groups[index].firstItem) | itemMark : UInt64(groups[index].firstChild)
-      for lane in distances.lanes(atMost: Lanes(repeating: reach)) {
-        waiting.insert(
-          ~(UInt64(distances[lane & 7].bitPattern) << 32 | (first &+ UInt64(truncatingIfNeeded: lane))))
+      var lanes = next.lanes & distances.lanes(atMost: Lanes(repeating: reach))
+      if hasClearance {
+        lanes = lanes.subtracting(groups[index].furthestDistancesSquared(to: origin).lanes(atMost: clearance))
       }
+      if lanes.bits != 0 {
+        // The group's other lanes wait as one entry, under the nearest of them.
+        let lane = distances.leastLane(among: lanes)
+        lanes.bits ^= 1 &<< lane
+        if lanes.bits != 0 {
+          let second = distances[distances.leastLane(among: lanes) & 7]
+          waiting.insert(PendingLanes(group: index, lanes: lanes, distanceSquared: second))
+        }
+        if groups[index].holdsItems {
+          reach = Self.coarse(try visit(Int(groups[index].firstItem) &+ lane))
+        } else {
+          next = PendingLanes(
+            group: Int(groups[index].firstChild) &+ lane, lanes: .all, distanceSquared: distances[lane & 7])
+          if waiting.elements.first.map({ next.distanceSquared <= $0.distanceSquared }) ?? true { continue }
+          waiting.insert(next)
+        }
+      }
+      guard let nearest = waiting.removeGreatest() else { return }
+      next = nearest
     }
   }
 
@@ -128,4 +141,24 @@ struct BoxTree {
   static func coarse(_ distanceSquared: Double) -> Float {
     Float(min(distanceSquared * 1.000_001 + 1e-37, 3e38))
   }
+}
+
+/// Lanes of a group that are still to be opened. The nearest is the greatest, so it comes first off a ``Heap``.
+private struct PendingLanes: Comparable {
+  /// The distance, whose bits order as integers, then the group in 24 bits, then the lanes.
+  private let bits: UInt64
+
+  @inline(__always)
+  init(group: Int, lanes: LaneSet, distanceSquared: Float) {
+    bits =
+      UInt64(distanceSquared.bitPattern) << 32 | UInt64(truncatingIfNeeded: group) << 8
+      | UInt64(truncatingIfNeeded: lanes.bits)
+  }
+
+  var distanceSquared: Float { Float(bitPattern: UInt32(truncatingIfNeeded: bits >> 32)) }
+  var group: Int { Int(truncatingIfNeeded: bits >> 8 & 0xFF_FFFF) }
+  var lanes: LaneSet { LaneSet(bits: Int(truncatingIfNeeded: bits & 0xFF)) }
+
+  @inline(__always)
+  static func < (a: PendingLanes, b: PendingLanes) -> Bool { a.bits > b.bits }
 }

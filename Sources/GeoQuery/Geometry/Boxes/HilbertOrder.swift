@@ -1,11 +1,19 @@
 /// Orders points along a Hilbert curve, so that neighbours in the order are neighbours in the plane.
 enum HilbertOrder {
   /// The indices of `points` in curve order. The curve is fitted to the points, and again to any crowded cell.
-  static func indices(of points: [PlanarPoint]) -> [UInt32] {
+  static func indices(of points: [PlanarPoint]) -> [UInt32] { indicesAndPiles(of: points).indices }
+
+  /// The same, with the long runs of it whose points are all equal. Their indices are in order.
+  static func indicesAndPiles(of points: [PlanarPoint]) -> (indices: [UInt32], piles: [Range<Int>]) {
     var order = Array(0..<UInt32(points.count))
-    var crowded = [order.indices]
+    var (crowded, piles) = ([order.indices], [Range<Int>]())
     while let range = crowded.popLast() {
-      guard var keys = keys(of: order[range], in: points) else { continue }
+      guard var keys = keys(of: order[range], in: points) else {
+        if order[range].allSatisfy({ points[Int($0)] == points[Int(order[range.lowerBound])] }) {
+          piles.append(range)
+        }
+        continue
+      }
       keys.radixSort(bits: 32..<64)
       var runStart = 0
       for (offset, key) in keys.enumerated() {
@@ -16,7 +24,7 @@ enum HilbertOrder {
         runStart = offset + 1
       }
     }
-    return order
+    return (order, piles)
   }
 
   /// Each index under its place on the curve, or `nil` if the points all coincide.

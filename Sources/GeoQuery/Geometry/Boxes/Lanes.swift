@@ -9,6 +9,8 @@ typealias Lanes = SIMD8<Float>
 struct LaneSet: Sequence, IteratorProtocol {
   var bits: Int
 
+  static var all: LaneSet { LaneSet(bits: 0xFF) }
+
   @inline(__always)
   mutating func next() -> Int? {
     guard bits != 0 else { return nil }
@@ -29,6 +31,18 @@ struct LaneSet: Sequence, IteratorProtocol {
 }
 
 extension SIMD8<Float> {
+  /// The lane of the least number among `lanes`, which are not empty. No number is negative.
+  @inline(__always)
+  func leastLane(among lanes: LaneSet) -> Int {
+    var least = UInt64.max
+    for lane in 0..<8 {
+      let isLeftOut = UInt64(truncatingIfNeeded: (lanes.bits &>> lane & 1) &- 1)
+      least = Swift.min(
+        least, UInt64(self[lane].bitPattern) << 3 | UInt64(truncatingIfNeeded: lane) | isLeftOut)
+    }
+    return Int(truncatingIfNeeded: least & 7)
+  }
+
   /// Writes one lane in place. The subscript would rewrite all eight, and wait for the last such write.
   @inline(__always)
   mutating func store(_ value: Float, in lane: Int) {

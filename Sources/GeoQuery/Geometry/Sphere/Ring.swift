@@ -23,6 +23,8 @@ struct Ring {
 
   private let frame: Frame
   private let holdsPole: Bool
+  /// Whether the whole area lies within 60° of the frame's front.
+  private let isInFront: Bool
   private let bearings: [Bearing]
   private let chains: BoxTree
 
@@ -58,12 +60,14 @@ struct Ring {
   init(_ outline: Polyline, takingLeftSide: Bool) {
     let vertices = outline.vertices
     let middle = vertices.dropLast().reduce(Vector(x: 0, y: 0, z: 0), +).normalized
-    let isCompact = vertices.allSatisfy { $0.dot(middle) > 0.5 }
+    let leastDepth = vertices.reduce(1) { min($0, $1.dot(middle)) }
+    let isCompact = middle.x.isFinite && leastDepth > 0.5
     let frame = isCompact ? Frame(facing: middle) : Self.frame(clearOf: outline)
     let area =
       isCompact ? Self.turning(of: outline, about: middle) : Self.area(of: outline, awayFrom: frame.pole)
     holdsPole = takingLeftSide ? area < 0 : abs(area) > 2 * .pi
     isOnLeft = holdsPole == (area < 0)
+    isInFront = isCompact && !holdsPole
 
     var previous = Bearing(azimuth: frame.azimuth(of: vertices[0]), isWrapped: false)
     let bearings = vertices.map { vertex in
@@ -87,6 +91,7 @@ struct Ring {
     for axis in 0..<6 {
       let sign: Double = axis < 3 ? 1 : -1
       let end = Vector(x: axis % 3 == 0 ? sign : 0, y: axis % 3 == 1 ? sign : 0, z: axis % 3 == 2 ? sign : 0)
+      if isInFront, end.dot(middle) < leastDepth - 1e-6 { continue }
       if placement(of: end) != .outside { bounds = bounds.union(Box(end, end).padded(by: Vector.tolerance)) }
     }
   }
@@ -158,6 +163,13 @@ struct Ring {
     let (height, a, b) = (point.dot(frame.pole), chord.start.dot(frame.pole), chord.end.dot(frame.pole))
     let isLevel = min(a, b) - chord.bulge <= height && height <= max(a, b) + chord.bulge
     return isLevel ? separates(chord, point) : height < a
+  }
+
+  func strips(forTesting count: Int) -> PolygonStrips? {
+    guard isInFront, PolygonStrips.isWorthMaking(edges: chains.count, points: count) else { return nil }
+    // Seen from the Earth's centre, arcs are straight, and lengths within 60° grow at most fourfold.
+    let view = PolygonStrips.View(right: frame.right, up: frame.pole, front: frame.front, depth: 0)
+    return PolygonStrips(outline.vertices, seenThrough: view, slack: 8 * Vector.tolerance)
   }
 
   /// A point just inside the area, clear of the tolerance.

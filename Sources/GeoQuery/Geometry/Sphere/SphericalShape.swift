@@ -27,6 +27,12 @@ final class SphericalShape: Sendable {
     return parts.hasItem(overlapping: Box(point, point)) { $0.polygon != nil && $0.touches(point) }
   }
 
+  /// A quicker test of points, if this is one polygon with no holes and `count` points repay its making.
+  func strips(forTesting count: Int) -> PolygonStrips? {
+    guard let onlyPolygon, onlyPolygon.holes.items.isEmpty else { return nil }
+    return onlyPolygon.shell.strips(forTesting: count)
+  }
+
   /// Whether each part of `other` fits inside one polygon of this figure.
   func contains(_ other: SphericalShape) -> Bool {
     other.parts.items.allSatisfy { part in
