@@ -1,6 +1,6 @@
 extension LocalCollection: SharedSearchBackend {
   package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
-    let matches = try bound { collection throws(QueryError) in try collection.matches(search.wholeQuery) }
+    let matches = try matches(search.wholeQuery, budget: search.budget)
     for match in matches { try body(search.shaped(match)) }
     return warnings(for: search, resultCount: matches.count)
   }
@@ -9,7 +9,7 @@ extension LocalCollection: SharedSearchBackend {
     -> [QueryWarning]
   {
     var count = 0
-    try forEachID(search.query) { id in
+    try forEachID(search.query, budget: search.budget) { id in
       count &+= 1
       body(id)
     }
@@ -17,7 +17,7 @@ extension LocalCollection: SharedSearchBackend {
   }
 
   package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
-    let count = try bound { collection throws(QueryError) in try collection.count(search.query) }
+    let count = try count(search.query, budget: search.budget)
     return (count, warnings(for: search, resultCount: count))
   }
 
@@ -30,16 +30,11 @@ extension LocalCollection: SharedSearchBackend {
     return try ranking.likeliest()
   }
 
-  /// A search is bound already, and must not be bound again after its policy.
-  @inline(__always)
-  private func bound<Output>(_ body: (LocalCollection) throws(QueryError) -> Output) throws(QueryError)
-    -> Output
-  {
-    try namesLocation ? body(withoutOrigins) : body(self)
-  }
-
   private func warnings(for search: Search, resultCount: Int) -> [QueryWarning] {
     guard search.raisesWarnings else { return [] }
-    return (namesLocation ? withoutOrigins : self).warnings(for: search.query, resultCount: resultCount)
+    // A search is bound already, and must not be bound again after its policy.
+    return namesLocation
+      ? withoutOrigins.warnings(for: search.query, resultCount: resultCount)
+      : warnings(for: search.query, resultCount: resultCount)
   }
 }

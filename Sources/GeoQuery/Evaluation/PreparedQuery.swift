@@ -4,6 +4,7 @@
 ///     if try prepared.matches(changedDocument) { notify() }
 public final class PreparedQuery: Sendable {
   package let query: Query
+  let budget: Budget?
   let matcher: Matcher
   let near: NearTest?
   let sorter: Sorter?
@@ -12,32 +13,41 @@ public final class PreparedQuery: Sendable {
   /// Compiles `query`.
   ///
   /// - Throws: `unsupported` for a pattern that this platform cannot run exactly.
-  public init(_ query: Query) throws(QueryError) {
+  public convenience init(_ query: Query) throws(QueryError) { try self.init(query, budget: nil) }
+
+  /// Patterns, stored shapes and sorts end with `limit` once `budget` is spent. A loop over many documents
+  /// must check it too.
+  package init(_ query: Query, budget: Budget?) throws(QueryError) {
     try query.throwBuilderError()
     self.query = query
-    // What a policy requires is tested first, so that no error of the client's can come from a hidden document.
-    matcher = try Matcher.compile(
-      query.policy.map { .and($0.requirements + [query.clientFilter]) } ?? query.root)
+    self.budget = budget
+    matcher = try MatcherCompiler(budget: budget).compile(query)
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
     projector = query.projection.map(Projector.init)
   }
 
   /// The same query with a compiled form of its own. Threads that share one contend for its reference counts.
-  package var unshared: PreparedQuery { (try? PreparedQuery(query)) ?? self }
+  package var unshared: PreparedQuery { (try? PreparedQuery(query, budget: budget)) ?? self }
 
   /// Returns whether `document` passes the filter and lies within near's bounds. Skip and limit play no part.
   ///
-  /// - Throws: `limit` if a pattern runs away.
+  /// - Throws: `limit` if a pattern runs away, or the document is nested too deeply.
   public func matches(_ document: Document) throws(QueryError) -> Bool {
-    try document.withPacked(distance(ifMatching:)) != nil
+    try document.requireShallow()
+    return try document.withPacked(distance(ifMatching:)) != nil
   }
 
   /// `nil` unless the document matches; then near's radians or degrees, or 0 without near.
   package func distance(ifMatching document: PackedValue) throws(QueryError) -> Double? {
-    guard try matcher.matches(document) else { return nil }
-    guard let near else { return 0 }
-    return near.distance(to: document)
+    var context = MatchContext(budget: budget)
+    guard let near else { return try matcher.matches(document, in: &context) ? 0 : nil }
+    guard matcher.canFail else {
+      return try matcher.matches(document, in: &context) ? near.distance(to: document, in: &context) : nil
+    }
+    // As with an index, a pattern never runs on a document outside near's bounds.
+    guard let distance = try near.distance(to: document, in: &context) else { return nil }
+    return try matcher.matches(document, in: &context) ? distance : nil
   }
 
   /// The top-level keys that the filter and near read.
@@ -63,4 +73,12 @@ public final class PreparedQuery: Sendable {
   }
 
   package func project(_ document: Document) -> Document { projector?.apply(to: document) ?? document }
+}
+
+extension Document {
+  var isTooDeep: Bool { withPacked { $0.isDeeper(than: Limits.maxDepth) } }
+
+  func requireShallow() throws(QueryError) {
+    if isTooDeep { throw Limits.tooDeep("a document") }
+  }
 }

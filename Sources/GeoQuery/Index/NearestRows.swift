@@ -1,8 +1,22 @@
-/// The nearest rows seen so far, up to a number.
+/// The nearest rows seen so far, up to a number. They may be offered in any order.
+///
+/// The outcome is that of testing the rows nearest first until there are enough: a row on which the filter fails
+/// is an error only if it would have been reached. So an error does not depend on the order of the offers.
 struct NearestRows {
+  enum Verdict {
+    case keep, skip
+    case fail(QueryError)
+    /// Ends the search, which then has no result.
+    case abandon
+  }
+
   let test: NearTest
   private let capacity: Int
   private var best: Heap<Hit>
+  /// Only a hit before this one can matter.
+  private var cutoff: Hit
+  /// The nearest row on which the filter failed.
+  private var failure: (hit: Hit, error: QueryError)?
   /// A row further than this, as a squared straight line, cannot be among the best.
   private(set) var reachSquared: Double
 
@@ -10,19 +24,40 @@ struct NearestRows {
   init(_ test: NearTest, capacity: Int) {
     self.test = test
     self.capacity = capacity
-    best = Heap(capacity: min(capacity, 256))
+    best = Heap(capacity: min(capacity, 48))
+    cutoff = Hit(distance: test.maximum, row: .max)
     reachSquared = test.reachSquared(for: test.maximum)
   }
 
-  /// Takes `hit` if it is among the best. `isWanted` may be costly, so it is asked last.
+  var isAbandoned: Bool { reachSquared < 0 }
+
+  /// Takes `hit` if it is among the best. `judge` may be costly, so it is asked last.
+  ///
+  /// - Returns: Whether the hit was near enough to be judged.
+  @inline(__always) @discardableResult
+  mutating func offer(_ hit: Hit, judgedBy judge: (Int) -> Verdict) -> Bool {
+    guard test.minimum <= hit.distance, hit < cutoff else { return false }
+    switch judge(hit.row) {
+    case .skip: break
+    case .keep:
+      if best.elements.count == capacity { best.replaceGreatest(with: hit) } else { best.insert(hit) }
+      if best.elements.count == capacity, best.elements[0] < cutoff { cut(at: best.elements[0]) }
+    case .fail(let error):
+      failure = (hit, error)
+      cut(at: hit)
+    case .abandon: (cutoff, reachSquared) = (Hit(distance: -1, row: 0), -1)
+    }
+    return true
+  }
+
   @inline(__always)
-  mutating func offer(_ hit: Hit, if isWanted: (Int) throws(QueryError) -> Bool) throws(QueryError) {
-    let isFull = best.elements.count == capacity
-    guard test.admits(hit.distance), !isFull || hit < best.elements[0], try isWanted(hit.row) else { return }
-    if isFull { best.replaceGreatest(with: hit) } else { best.insert(hit) }
-    if best.elements.count == capacity { reachSquared = test.reachSquared(for: best.elements[0].distance) }
+  private mutating func cut(at hit: Hit) {
+    (cutoff, reachSquared) = (hit, test.reachSquared(for: hit.distance))
   }
 
   /// In no order.
-  var hits: [Hit] { best.elements }
+  func hits() throws(QueryError) -> [Hit] {
+    if let failure, best.elements.count < capacity || failure.hit < best.elements[0] { throw failure.error }
+    return best.elements
+  }
 }

@@ -1,29 +1,22 @@
 extension Rows {
-  /// A row with its document, which stays valid while the rows are alive and unchanged.
-  struct Fetched {
-    let row: UInt32
-    let document: PackedValue
-  }
+  /// How many documents to load ahead at once.
+  static var batchSize: Int { 64 }
 
-  /// How many documents fit the nearest caches together.
-  static var batchSize: Int { 512 }
-
-  /// Loads the start of these documents into the cache, and each further line of it up to `depth` bytes.
+  /// Loads the first lines of these rows' documents into the processor's cache.
   ///
-  /// Scattered documents that are read one by one each wait for memory in turn. In short loops that do nothing
+  /// Scattered documents that are read one by one each wait for memory in turn. In a short loop that does nothing
   /// else, the waits overlap.
   @inline(__always)
-  func fetch(_ rows: some Collection<UInt32>, bytes depth: Int) -> [Fetched] {
-    let fetched = documents.withUnsafeBufferPointer { documents in
-      rows.map { Fetched(row: $0, document: documents[Int($0)].packed) }
-    }
+  func prefetch(_ rows: some Collection<UInt32>) {
     var sum: UInt8 = 0
-    for entry in fetched { sum &+= entry.document.start[0] &+ entry.document.start[ByteBuffer.slack] }
-    for offset in stride(from: 64, through: depth, by: 64) {
-      for entry in fetched { sum &+= entry.document.start[min(offset, entry.document.contents.count)] }
+    documents.withUnsafeBufferPointer { documents in
+      for row in rows { sum &+= documents[Int(row)].packed.start.pointee }
+      for row in rows {
+        let bytes = documents[Int(row)].packed.bytes
+        sum &+= bytes[min(64, bytes.count &- 1)] &+ bytes[min(128, bytes.count &- 1)]
+      }
     }
-    keepAlive(sum)
-    return fetched
+    keepComputed(sum)
   }
 }
 
@@ -35,6 +28,6 @@ extension RandomAccessCollection where Index == Int {
   }
 }
 
-/// Makes the optimiser compute `value`.
+/// Stops the optimiser from dropping the loads that made `value`.
 @inline(never) @_optimize(none)
-private func keepAlive(_ value: UInt8) {}
+func keepComputed(_ value: UInt8) {}

@@ -6,11 +6,18 @@ enum PatternEngine: Sendable {
     case fallback(FallbackPattern)
   #endif
 
-  /// With `isForMatching` false, this only checks that the pattern compiles.
-  init(_ pattern: TextPattern, isForMatching: Bool = true) throws(QueryError) {
-    if isForMatching, let literal = pattern.literal, !literal.ignoresCase {
+  /// The JIT compiler makes a pattern slower to prepare, and quicker to run.
+  init(_ pattern: TextPattern, usesJIT: Bool) throws(QueryError) {
+    if let literal = pattern.literal, !literal.ignoresCase {
       self = .literal(literal)
-    } else if let compiled = try PCRE2Pattern(pattern, usesJIT: isForMatching) {
+    } else {
+      try self.init(compiling: pattern, usesJIT: usesJIT)
+    }
+  }
+
+  /// Compiles even literal text, and so fails wherever MongoDB would.
+  init(compiling pattern: TextPattern, usesJIT: Bool) throws(QueryError) {
+    if let compiled = try PCRE2Pattern(pattern, usesJIT: usesJIT) {
       self = .pcre2(compiled)
     } else {
       #if canImport(Darwin)

@@ -61,7 +61,7 @@ package struct TextPattern: Hashable, Sendable {
       Parts(source: Array(source.utf8), options: options, spelling: spelling, match: match))
     // Short literal text always compiles.
     if literal == nil || source.utf8.count > Self.maxLength / 4 {
-      _ = try PatternEngine(self, isForMatching: false)
+      _ = try PatternEngine(compiling: self, usesJIT: false)
     }
   }
 

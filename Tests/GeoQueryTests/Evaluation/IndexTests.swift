@@ -14,13 +14,62 @@ struct IndexTests {
     let documents = (0..<1500).map { area.document(id: $0) }
     let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
     var selectiveCount = 0
-    for kind in (0..<60).map({ $0 % Area.queryKinds }) {
+    for kind in (0..<100).map({ $0 % Area.queryKinds }) {
       let query = try area.query(kind: kind)
       let expected = try scanned.ids(query)
       #expect(try indexed.ids(query) == expected, "\(query)")
+      if query.limit == nil { #expect(try indexed.count(query) == expected.count, "\(query)") }
       if (1..<documents.count).contains(expected.count) { selectiveCount += 1 }
     }
-    #expect(selectiveCount > 40)
+    #expect(selectiveCount > 70)
+  }
+
+  @Test func `every index on a plain field finds what a scan finds`() throws {
+    var area = Area(longitude: 0, latitude: 0)
+    let documents = (0..<400).map { area.document(id: $0) }
+    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
+    var selectiveCount = 0
+    for _ in 0..<600 {
+      let query = try Query(MongoQuery(filter: area.fieldFilter()))
+      let expected = try scanned.ids(query)
+      #expect(try indexed.ids(query) == expected, "\(query)")
+      if !expected.isEmpty { selectiveCount += 1 }
+    }
+    #expect(selectiveCount > 300)
+    #expect(indexed.indexedPaths.count { $0 == "k" } >= 2, "one by hash, and one in order")
+  }
+
+  @Test func `shapes that share a tree under OR find what they find one by one`() throws {
+    var area = Area(longitude: 180, latitude: 0)
+    let documents = (0..<300).map { area.document(id: $0) }
+    let scanned = LocalCollection(documents, usesIndexes: false)
+    for kind in [5, 6, 8, 9] {
+      let branches: [Document] = (0..<10).map { ["at": area.shape(kind: kind), "n": Value($0 % 7)] }
+      let expected = try Set(branches.flatMap { try scanned.ids(Query(MongoQuery(filter: $0))) })
+      let query = try Query(MongoQuery(filter: ["$or": .array(branches.map(Value.document))]))
+      #expect(try Set(scanned.ids(query)) == expected && !expected.isEmpty)
+      #expect(try LocalCollection(documents).ids(query) == scanned.ids(query))
+    }
+  }
+
+  @Test func `fields that no document has make no index, and push none out`() throws {
+    let collection = LocalCollection((0..<100).map { ["_id": Value($0), "name": "a", "at": [1, 2]] })
+    let box: Value = ["$geoWithin": ["$box": [[0, 0], [5, 5]]]]
+    #expect(try collection.count(Query(MongoQuery(filter: ["at": box]))) == 100)
+    for field in (0..<200).map({ "absent\($0)" }) {
+      #expect(try collection.count(Query(MongoQuery(filter: [field: box]))) == 0)
+      #expect(try collection.count(Query(MongoQuery(filter: [field: 1]))) == 0)
+    }
+    #expect(try collection.count(Query(MongoQuery(filter: ["name": box]))) == 0)
+    #expect(collection.indexedPaths == ["at"])
+  }
+
+  @Test func `a field that was absent is found once a document has it`() throws {
+    var collection = LocalCollection((0..<100).map { ["_id": Value($0)] })
+    let queries = try [["a.b": 1], ["a.at": ["$near": [0, 0]]]].map { try Query(MongoQuery(filter: $0)) }
+    #expect(try collection.ids(queries[0]).isEmpty)
+    try collection.update(["_id": 50, "a": [["b": 1, "at": [1, 2]]]])
+    #expect(try queries.map(collection.ids) == [[50], [50]])
   }
 
   @Test(arguments: centers[1...2])

@@ -2,7 +2,8 @@
 package struct CompiledPath: Sendable {
   /// One key of the path.
   struct Step: Sendable {
-    private let key: [UInt8]
+    /// The bytes of the key after the first eight.
+    private let tail: [UInt8]
     /// The first eight bytes of the key, and which of them there are.
     private let head: UInt64
     private let headMask: UInt64
@@ -10,15 +11,15 @@ package struct CompiledPath: Sendable {
     /// The array position that the key also spells: `0`, but not `00` or `-1`.
     let position: Int?
 
-    init(_ key: some Collection<UInt8>) {
-      self.key = Array(key)
-      length = self.key.count
-      head = self.key.prefix(8).reversed().reduce(0) { $0 << 8 | UInt64($1) }
+    init(_ key: Bytes) {
+      length = key.count
+      tail = length > 8 ? Array(key.dropFirst(8)) : []
+      head = key.prefix(8).reversed().reduce(0) { $0 << 8 | UInt64($1) }
       headMask = length >= 8 ? .max : 1 << UInt64(8 * length) - 1
       let isPosition =
         (1...18).contains(length) && key.allSatisfy(\.isDigit)
         && (length == 1 || key.first != UInt8(ascii: "0"))
-      position = isPosition ? key.reduce(0) { $0 * 10 + Int($1 - 48) } : nil
+      position = isPosition ? Int(key.string) : nil
     }
 
     /// The value under this key. An array counts as a document whose keys are its positions.
@@ -30,13 +31,15 @@ package struct CompiledPath: Sendable {
         guard let text = name.baseAddress, text.load(UInt64.self).littleEndian & headMask == head else {
           continue
         }
-        if length <= 8 || isSpelt(name) { return value }
+        if length <= 8 || hasTail(name) { return value }
       }
       return nil
     }
 
     @inline(never)
-    private func isSpelt(_ name: Bytes) -> Bool { key.withUnsafeBufferPointer(name.equals) }
+    private func hasTail(_ name: Bytes) -> Bool {
+      tail.withUnsafeBufferPointer { name.part(8..<length).equals($0) }
+    }
 
     func element(of array: PackedValue) -> PackedValue? {
       guard let position, array.kind == .array else { return nil }
@@ -44,12 +47,16 @@ package struct CompiledPath: Sendable {
     }
   }
 
+  let field: FieldPath
   let steps: [Step]
 
   package init(_ path: FieldPath) {
+    field = path
     steps = path.text.withBytes { text in
       text.contains(UInt8(ascii: "."))
-        ? text.split(separator: UInt8(ascii: "."), omittingEmptySubsequences: false).map(Step.init)
+        ? text.split(separator: UInt8(ascii: "."), omittingEmptySubsequences: false).map {
+          Step(Bytes(rebasing: $0))
+        }
         : [Step(text)]
     }
   }
@@ -106,20 +113,40 @@ package struct CompiledPath: Sendable {
     return values
   }
 
-  /// Whether `test` holds for a location at the path: the value there, or an element of it.
+  /// Calls `visit` with what an index keeps of the path: each value there, or each element if it is an array.
   @inline(__always)
-  func hasLocation(in document: PackedValue, where test: (StoredLocation) -> Bool) -> Bool {
-    hasEnd(in: document) { value, mayOpen in
+  func forEachKey(in document: PackedValue, _ visit: (PackedValue) -> Void) {
+    _ = hasEnd(in: document) { value, mayOpen in
       guard let value else { return false }
-      if let location = StoredLocation(value), test(location) { return true }
-      guard mayOpen, value.kind == .array else { return false }
-      return value.elements.contains { $0.isContainer && StoredLocation($0).map(test) == true }
+      if value.kind != .array {
+        visit(value)
+      } else if mayOpen {
+        for element in value.elements where element.kind != .array { visit(element) }
+      }
+      return false
     }
   }
 
+  /// Whether `test` holds for a value that could be a location: the value at the path, or an element of it.
+  @inline(__always)
+  func hasPossibleLocation<Failure>(
+    in document: PackedValue, where test: (PackedValue) throws(Failure) -> Bool
+  ) throws(Failure) -> Bool {
+    try hasEnd(in: document) { value, mayOpen throws(Failure) in
+      guard let value, value.isContainer else { return false }
+      if try test(value) { return true }
+      guard mayOpen, value.kind == .array else { return false }
+      for element in value.elements where element.isContainer {
+        if try test(element) { return true }
+      }
+      return false
+    }
+  }
+
+  @inline(__always)
   package func forEachLocation(in document: PackedValue, _ visit: (StoredLocation) -> Void) {
-    _ = hasLocation(in: document) { location in
-      visit(location)
+    _ = hasPossibleLocation(in: document) { value in
+      if let location = StoredLocation(value) { visit(location) }
       return false
     }
   }

@@ -1,7 +1,11 @@
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Where locations are compared: MongoDB's flat plane, or the unit sphere.
@@ -46,7 +50,7 @@ final class GeoTest: Sendable {
 
   let form: Form
   let space: Space
-  /// Overlaps every spot that passes.
+  /// Overlaps every location that passes.
   let bounds: Box
   /// Holds every point that passes, so that a scan can refuse most without trigonometry.
   private let latitudes: (south: Double, north: Double)
@@ -85,21 +89,30 @@ final class GeoTest: Sendable {
       ? (bounds.low.y, bounds.high.y) : (latitude(bounds.low.z) - 1e-5, latitude(bounds.high.z) + 1e-5)
   }
 
-  func holds(at path: CompiledPath?, in subject: PackedValue) -> Bool {
-    guard let path else { return StoredLocation(subject).map(accepts) == true }
-    return path.hasLocation(in: subject) { accepts($0) }
+  func holds(at path: CompiledPath?, in subject: PackedValue, context: inout MatchContext) throws(QueryError)
+    -> Bool
+  {
+    guard let path else { return try holds(for: subject, context: &context) }
+    return try path.hasPossibleLocation(in: subject) { value throws(QueryError) in
+      try holds(for: value, context: &context)
+    }
   }
 
   @inline(__always)
-  private func accepts(_ location: StoredLocation) -> Bool {
-    if case .point(let point) = location, point.y < latitudes.south || point.y > latitudes.north {
-      return false
+  private func holds(for value: PackedValue, context: inout MatchContext) throws(QueryError) -> Bool {
+    switch try context.location(value) {
+    case nil: return false
+    case .point(let point):
+      guard latitudes.south <= point.y, point.y <= latitudes.north else { return false }
+      if space == .plane { return accepts(point: Vector(flat: point)) }
+      return point.isOnEarth && accepts(point: Vector(point))
+    case .shape(let geometry):
+      return try Budget.limiting(to: context.budget) { accepts(figure: geometry.figure) }
     }
-    return PreparedLocation(location, in: space).map(accepts) == true
   }
 
-  func accepts(_ spot: PreparedLocation) -> Bool {
-    switch spot {
+  func accepts(_ location: PreparedLocation) -> Bool {
+    switch location {
     case .point(let point): accepts(point: point)
     case .figure(let figure): accepts(figure: figure)
     }
@@ -125,6 +138,16 @@ final class GeoTest: Sendable {
     case .cap(let cap): cap.contains(stored)
     case .within(let figure): figure.contains(stored)
     case .intersects(let figure): figure.intersects(stored)
+    }
+  }
+
+  /// A quicker test for a polygon, if it repays its making on `count` points.
+  func strips(forTesting count: Int) -> PolygonStrips? {
+    switch form {
+    case .ring(let ring): ring.strips(forTesting: count)
+    case .within(let figure): figure.strips(forTesting: count)
+    case .intersects(let figure): figure.strips(forTesting: count)
+    default: nil
     }
   }
 

@@ -1,6 +1,5 @@
 /// A compiled near condition. Distances are radians on the sphere and degrees on the plane.
 struct NearTest: Sendable {
-  let field: FieldPath
   let path: CompiledPath
   let space: Space
   let center: Vector
@@ -8,7 +7,6 @@ struct NearTest: Sendable {
   let maximum: Double
 
   init(_ near: Near) {
-    field = near.path
     path = CompiledPath(near.path)
     switch near.measure {
     case .planar(let point, let min, let max):
@@ -21,12 +19,13 @@ struct NearTest: Sendable {
   }
 
   /// The distance of the document's nearest location, if that is within the bounds.
-  func distance(to document: PackedValue) -> Double? {
+  func distance(to document: PackedValue, in context: inout MatchContext) throws(QueryError) -> Double? {
     var nearest: Double?
-    _ = path.hasLocation(in: document) { location in
-      if let spot = PreparedLocation(location, in: space) {
-        nearest = min(nearest ?? .infinity, distance(to: spot))
+    _ = try path.hasPossibleLocation(in: document) { value throws(QueryError) in
+      guard let location = try context.location(value).flatMap({ PreparedLocation($0, in: space) }) else {
+        return false
       }
+      nearest = min(nearest ?? .infinity, distance(to: location))
       return false
     }
     return nearest.flatMap { admits($0) ? $0 : nil }
@@ -36,12 +35,19 @@ struct NearTest: Sendable {
   func admits(_ distance: Double) -> Bool { minimum <= distance && distance <= maximum }
 
   @inline(__always)
-  func distance(to spot: PreparedLocation) -> Double {
-    switch spot {
+  func distance(to location: PreparedLocation) -> Double {
+    switch location {
     case .point(let point):
       space == .sphere ? center.angle(to: point) : (center - point).lengthSquared.squareRoot()
     case .figure(let figure): figure.distance(to: center)
     }
+  }
+
+  /// No more than the squared straight-line distance to anything that is ``minimum`` away.
+  var clearanceSquared: Double {
+    guard minimum > 0 else { return 0 }
+    return (space == .sphere ? min(Vector.chordSquared(spanning: minimum), 4) : minimum * minimum)
+      * (1 - 1e-12)
   }
 
   /// No less than the squared straight-line distance to anything within `distance`.

@@ -3,27 +3,13 @@ final class ValueTest: Sendable {
   enum Form: ~Copyable {
     /// Any comparison but `notEqual`.
     case compare(Comparison, OwnedValue)
-    /// A pattern also matches a stored pattern that is identical, so each is among the values too.
-    case oneOf(SortedValues, [PatternEngine])
+    case oneOf(ValueSet, PatternSet)
     case exists
     case size(Int)
     case kind(Set<PackedValue.Kind>)
     case modulo(divisor: Int64, remainder: Int64)
-    case bits(BitTest, positions: [Int])
+    case bits(BitMask)
     case element(Matcher, needsContainer: Bool)
-
-    init(oneOf members: [Member]) throws(QueryError) {
-      var (values, engines) = ([Value](), [PatternEngine]())
-      for member in members {
-        switch member {
-        case .value(let value): values.append(value)
-        case .pattern(let pattern):
-          values.append(.regularExpression(pattern: pattern.source, options: pattern.options))
-          engines.append(try PatternEngine(pattern))
-        }
-      }
-      self = .oneOf(SortedValues(values), engines)
-    }
   }
 
   private static let null = OwnedValue(.null)
@@ -37,7 +23,7 @@ final class ValueTest: Sendable {
     switch form {
     case .compare(let comparison, let operand):
       (acceptsMissing, opensArrays) = (comparison.holds(Self.null.packed, operand.packed), true)
-    case .oneOf(let values, _): (acceptsMissing, opensArrays) = (values.containsNull, true)
+    case .oneOf(let values, _): (acceptsMissing, opensArrays) = (values.hasMember(rankedAs: .null), true)
     case .kind: (acceptsMissing, opensArrays) = (false, true)
     case .modulo: (acceptsMissing, opensArrays) = (false, true)
     case .bits: (acceptsMissing, opensArrays) = (false, true)
@@ -48,39 +34,70 @@ final class ValueTest: Sendable {
     self.form = form
   }
 
-  func holds(at path: CompiledPath?, in subject: PackedValue) throws(QueryError) -> Bool {
-    guard let path else { return try holds(for: subject) }
-    return try path.hasEnd(in: subject) { value, mayOpen throws(QueryError) in
-      guard let value else { return acceptsMissing }
-      if value.kind == .array, mayOpen, opensArrays {
-        for element in value.elements where try holds(for: element) { return true }
-      }
-      return try holds(for: value)
+  var canFail: Bool {
+    switch form {
+    case .oneOf(_, let patterns): patterns.canFail
+    case .element(let matcher, _): matcher.canFail
+    default: false
     }
   }
 
-  private func holds(for value: PackedValue) throws(QueryError) -> Bool {
+  /// What an index can look up in place of this test, if anything. It is valid while the test is alive.
+  var keyCondition: KeyCondition? {
+    guard !acceptsMissing else { return nil }
+    switch form {
+    case .compare(let comparison, let operand):
+      let key = operand.packed
+      guard key.kind != .array, key.kind != .minKey, key.kind != .maxKey else { return nil }
+      return comparison == .equal ? .equal(key) : .bound(comparison, key)
+    case .oneOf(let values, let patterns):
+      return patterns.isEmpty && !values.hasMember(rankedAs: .array) ? .oneOf(values) : nil
+    default: return nil
+    }
+  }
+
+  func holds(at path: CompiledPath?, in subject: PackedValue, context: inout MatchContext) throws(QueryError)
+    -> Bool
+  {
+    guard let path else { return try holds(for: subject, context: &context) }
+    return try path.hasEnd(in: subject) { value, mayOpen throws(QueryError) in
+      guard let value else { return acceptsMissing }
+      if value.kind == .array, mayOpen, opensArrays {
+        for element in value.elements where try holds(for: element, context: &context) { return true }
+      }
+      return try holds(for: value, context: &context)
+    }
+  }
+
+  private func holds(for value: PackedValue, context: inout MatchContext) throws(QueryError) -> Bool {
     switch form {
     case .compare(let comparison, let operand): return comparison.holds(value, operand.packed)
-    case .oneOf(let values, let engines):
+    case .oneOf(let values, let patterns):
       if values.contains(value) { return true }
-      guard value.kind == .string else { return false }
-      for engine in engines where try engine.matches(value.contents) { return true }
-      return false
+      guard value.kind == .string, !patterns.isEmpty else { return false }
+      return try patterns.matches(value.contents, budget: context.budget)
     case .exists: return true
     case .size(let size): return value.kind == .array && value.childCount == size
     case .kind(let kinds): return kinds.contains(value.kind)
     case .modulo(let divisor, let remainder):
       return value.truncatedInteger?.remainderReportingOverflow(dividingBy: divisor).partialValue == remainder
-    case .bits(let test, let positions): return test.holds(value, positions: positions)
+    case .bits(let mask): return mask.holds(for: value)
     case .element(let matcher, let needsContainer):
       guard value.kind == .array else { return false }
       for element in value.elements where !needsContainer || element.isContainer {
-        if try matcher.matches(element) { return true }
+        if try matcher.matches(element, in: &context) { return true }
       }
       return false
     }
   }
+}
+
+/// A test that holds just when one of a document's keys at a path passes it: see ``CompiledPath/forEachKey``.
+enum KeyCondition {
+  case equal(PackedValue)
+  case oneOf(ValueSet)
+  /// `<`, `<=`, `>` or `>=`, which hold only for keys of the operand's rank.
+  case bound(Comparison, PackedValue)
 }
 
 extension Comparison {
@@ -106,25 +123,6 @@ extension Comparison {
     case .lessOrEqual: order <= 0
     case .greater: order > 0
     case .greaterOrEqual: order >= 0
-    }
-  }
-}
-
-extension BitTest {
-  /// A whole number extends its sign without end; binary data is little-endian, and then zeros.
-  fileprivate func holds(_ value: PackedValue, positions: [Int]) -> Bool {
-    let number = value.exactInteger
-    guard number != nil || value.kind == .binary else { return false }
-    func isSet(_ position: Int) -> Bool {
-      if let number { return number >> min(position, 63) & 1 == 1 }
-      return position / 8 + 1 < value.contents.count
-        && value.contents[position / 8 + 1] >> (position % 8) & 1 == 1
-    }
-    return switch self {
-    case .allSet: positions.allSatisfy(isSet)
-    case .anySet: positions.contains(where: isSet)
-    case .allClear: !positions.contains(where: isSet)
-    case .anyClear: !positions.allSatisfy(isSet)
     }
   }
 }

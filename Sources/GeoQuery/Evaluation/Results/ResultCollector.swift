@@ -12,7 +12,7 @@ package struct ResultCollector {
   private var entries: [Entry] = []
   /// The entries' sort keys, one after another. They point into the entries' documents.
   private var keys: [Sorter.Key] = []
-  /// Whether the first `needed` entries are in order, so that the last of them bars the way.
+  /// Whether the first `needed` entries are in order, so a document that sorts after the last one can be skipped.
   private var isFull = false
 
   package init(_ prepared: PreparedQuery) {
@@ -29,7 +29,7 @@ package struct ResultCollector {
       entries.removeLast()
       keys.removeLast(width)
     } else if entries.count - needed >= max(needed, 64) {
-      let kept = ranking()
+      let kept = try ranking()
       keys = kept.flatMap { keys[$0 * width..<($0 + 1) * width] }
       entries = kept.map { entries[$0] }
       isFull = true
@@ -38,23 +38,52 @@ package struct ResultCollector {
 
   /// The results, after skip, limit and projection.
   package func finish() -> [Match] {
-    ranking().dropFirst(prepared.query.skip).map { index in
+    entries.indices.sorted(by: precedes).prefix(needed).dropFirst(prepared.query.skip).map { index in
+      prepared.match(
+        entries[index].document, position: entries[index].hit.row, distance: entries[index].hit.distance)
+    }
+  }
+
+  /// The results, after skip, limit and projection.
+  package func results() throws(QueryError) -> [Match] {
+    try ranking().dropFirst(prepared.query.skip).map { index in
       prepared.match(
         entries[index].document, position: entries[index].hit.row, distance: entries[index].hit.distance)
     }
   }
 
   /// The results, after skip and limit.
-  func hits() -> [Hit] { ranking().dropFirst(prepared.query.skip).map { entries[$0].hit } }
+  func hits() throws(QueryError) -> [Hit] {
+    try ranking().dropFirst(prepared.query.skip).map { entries[$0].hit }
+  }
 
   private var width: Int { prepared.sorter?.width ?? 0 }
 
-  private func ranking() -> ArraySlice<Int> { entries.indices.sorted(by: precedes).prefix(needed) }
+  private func ranking() throws(QueryError) -> ArraySlice<Int> {
+    try Array(entries.indices).sorted(within: prepared.budget, by: precedes).prefix(needed)
+  }
 
   @inline(__always)
   private func precedes(_ a: Int, _ b: Int) -> Bool {
     guard let sorter = prepared.sorter else { return entries[a].hit < entries[b].hit }
     let order = sorter.order(keys, at: a * sorter.width, keys, at: b * sorter.width)
     return order != 0 ? order < 0 : entries[a].hit.row < entries[b].hit.row
+  }
+}
+
+extension Array {
+  /// Sorts, and ends with `limit` once `budget` is spent.
+  @inline(__always)
+  consuming func sorted(within budget: Budget?, by precedes: (Element, Element) -> Bool) throws(QueryError)
+    -> [Element]
+  {
+    var comparisons = 0
+    try? sort { a, b in
+      comparisons &+= 1
+      if comparisons & 0xFFFF == 0 { try budget?.check() }
+      return precedes(a, b)
+    }
+    if comparisons > 0xFFFF { try budget?.check() }
+    return self
   }
 }

@@ -9,7 +9,8 @@ extension LocalCollection: BindableData {
   {
     guard let origins, !origins.locationFields.contains(field.root) else { return nil }
     func isPresent(among visible: [FilterNode]) throws(QueryError) -> Bool {
-      try !withoutOrigins.find(Query(presenceOf: field, among: visible)).isEmpty
+      guard mayHave(field) else { return false }
+      return try !matches(Query(presenceOf: field, among: visible), budget: nil).isEmpty
     }
     let isAnywhere = try origins.remembering(field) { () throws(QueryError) in try isPresent(among: []) }
     if isAnywhere, try visible.isEmpty ? true : isPresent(among: visible) { return nil }

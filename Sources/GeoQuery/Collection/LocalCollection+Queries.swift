@@ -1,0 +1,90 @@
+extension LocalCollection: QueryBackend {
+  /// Returns the results in order, after skip, limit and projection.
+  ///
+  /// - Throws: `limit` if a pattern runs away, and `invalid-query` for a sort over two separate arrays.
+  public func find(_ query: Query) throws(QueryError) -> [Document] {
+    let search = try search(query.bound(to: self), budget: nil)
+    return try search.results().map { search.prepared.project(rows.documents[$0.row]) }
+  }
+
+  /// Returns the same as ``find(_:)``, each with its distance if the query is a near query.
+  public func matches(_ query: Query) throws(QueryError) -> [Match] {
+    try matches(query.bound(to: self), budget: nil)
+  }
+
+  /// Calls `body` with each result in order.
+  public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
+    try find(query).forEach(body)
+  }
+
+  /// Returns how many documents match, ignoring skip and limit.
+  public func count(_ query: Query) throws(QueryError) -> Int {
+    try count(query.bound(to: self), budget: nil)
+  }
+
+  // MARK: For queries that are bound already, in which every field means itself
+
+  /// Each match's position is its row.
+  package func matches(_ query: Query, budget: Budget?) throws(QueryError) -> [Match] {
+    let search = try search(query, budget: budget)
+    let hits = try search.results()
+    var matches: [Match] = []
+    matches.reserveCapacity(hits.count)
+    for batch in hits.batches {
+      try budget?.check()
+      rows.prefetch(batch.lazy.map { UInt32(truncatingIfNeeded: $0.row) })
+      for hit in batch {
+        matches.append(
+          search.prepared.match(rows.documents[hit.row], position: hit.row, distance: hit.distance))
+      }
+    }
+    return matches
+  }
+
+  package func count(_ query: Query, budget: Budget?) throws(QueryError) -> Int {
+    try search(query.counted, budget: budget).count()
+  }
+
+  /// Calls `body` with each result's `_id`, else its `id`, else its row's number from 1.
+  package func forEachID(_ query: Query, budget: Budget? = nil, _ body: (PackedValue) -> Void)
+    throws(QueryError)
+  {
+    let hits = try search(query, budget: budget).results()
+    func readID(at row: Int) {
+      rows.documents[row].withPacked { document in
+        guard let id = document["_id"] ?? (query.hidesIDField ? nil : document["id"]) else {
+          return Value(row + 1).withPacked(body)
+        }
+        body(id)
+      }
+    }
+    // A sort has just read the documents.
+    if hits.count > 1, query.sort.isEmpty, let column = indexes?.idColumn(of: rows) {
+      return column.forEach(of: hits) { row, id in if let id { body(id) } else { readID(at: row) } }
+    }
+    for batch in hits.batches {
+      rows.prefetch(batch.lazy.map { UInt32(truncatingIfNeeded: $0.row) })
+      for hit in batch { readID(at: hit.row) }
+    }
+  }
+
+  /// The ids that `forEachID` gives.
+  package func ids(_ query: Query) throws(QueryError) -> [Value] {
+    var ids: [Value] = []
+    try forEachID(query) { ids.append(Value(copying: $0)) }
+    return ids
+  }
+
+  /// False only if no document has a value at `path`. One pass over the documents serves every path.
+  func mayHave(_ path: FieldPath) -> Bool {
+    rows.tooDeepCount > 0 || indexes?.mayHave(CompiledPath(path), in: rows) != false
+  }
+
+  @inline(__always)
+  private func search(_ query: Query, budget: Budget?) throws(QueryError) -> RowSearch {
+    guard rows.tooDeepCount == 0 else { throw Limits.tooDeep("a document") }
+    return RowSearch(
+      rows: rows, planner: indexes.map { Planner(rows: rows, indexes: $0, budget: budget) },
+      prepared: try PreparedQuery(query, budget: budget))
+  }
+}

@@ -1,0 +1,114 @@
+/// Finds the rows of a collection that a query returns.
+struct RowSearch {
+  let rows: Rows
+  /// `nil` makes every search a plain scan.
+  let planner: Planner?
+  let prepared: PreparedQuery
+
+  /// The results, after skip and limit.
+  func results() throws(QueryError) -> ArraySlice<Hit> {
+    let needed = prepared.resultsNeeded
+    guard needed > 0 else { return [] }
+    guard prepared.sorter != nil else {
+      let hits = try matches(atMost: needed)
+      return try (prepared.near == nil ? hits : hits.sorted(within: prepared.budget, by: <))
+        .dropFirst(prepared.query.skip)
+    }
+    var hits = try matches(atMost: .max)
+    // Which error a sort meets first must not depend on the plan.
+    if prepared.near != nil { hits = try hits.sorted(within: prepared.budget) { $0.row < $1.row } }
+    var collector = ResultCollector(prepared)
+    for batch in hits.batches {
+      try prepared.budget?.check()
+      for hit in batch {
+        try collector.add(rows.documents[hit.row], position: hit.row, distance: hit.distance)
+      }
+    }
+    return try collector.hits()[...]
+  }
+
+  func count() throws(QueryError) -> Int {
+    guard prepared.near == nil else { return try matches(atMost: .max).count }
+    if prepared.matcher.isTrivial { return rows.documents.count - rows.removedCount }
+    guard let plan = try plan() else { return try scan(rows.documents.indices, atMost: .max).count }
+    return try plan.remaining.isEmpty ? candidates(of: plan).count : passingRows(of: plan, atMost: .max).count
+  }
+
+  /// The earliest rows that match, in order; or the nearest, in no order.
+  private func matches(atMost limit: Int) throws(QueryError) -> [Hit] {
+    if let near = prepared.near { return try nearest(to: near, atMost: limit) }
+    guard let plan = try plan() else { return try scan(rows.documents.indices, atMost: limit) }
+    // Where matches are common, the first few documents hold enough of them. If they do not, the plan runs.
+    let trial = min(plan.estimate / 8, rows.documents.count)
+    if Double(limit) * Double(rows.documents.count) < Double(trial) * Double(plan.estimate) {
+      let hits = try scan(0..<trial, atMost: limit)
+      if hits.count == limit { return hits }
+    }
+    return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: Int($0)) }
+  }
+
+  private func plan() throws(QueryError) -> Plan? {
+    try planner?.plan(for: prepared.matcher, rent: rows.documents.count)
+  }
+
+  private func scan(_ range: Range<Int>, atMost limit: Int) throws(QueryError) -> [Hit] {
+    var hits: [Hit] = []
+    let (matcher, budget) = (prepared.matcher, prepared.budget)
+    for row in range where rows.isPresent(row) {
+      if row & 127 == 0 { try budget?.check() }
+      guard try matcher.matches(rows.documents[row].packed, budget: budget) else { continue }
+      hits.append(Hit(distance: 0, row: row))
+      if hits.count == limit { break }
+    }
+    return hits
+  }
+
+  /// The rows of the plan's source that its sketches do not rule out, each once, in no order.
+  func candidates(of plan: Plan) throws(QueryError) -> [UInt32] {
+    var found: [UInt32] = []
+    var unsettled = plan.remaining
+    switch plan.source {
+    case .shape(let search): try search.appendRows(of: rows, to: &found, budget: prepared.budget)
+    case .listed(let lists):
+      for list in lists { found += list }
+      found.sortRowsWithoutRepeats(below: rows.documents.count)
+      if unsettled.count == 1 { unsettled = [] }  // The index has done what a sketch could.
+    case .union(let plans):
+      for plan in plans {
+        found += try plan.remaining.isEmpty ? candidates(of: plan) : passingRows(of: plan, atMost: .max)
+        if found.count / 2 > rows.documents.count {
+          found.sortRowsWithoutRepeats(below: rows.documents.count)
+        }
+        try prepared.budget?.check()
+      }
+      found.sortRowsWithoutRepeats(below: rows.documents.count)
+    }
+    if found.count >= Sieve.leastRows, !unsettled.isEmpty, let indexes = planner?.indexes {
+      Sieve(for: unsettled, on: rows, indexes: indexes, rent: found.count).sift(&found)
+    }
+    return found
+  }
+
+  /// The first rows of the plan that pass its remaining conditions, in order.
+  private func passingRows(of plan: Plan, atMost limit: Int) throws(QueryError) -> [UInt32] {
+    var found = try candidates(of: plan)
+    if case .shape = plan.source { found.sortRows(below: rows.documents.count) }
+    var kept = plan.remaining.isEmpty ? min(found.count, limit) : 0
+    for index in plan.remaining.isEmpty ? 0..<0 : found.indices {
+      if index % Rows.batchSize == 0 {
+        try prepared.budget?.check()
+        rows.prefetch(found[index...].prefix(Rows.batchSize))
+      }
+      var context = MatchContext(budget: prepared.budget)
+      guard try Matcher.allMatch(plan.remaining, rows.documents[Int(found[index])].packed, in: &context)
+      else {
+        continue
+      }
+      found[kept] = found[index]
+      kept += 1
+      if kept == limit { break }
+    }
+    found.removeLast(found.count - kept)
+    return found
+  }
+}

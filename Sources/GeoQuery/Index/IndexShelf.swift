@@ -1,0 +1,102 @@
+import Synchronization
+
+/// Something made from a collection's rows that answers without reading their documents.
+protocol RowIndex: Sendable {
+  /// The version of the rows that it stands for.
+  var version: Int { get }
+  /// Whether it takes next to no memory.
+  var isEmpty: Bool { get }
+  mutating func catchUp(with rows: Rows)
+}
+
+/// The indexes of one kind, by path, each made when it is worth making. Any number of tasks may ask at once.
+///
+/// Each index has a lock of its own, so making one keeps only its own readers waiting.
+final class IndexShelf<Index: RowIndex>: Sendable {
+  private struct State {
+    var index: Index?
+    /// How many documents have been read for want of the index.
+    var rent = 0
+    var isCounted = false
+  }
+
+  private final class Slot: Sendable {
+    let path: FieldPath
+    let state: Mutex<State>
+
+    init(_ path: FieldPath, _ state: State) {
+      self.path = path
+      self.state = Mutex(state)
+    }
+  }
+
+  private struct Slots {
+    /// Those that hold an index of some size, the one used last at the end.
+    var counted: [Slot] = []
+    /// Those with an empty index or none. They never push out one of the others.
+    var light: [Slot] = []
+  }
+
+  /// The most that are kept, so that clients who name ever new fields cannot fill the memory.
+  private static var capacity: (counted: Int, light: Int) { (16, 128) }
+
+  private let slots: Mutex<Slots>
+
+  init(copying other: IndexShelf? = nil) {
+    let counted = other?.slots.withLock { $0.counted } ?? []
+    slots = Mutex(Slots(counted: counted.map { slot in Slot(slot.path, slot.state.withLock { $0 }) }))
+  }
+
+  /// The index on `path`, up to date, if there is one or it is now worth making.
+  ///
+  /// - Parameters:
+  ///   - rent: How many documents the caller will read without the index.
+  ///   - price: How much rent must add up before `make` is called. On a full shelf it is at least a scan.
+  ///   - make: Makes the index, or declines. No budget stops it, or a short one would never get an index.
+  @inline(__always)
+  func index(at path: FieldPath, of rows: Rows, rent: Int, price: Int, make: () -> Index?) -> Index? {
+    let (slot, isFull) = slot(for: path)
+    let (index, hasGrown) = slot.state.withLock { state in
+      if state.index?.version != rows.version {
+        Budget.$current.withValue(nil) {
+          state.index?.catchUp(with: rows)
+          guard state.index == nil else { return }
+          state.rent += rent
+          if state.rent >= max(price, isFull ? rows.documents.count : 0) { state = State(index: make()) }
+        }
+      }
+      let hasGrown = !state.isCounted && state.index?.isEmpty == false
+      if hasGrown { state.isCounted = true }
+      return (state.index, hasGrown)
+    }
+    if hasGrown { count(slot) }
+    return index
+  }
+
+  private func slot(for path: FieldPath) -> (slot: Slot, isFull: Bool) {
+    slots.withLock { slots in
+      let isFull = slots.counted.count == Self.capacity.counted
+      if let place = slots.counted.lastIndex(where: { $0.path == path }) {
+        for index in place..<slots.counted.count - 1 { slots.counted.swapAt(index, index + 1) }
+        return (slots.counted[slots.counted.count - 1], isFull)
+      }
+      if let slot = slots.light.first(where: { $0.path == path }) { return (slot, isFull) }
+      if slots.light.count == Self.capacity.light { slots.light.removeFirst() }
+      let slot = Slot(path, State())
+      slots.light.append(slot)
+      return (slot, isFull)
+    }
+  }
+
+  private func count(_ slot: Slot) {
+    slots.withLock { slots in
+      slots.light.removeAll { $0.path == slot.path }
+      slots.counted.removeAll { $0.path == slot.path }
+      if slots.counted.count == Self.capacity.counted { slots.counted.removeFirst() }
+      slots.counted.append(slot)
+    }
+  }
+
+  /// The paths of the indexes that take memory.
+  var paths: [FieldPath] { slots.withLock { $0.counted.map(\.path) } }
+}
