@@ -3,6 +3,13 @@ import GeoQuery
 import Testing
 
 @Suite struct KinveyQueryTests {
+  @Test func `a UUID and a Float are arguments, as a model stores them`() throws {
+    struct Order: Codable { var id = UUID(), weight: Float = 0.1 }
+    let order = Order()
+    let query = try Query(KinveyQuery(format: "id == %@ AND weight == %f", order.id, order.weight))
+    #expect(try PreparedQuery(query).matches(Document(encoding: order)))
+  }
+
   @Test(arguments: [
     ("stars >= AND open == YES", 9..<12, "write a number, a quoted string or %@"),
     ("name == 'Café", 8..<14, "end it with '"),  // The span counts bytes, and é takes two.

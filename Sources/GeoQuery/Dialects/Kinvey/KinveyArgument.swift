@@ -57,6 +57,16 @@ extension Double: KinveyArgument {
   public var kinveyArgument: Value { .double(self) }
 }
 
+extension Float: KinveyArgument {
+  /// The number as it prints, so that `Float(0.1)` equals a stored 0.1.
+  public var kinveyArgument: Value { .double(Double(description) ?? Double(self)) }
+}
+
+extension UUID: KinveyArgument {
+  /// The upper-case text, which is what `Codable` stores.
+  public var kinveyArgument: Value { .string(uuidString) }
+}
+
 extension Date: KinveyArgument {
   /// The date, which Kinvey compares as UTC text.
   public var kinveyArgument: Value { Value(self) }

@@ -24,18 +24,25 @@ extension KinveyParser {
 
   private mutating func simpleOperand(isFirst: Bool) throws(QueryError) -> KinveyOperand.Kind {
     if startsPath { return try path() }
-    if try take(.openBrace) { return .constant(try list()) }
     let start = token
-    if let constant = try constant() {
-      if start.kind == .variable, token.kind == .dot || token.kind == .openBracket {
-        throw unsupported("a path into a variable", at: start.span, hint: "bind the part that you mean")
+    if let constant = try take(.openBrace) ? list() : constant() {
+      // A bracket after a literal is more likely a misplaced [c] than a subscript.
+      let isSubscripted = token.kind == .openBracket && start.kind != .string && start.kind != .number
+      if token.kind == .dot || isSubscripted {
+        throw unsupported(
+          "a path into a \(start.kind == .variable ? "variable" : "constant")", at: start.span,
+          hint: "pass the part that you mean")
       }
       return .constant(constant)
     }
     throw try missingOperand(isFirst: isFirst)
   }
 
-  private mutating func refuseArithmetic() throws(QueryError) {
+  mutating func refuseArithmetic() throws(QueryError) {
+    if token.kind == .key, ["UNION", "INTERSECT", "MINUS"].contains(spelling.uppercased()) {
+      throw unsupported(
+        "the set operator \(spelling)", at: token.span, hint: "join conditions with AND or OR")
+    }
     guard token.kind == .arithmetic || token.kind == .minus else { return }
     try advance()
     guard token.kind != .end else { throw expected("a value", hint: "remove the sign before this") }
@@ -50,6 +57,9 @@ extension KinveyParser {
       ? expected("a condition", hint: "start with a key, as in stars >= 4")
       : expected("a value", hint: "write a number, a quoted string or %@")
     switch start.kind {
+    case .aggregate:
+      return unsupported(
+        "\(word.abbreviated) of the whole document", at: start.span, hint: "write key.@count")
     case .keyword(.anyKey): return unsupported("ANYKEY", at: start.span, hint: "name the keys, joined by OR")
     case .keyword where word.utf8.first?.isASCIILetter == true:
       try advance()
@@ -84,6 +94,9 @@ extension KinveyParser {
     var items: [KinveyConstant] = []
     if try take(.closeBrace) { return .list(items) }
     repeat {
+      guard token.kind != .openBrace else {
+        throw unsupported("a list inside a list", at: token.span, hint: "pass the whole list through %@")
+      }
       guard !startsPath, let item = try constant() else {
         throw expected("a value", hint: "a list holds numbers, quoted strings and %@")
       }
@@ -95,7 +108,7 @@ extension KinveyParser {
   }
 
   /// Consumes a literal, a specifier or a variable, if one is next.
-  private mutating func constant() throws(QueryError) -> KinveyConstant? {
+  mutating func constant() throws(QueryError) -> KinveyConstant? {
     var constant = KinveyConstant.value(.null)
     switch token.kind {
     case .string: constant = .value(.string(try lexer.string(at: token.span)))

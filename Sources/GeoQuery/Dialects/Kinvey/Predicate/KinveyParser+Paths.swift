@@ -48,7 +48,11 @@ extension KinveyParser {
           "a test inside SUBQUERY of anything but its own element", at: token.span,
           hint: "start the path with $\(element), or move the test outside"))
     }
-    guard token.kind == .specifier(.key) else { return token.kind == .key ? name : "" }
+    return token.kind == .specifier(.key) ? keyArgument() : token.kind == .key ? name : ""
+  }
+
+  /// The path that fills the `%K` that is the next token.
+  private mutating func keyArgument() -> String {
     do {
       return try bindings.nextKey()
     } catch {
@@ -59,42 +63,66 @@ extension KinveyParser {
 
   /// The key after a dot, or `nil` for `@count`.
   private mutating func member() throws(QueryError) -> String? {
-    let (kind, word) = (token.kind, name)
-    switch kind {
-    case .key: break
-    case .aggregate where word.lowercased() == "count": break
-    case .aggregate
-    where ["sum", "avg", "min", "max"].contains(word.lowercased()) || word.contains("nionOf"):
-      postpone(unsupported("@\(word)", at: token.span, hint: "test the elements with ANY, ALL or NONE"))
+    var key: String?
+    switch token.kind {
+    case .key: key = name
+    case .specifier(.key): key = keyArgument()
+    case .aggregate where name.lowercased() == "count": break
+    case .aggregate: postpone(collectionOperator)
     case .keyword(.anyKey): postpone(unsupported("ANYKEY", at: token.span))
-    case .keyword where spelling == word: throw reserved(word, at: token.span)
+    case .keyword where spelling == name: throw reserved(name, at: token.span)
     default:
-      throw expected("a key or @count", hint: "write a position like marks[0], and other keys through %K")
+      throw expected(
+        "a key or @count", hint: "write a position like marks[0], and other keys like stock['no 5']")
     }
     try advance()
-    return kind == .key ? word : nil
+    return key
   }
 
-  /// The position between brackets, or `nil` for `[SIZE]`.
+  /// The refusal of the next token, which is `@sum`, `@allKeys` or the like.
+  private var collectionOperator: QueryError {
+    unsupported(
+      spelling.abbreviated, at: token.span,
+      hint: spelling.didYouMean(among: ["@count"]) ?? "test the elements with ANY, ALL or NONE")
+  }
+
+  /// The position or the key between brackets, or `nil` for `[SIZE]`.
   private mutating func index() throws(QueryError) -> String? {
     try advance()
-    var position: Int? = 0
-    switch token.kind {
-    case .keyword(.first): break
-    case .keyword(.size): position = nil
-    case .keyword(.last):
-      postpone(unsupported("[LAST]", at: token.span, hint: "give a position from the start"))
-    default:
-      let number = token.kind == .number ? try lexer.number(at: token.span, isNegative: false) : .null
-      guard number.isInteger else {
+    let start = token.span
+    var part: String? = "0"
+    if try take(.keyword(.size)) {
+      part = nil
+    } else if try take(.keyword(.last)) {
+      postpone(unsupported("[LAST]", at: start, hint: "give a position from the start"))
+    } else if startsPath, !["c", "d", "cd"].contains(spelling.lowercased()) {
+      throw unsupported(
+        "a subscript that is a key's value", at: start, hint: "put a key in quotes: stock['rye']")
+    } else if try !take(.keyword(.first)) {
+      guard let constant = try constant() else {
         throw expected(
-          "a position", hint: "write a whole number from 0, FIRST or SIZE; [c] follows the operator")
+          "a position or a key",
+          hint: "write a number from 0, FIRST, SIZE or a 'key'; [c] follows the operator")
       }
-      position = number.intValue
+      do { part = try pathPart(for: constant, at: start) } catch { postpone(error.pointing(at: start)) }
     }
-    try advance()
+    try refuseArithmetic()
     try require(.closeBracket, "']'", hint: "write a position like marks[0]")
-    return position.map(String.init)
+    return part
+  }
+
+  private func pathPart(for constant: KinveyConstant, at span: Range<Int>) throws(QueryError) -> String {
+    if case .value(let value) = constant {
+      if value.isInteger, let position = value.intValue, position >= 0 { return String(position) }
+      if let key = value.stringValue, key.utf8.contains(UInt8(ascii: ".")) {
+        throw unsupported("a key that holds a dot", at: span, hint: "for a nested field, write a['b']['c']")
+      }
+      if let key = value.stringValue, KinveyBindings.isKey(key) { return key }
+    }
+    let isLiteral = !"%$".utf8.contains(lexer.text[span.lowerBound])
+    throw QueryError(
+      isLiteral ? .syntax : .argument, "a subscript is a position or a key",
+      hint: "give a whole number from 0, or text that is not empty and does not start with $")
   }
 
   // MARK: Subqueries
