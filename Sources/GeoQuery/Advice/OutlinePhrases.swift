@@ -42,15 +42,28 @@ extension Near {
 
 extension Projection {
   var phrase: String {
-    let dropsID = entries.contains { $0.path == .id && $0.action == .exclude }
+    let shaped = entries.compactMap(\.phrase)
     guard isInclusion else {
-      return "return all but " + entries.filter { $0.action == .exclude }.listed(\.path.shown)
+      let excluded = entries.filter { $0.action == .exclude }
+      return "return all" + (excluded.isEmpty ? "" : " but " + excluded.listed(\.path.shown))
+        + (shaped.isEmpty ? "" : ", with " + shaped.listed { $0 })
     }
-    let names: [String] = entries.compactMap { entry in
-      if case .constant(let value) = entry.action { return "\(entry.path.shown) = \(value.json.abbreviated)" }
-      return entry.path == .id ? nil : entry.path.shown
-    }
+    let dropsID = entries.contains { $0.path == .id && $0.action == .exclude }
+    let names = entries.compactMap { $0.phrase ?? ($0.path == .id ? nil : $0.path.shown) }
     return "return " + ((dropsID ? [] : ["_id"]) + names).listed { $0 }
+  }
+}
+
+extension Projection.Entry {
+  /// What is returned at the path, unless that is all of the field or none of it.
+  fileprivate var phrase: String? {
+    switch action {
+    case .include, .exclude: nil
+    case .constant(let value): "\(path.shown) = \(value.json.abbreviated)"
+    case .distance: "\(path.shown) = the distance"
+    case .firstMatch: "the first matching element of \(path.shown)"
+    case .slice(let start, let count): "\(count.counted("element")) of \(path.shown) from position \(start)"
+    }
   }
 }
 

@@ -4,6 +4,12 @@ public struct Projection: Hashable, Sendable {
     case include, exclude
     /// Outputs this value, whatever the document holds.
     case constant(Value)
+    /// `{$slice: …}`: keeps at most `count` elements of an array. A negative `start` counts from its end.
+    case slice(start: Int, count: Int)
+    /// `{$elemMatch: …}`: keeps the first element of a top-level array that passes, or else drops the field.
+    case firstMatch(ElementTest)
+    /// `{$meta: "geoNearDistance"}`: outputs near's distance, in the unit that near was written in.
+    case distance
   }
 
   package struct Entry: Hashable, Sendable {
@@ -17,6 +23,19 @@ public struct Projection: Hashable, Sendable {
       self.action = action
       self.isImplied = isImplied
     }
+
+    /// The test of `$elemMatch`, as a filter that the documents with such an element pass.
+    package var elementFilter: FilterNode? {
+      if case .firstMatch(let test) = action { .field(path, [.element(test)]) } else { nil }
+    }
+
+    /// Whether the output comes from the query, and not from the document's field at ``path``.
+    package var isComputed: Bool {
+      switch action {
+      case .constant, .distance: true
+      case .include, .exclude, .slice, .firstMatch: false
+      }
+    }
   }
 
   /// In the order written. There is at least one.
@@ -25,18 +44,28 @@ public struct Projection: Hashable, Sendable {
   public let isInclusion: Bool
 
   /// Returns `nil` for no entries, which means whole documents.
-  package init?(_ entries: [Entry]) throws(QueryError) {
-    guard let first = entries.first else { return nil }
+  ///
+  /// - Parameter isStage: Whether it is a `$project`, where a distance alone drops the other fields.
+  package init?(_ entries: [Entry], isStage: Bool = false) throws(QueryError) {
+    guard !entries.isEmpty else { return nil }
     let deciding = entries.filter { entry in
-      if case .constant = entry.action { return true }
-      return entry.path != .id
+      switch entry.action {
+      case .include, .exclude: entry.path != .id
+      case .constant: true
+      case .slice, .firstMatch, .distance: false
+      }
     }
-    let isInclusion = (deciding.first ?? first).action != .exclude
+    let isInclusion =
+      deciding.first.map { $0.action != .exclude } ?? Self.includesByDefault(entries, isStage: isStage)
     if let odd = deciding.first(where: { ($0.action != .exclude) != isInclusion }) {
       throw QueryError(
         .invalidQuery,
         "a projection cannot both include and exclude fields, as it does at \(odd.path.text.quoted)",
         hint: "only _id may go against the rest")
+    }
+    if let nested = entries.first(where: { $0.elementFilter != nil && $0.path.parts.count > 1 }) {
+      throw QueryError(
+        .invalidQuery, "a projection's $elemMatch takes a top-level field, not \(nested.path.text.quoted)")
     }
     let paths = entries.map(\.path).sortedWithChildrenAfterParents()
     for (parent, child) in zip(paths, paths.dropFirst()) where child.isWithin(parent) {
@@ -47,6 +76,15 @@ public struct Projection: Hashable, Sendable {
     self.entries = entries
     self.isInclusion = isInclusion
   }
+
+  /// MongoDB's choice where nothing but `_id` is plainly included or excluded.
+  private static func includesByDefault(_ entries: [Entry], isStage: Bool) -> Bool {
+    if entries.contains(where: { $0.action == .include }) { return true }
+    if entries.contains(where: { if case .slice = $0.action { true } else { false } }) { return false }
+    return entries.contains { $0.elementFilter != nil || isStage && $0.action == .distance }
+  }
+
+  package var returnsDistance: Bool { entries.contains { $0.action == .distance } }
 
   /// Includes `paths`, and so `_id`. A path that another one covers is left out.
   package init?(including paths: [FieldPath]) throws(QueryError) {

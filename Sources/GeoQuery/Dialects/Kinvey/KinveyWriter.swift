@@ -61,7 +61,7 @@ extension KinveyQuery {
       return projection.entries.map(\.path.text)
     }
     throw .inexpressible(
-      "a projection that \(odd.action == .exclude ? "excludes" : "sets a constant for") \(odd.path.text.quoted)",
+      "a projection that \(odd.action == .exclude ? "excludes" : odd.isComputed ? "computes" : "cuts") \(odd.path.text.quoted)",
       in: "Kinvey", hint: "list the fields to keep; _id is always among them")
   }
 }

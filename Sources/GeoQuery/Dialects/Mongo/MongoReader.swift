@@ -7,7 +7,11 @@ enum MongoReader {
     for (key, value) in query.fields {
       let wantsNumber = key.equals(literal: "skip") || key.equals(literal: "limit")
       guard wantsNumber || key.equals(literal: "filter") || keys.contains(key.string) else {
-        let hint = key.string.didYouMean(among: keys)
+        guard !key.equals(literal: "pipeline"), !key.equals(literal: "distinct") else {
+          throw QueryError(
+            .unsupported, "a query document with '\(key.string)' is a pipeline, and one query is needed here")
+        }
+        let hint = key.string.didYouMean(among: keys + ["pipeline", "distinct"])
         throw QueryError(
           .invalidQuery, "unknown key \(key.string.quoted) in a mongo query",
           hint: hint ?? "the keys are \(keys.joined(separator: ", "))")
@@ -37,9 +41,8 @@ enum MongoReader {
         query.limit = limit
       }
       if let projection = part("projection") {
-        var entries: [Projection.Entry] = []
-        try addEntries(of: projection, under: "", to: &entries)
-        query.projection = try Projection(entries)
+        query.projection = try MongoProjectionReader.projection(
+          from: document.value(of: projection).documentValue ?? [:], hasNear: query.near != nil)
       }
       if let counted = part("countFilter") { try apply(countFilter: counted, in: document, to: &query) }
       return query
@@ -85,45 +88,5 @@ enum MongoReader {
     }
     try SortKey.check(keys)
     return keys
-  }
-
-  private static func addEntries(
-    of projection: PackedValue, under prefix: String, to entries: inout [Projection.Entry]
-  ) throws(QueryError) {
-    for (key, value) in projection.fields {
-      let name = prefix + key.string
-      if value.kind == .document, !value.isOperatorObject, !value.contents.isEmpty {
-        try addEntries(of: value, under: name + ".", to: &entries)
-      } else {
-        entries.append(try entry(named: name, value))
-      }
-    }
-  }
-
-  private static func entry(named name: String, _ value: PackedValue) throws(QueryError) -> Projection.Entry {
-    func computed(_ construct: String) -> QueryError {
-      QueryError(
-        .unsupported, "the projection of \(name.quoted) uses \(construct)",
-        hint: "include or exclude whole fields")
-    }
-    guard !name.utf8.reversed().starts(with: "$.".utf8) else { throw computed("the positional operator") }
-    let path = try FieldPath(strict: name)
-    if let number = value.number { return Projection.Entry(path, number == 0 ? .exclude : .include) }
-    switch value.kind {
-    case .bool: return Projection.Entry(path, value.payload(Bool.self) ? .include : .exclude)
-    case .string where value.contents.first == UInt8(ascii: "$"): throw computed("another field's value")
-    case .array: throw computed("an array expression")
-    case .document:
-      var fields = value.fields
-      guard let (key, operand) = fields.next() else {
-        throw QueryError(
-          .invalidQuery, "the projection of \(name.quoted) is an empty object", hint: "write 1 or 0")
-      }
-      guard key.equals(literal: "$literal"), fields.next() == nil else {
-        throw computed(key.string.abbreviated)
-      }
-      return Projection.Entry(path, .constant(Value(copying: operand)))
-    default: return Projection.Entry(path, .constant(Value(copying: value)))
-    }
   }
 }

@@ -22,8 +22,13 @@ struct MongoWriter: ~Copyable {
 
   /// The filter with near as a circle, which an aggregation can count.
   static func countFilter(for query: Query) throws(QueryError) -> Document {
+    try document(for: query.rootWithNearAsShape)
+  }
+
+  /// A filter with no near.
+  static func document(for filter: FilterNode) throws(QueryError) -> Document {
     var writer = MongoWriter()
-    try writer.writeObject(query.rootWithNearAsShape)
+    try writer.writeObject(filter)
     return writer.finish()
   }
 
@@ -47,24 +52,40 @@ struct MongoWriter: ~Copyable {
     }
     if query.skip > 0 { output.field("skip", Value(query.skip)) }
     if let limit = query.limit, limit > 0 { output.field("limit", Value(limit)) }
-    if let projection = query.projection { write(projection) }
+    if let projection = query.projection {
+      output.field("projection", .document(try Self.document(for: projection)))
+    }
     if query.wantsCount { output.field("countFilter", .document(try Self.countFilter(for: query))) }
     output.end(mark)
   }
 
-  private mutating func write(_ projection: Projection) {
-    output.object("projection") { output in
-      for entry in projection.entries {
-        output.key(text: entry.path.text)
-        switch entry.action {
-        case .include: output.append(integer: 1)
-        case .exclude: output.append(integer: 0)
-        case .constant(let value):
-          let isBare = value == .null || value.stringValue.map { $0.utf8.first != UInt8(ascii: "$") } == true
-          output.append(isBare ? value : ["$literal": value])
-        }
+  /// The projection of `find`, or the body of a `$project` stage.
+  static func document(for projection: Projection) throws(QueryError) -> Document {
+    var writer = MongoWriter()
+    let mark = writer.output.begin(.document)
+    for entry in projection.entries {
+      let value: Value
+      switch entry.action {
+      case .include: value = 1
+      case .exclude: value = 0
+      case .constant(let constant):
+        let isBare =
+          constant == .null || constant.stringValue.map { $0.utf8.first != UInt8(ascii: "$") } == true
+        value = isBare ? constant : ["$literal": constant]
+      case .slice(let start, let count):
+        value = [
+          "$slice": start == 0 ? Value(count) : start == -count ? Value(start) : [Value(start), Value(count)]
+        ]
+      case .distance: value = ["$meta": "geoNearDistance"]
+      case .firstMatch(let test):
+        try writer.writeField(entry.path, [.element(test)])
+        continue
       }
+      writer.output.key(text: entry.path.text)
+      writer.output.append(value)
     }
+    writer.output.end(mark)
+    return writer.finish()
   }
 
   mutating func writeObject(_ node: FilterNode) throws(QueryError) {

@@ -1,86 +1,166 @@
-/// Applies a ``Projection``. Fields keep their stored order, and constants follow them.
+/// Applies a ``Projection``. Fields keep their stored order, and those that it computes follow them.
 final class Projector: Sendable {
   /// What happens at one key, and under it.
   private struct Node: Sendable {
     var action: Projection.Action?
     var children: [[UInt8]: Node] = [:]
-    /// The keys under which there is a constant, in the order written.
-    var constantKeys: [[UInt8]] = []
+    /// The keys at or under which a value is computed, in the order written.
+    var computedKeys: [[UInt8]] = []
 
-    mutating func add(_ action: Projection.Action, at keys: ArraySlice<[UInt8]>) {
+    mutating func add(_ action: Projection.Action, at keys: ArraySlice<[UInt8]>, isComputed: Bool) {
       guard let key = keys.first else {
         self.action = action
         return
       }
-      if case .constant = action, children[key]?.constantKeys.isEmpty != false { constantKeys.append(key) }
-      children[key, default: Node()].add(action, at: keys.dropFirst())
+      if isComputed, children[key]?.computedKeys.isEmpty != false { computedKeys.append(key) }
+      children[key, default: Node()].add(action, at: keys.dropFirst(), isComputed: isComputed)
+    }
+  }
+
+  /// What is known of one document before it is written.
+  private struct Context {
+    var distance: Value?
+    /// The results of `$elemMatch`, by key.
+    var firstMatches: [[UInt8]: Value] = [:]
+    /// `$slice` does not reach into an array that lies directly in an array.
+    var isInNestedArray = false
+
+    func value(of action: Projection.Action, at key: [UInt8]) -> Value? {
+      switch action {
+      case .constant(let value): value
+      case .distance: distance
+      case .firstMatch: firstMatches[key]
+      case .include, .exclude, .slice: nil
+      }
     }
   }
 
   private let root: Node
   private let isInclusion: Bool
+  private let elementTests: [(key: String, query: Result<PreparedQuery, QueryError>)]
+  private let measure: ReportedDistance?
 
-  init(_ projection: Projection) {
-    var root = Node()
-    for entry in projection.entries {
-      root.add(entry.action, at: entry.path.parts.map { Array($0.utf8) }[...])
-    }
-    let id = Array("_id".utf8)
-    if root.children[id] == nil { root.add(.include, at: [id]) }
-    self.root = root
-    isInclusion = projection.isInclusion
+  /// Returns `nil` if `query` returns whole documents.
+  convenience init?(_ query: Query) {
+    guard let projection = query.projection else { return nil }
+    self.init(projection, near: query.near)
   }
 
-  func apply(to document: Document) -> Document {
-    document.withPacked { document in
+  convenience init(_ projection: Projection) { self.init(projection, near: nil) }
+
+  func apply(to document: Document) -> Document { (try? projected(document)) ?? [:] }
+
+  /// - Parameter near: What a distance is measured from, where the caller does not pass it.
+  init(_ projection: Projection, near: Near?) {
+    var (root, tests) = (Node(), [(key: String, query: Result<PreparedQuery, QueryError>)]())
+    for entry in projection.entries {
+      if let filter = entry.elementFilter {
+        tests.append(
+          (entry.path.text, Result { () throws(QueryError) in try PreparedQuery(Query(root: filter)) }))
+      }
+      root.add(
+        entry.action, at: entry.path.parts.map { Array($0.utf8) }[...],
+        isComputed: entry.isComputed || entry.elementFilter != nil)
+    }
+    let id = Array("_id".utf8)
+    if root.children[id] == nil { root.add(.include, at: [id], isComputed: false) }
+    self.root = root
+    isInclusion = projection.isInclusion
+    elementTests = tests
+    measure = projection.returnsDistance ? near.map(ReportedDistance.init) : nil
+  }
+
+  /// - Throws: `limit` if a pattern of `$elemMatch` runs away.
+  func projected(_ document: Document, distance: Double? = nil) throws(QueryError) -> Document {
+    var context = Context(distance: (distance ?? measure?.nearest(in: document)?.distance).map(Value.double))
+    for (key, query) in elementTests {
+      for element in document[key]?.arrayValue ?? [] where try query.get().matches([key: [element]]) {
+        context.firstMatches[Array(key.utf8)] = [element]
+        break
+      }
+    }
+    return document.withPacked { document in
       var output = PackedWriter(capacity: min(document.size, 1024))
-      writeDocument(document, root, to: &output)
+      writeDocument(document, root, context, to: &output)
       return output.finish()
     }
   }
 
-  /// With no source, or a scalar for one, this writes the constants alone.
-  private func writeDocument(_ source: PackedValue?, _ node: Node, to output: inout PackedWriter) {
+  /// With no source, or a scalar for one, this writes the computed fields alone.
+  private func writeDocument(
+    _ source: PackedValue?, _ node: Node, _ context: Context, to output: inout PackedWriter
+  ) {
     let mark = output.begin(.document)
     var written = Set<[UInt8]>()
     if let source, source.kind == .document {
       for (key, value) in source.fields {
-        let child = node.children[Array(key)]
-        if let child, child.action == nil {
-          guard keeps(value, under: child) else { continue }
-          if !child.constantKeys.isEmpty { written.insert(Array(key)) }
-          output.key(bytes: key)
-          write(value, child, to: &output)
-        } else if child.map({ $0.action == .include }) ?? !isInclusion {
+        if let child = node.children[Array(key)] {
+          if writeField(key, value, child, context, to: &output), !node.computedKeys.isEmpty {
+            written.insert(Array(key))
+          }
+        } else if !isInclusion {
           output.key(bytes: key)
           output.append(packed: value)
         }
       }
     }
-    for key in node.constantKeys where !written.contains(key) {
+    for key in node.computedKeys where !written.contains(key) {
       guard let child = node.children[key] else { continue }
-      key.withUnsafeBufferPointer { output.key(bytes: $0) }
-      if case .constant(let value) = child.action {
+      if child.action == nil {
+        key.withUnsafeBufferPointer { output.key(bytes: $0) }
+        writeDocument(nil, child, context, to: &output)
+      } else if let action = child.action, let value = context.value(of: action, at: key) {
+        key.withUnsafeBufferPointer { output.key(bytes: $0) }
         output.append(value)
-      } else {
-        writeDocument(nil, child, to: &output)
       }
     }
     output.end(mark)
   }
 
-  /// Including a path under a scalar drops the scalar.
-  private func keeps(_ value: PackedValue, under node: Node) -> Bool {
-    value.isContainer || !isInclusion || !node.constantKeys.isEmpty
+  /// Writes a stored field that the projection names, and returns whether it did.
+  private func writeField(
+    _ key: Bytes, _ value: PackedValue, _ node: Node, _ context: Context, to output: inout PackedWriter
+  ) -> Bool {
+    switch node.action {
+    case .none:
+      guard keeps(value, under: node) else { return false }
+      output.key(bytes: key)
+      write(value, node, context, to: &output)
+    case .exclude: return false
+    case .slice(let start, let count) where value.kind == .array && !context.isInNestedArray:
+      output.key(bytes: key)
+      let mark = output.begin(.array)
+      let first = start < 0 ? max(0, value.childCount + start) : start
+      for element in value.elements.dropFirst(first).prefix(count) { output.append(packed: element) }
+      output.end(mark)
+    case .include, .slice:
+      output.key(bytes: key)
+      output.append(packed: value)
+    case .some(let action):
+      // An exclusion keeps the stored field's place for the value that replaces it.
+      guard !isInclusion, let replacement = context.value(of: action, at: Array(key)) else { return false }
+      output.key(bytes: key)
+      output.append(replacement)
+    }
+    return true
   }
 
-  private func write(_ value: PackedValue, _ node: Node, to output: inout PackedWriter) {
+  /// Including a path under a scalar drops the scalar.
+  private func keeps(_ value: PackedValue, under node: Node) -> Bool {
+    value.isContainer || !isInclusion || !node.computedKeys.isEmpty
+  }
+
+  private func write(_ value: PackedValue, _ node: Node, _ context: Context, to output: inout PackedWriter) {
     if value.kind == .array {
       let mark = output.begin(.array)
-      for element in value.elements where keeps(element, under: node) { write(element, node, to: &output) }
+      for element in value.elements where keeps(element, under: node) {
+        var inner = context
+        inner.isInNestedArray = context.isInNestedArray || element.kind == .array
+        write(element, node, inner, to: &output)
+      }
       output.end(mark)
-    } else if value.kind == .document || isInclusion {
-      writeDocument(value, node, to: &output)
+    } else if value.kind == .document || !node.computedKeys.isEmpty {
+      writeDocument(value, node, context, to: &output)
     } else {
       output.append(packed: value)
     }

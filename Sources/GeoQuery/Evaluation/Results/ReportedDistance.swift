@@ -1,0 +1,59 @@
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
+#else
+  import Glibc
+#endif
+
+/// Measures a document's distance as MongoDB reports it: in the unit that near was written in, and rounded alike.
+struct ReportedDistance: Sendable {
+  private let near: Near
+  private let path: CompiledPath
+
+  init(_ near: Near) {
+    self.near = near
+    path = CompiledPath(near.path)
+  }
+
+  /// The document's nearest location, as it is stored, with its distance. Near's bounds play no part.
+  func nearest(in document: Document) -> (distance: Double, location: Value)? {
+    document.withPacked { packed in
+      var nearest: (distance: Double, location: PackedValue)?
+      // Of locations at one distance, the server reports the least value, and in a list the first.
+      for end in path.values(in: packed).sorted(by: { $0.order(to: $1) < 0 }) {
+        let isList = end.kind == .array && StoredLocation(end) == nil
+        for candidate in isList ? Array(end.elements) : [end] {
+          guard let distance = StoredLocation(candidate).flatMap(distance(to:)),
+            distance < nearest?.distance ?? .infinity
+          else { continue }
+          nearest = (distance, candidate)
+        }
+      }
+      return nearest.map { ($0.distance, document.value(of: $0.location)) }
+    }
+  }
+
+  private func distance(to location: StoredLocation) -> Double? {
+    switch (near.measure, location) {
+    case (.planar(let center, _, _), .point(let point)):
+      let (x, y) = (center.x - point.x, center.y - point.y)
+      return (x * x + y * y).squareRoot()
+    case (.planar, .shape): return nil
+    case (.spherical(let center, _, _), .point(let point)):
+      guard abs(point.x) <= 180, abs(point.y) <= 90 else { return nil }
+      let (a, b) = (Vector(center.planar), Vector(point))
+      return inWrittenUnit(atan2(a.cross(b).lengthSquared.squareRoot(), a.dot(b)))
+    case (.spherical(let center, _, _), .shape(let geometry)):
+      return inWrittenUnit(geometry.figure.distance(to: Vector(center.planar)))
+    }
+  }
+
+  /// The server works in metres, and divides again to report radians.
+  private func inWrittenUnit(_ radians: Double) -> Double {
+    let earthRadius = Distance.Unit.mongoMeters.perRadian
+    return near.spelling == .pair ? radians * earthRadius / earthRadius : radians * earthRadius
+  }
+}
