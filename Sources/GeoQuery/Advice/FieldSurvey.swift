@@ -1,118 +1,168 @@
-/// Looks through documents for fields that none has, and for locations stored latitude first.
+/// Looks through documents until each ``SurveyQuestion`` is answered, and turns the answers into warnings.
 ///
-/// It learns nothing from a document that the policy's `require` hides, and suggests only allowed names.
+/// It learns nothing from a document that the policy's `require` hides, or from a field outside its `fields`.
 struct FieldSurvey: Sendable {
-  /// How many documents lend their keys for suggestions, and how many keys are kept.
-  private static var sampleSize: Int { 200 }
-  private static var nameCapacity: Int { 2000 }
-  /// The most fields that are reported as unknown.
-  static var reportCapacity: Int { 5 }
+  /// The most warnings of one kind that are reported.
+  private static var reportCapacity: Int { 5 }
 
-  private struct Sought {
-    let path: FieldPath
+  /// One question, with what the documents so far have shown.
+  private struct Inquiry: Sendable {
+    let question: SurveyQuestion
     let parts: [[UInt8]]
+    let path: CompiledPath
+    let isNamedLatitudeFirst: Bool
+    var evidence = Evidence()
+  }
 
-    init(_ path: FieldPath) {
-      self.path = path
-      parts = path.parts.map { Array($0.utf8) }
+  private struct Evidence: Equatable {
+    /// Whether a document had what the question looks for.
+    var isFound = false
+    var types = ValueTypes()
+    var flaw: LocationFlaw?
+
+    mutating func add(_ other: Evidence) {
+      isFound = isFound || other.isFound
+      types.formUnion(other.types)
+      if let theirs = other.flaw { flaw = min(flaw ?? theirs, theirs) }
     }
   }
 
-  private var unseen: [Sought]
-  private var locations: [(path: FieldPath, compiled: CompiledPath)]
-  private var latitudeFirst: [FieldPath] = []
-  private var sampledCount = 0
-  private var names: Set<String> = []
-  private let allowed: AllowedFields?
+  private var inquiries: [Inquiry]
+  /// The positions of the inquiries that a further document could change.
+  private var open: [Int]
+  private var names: FieldNames
   /// `nil` if it does not compile, and then no document is visible.
   private let requirement: PreparedQuery?
 
-  init(of fields: NamedFields, policy: Policy?) {
-    unseen = fields.all.map(Sought.init)
-    locations = fields.locations.map { ($0, CompiledPath($0)) }
-    allowed = policy?.fields
+  init(_ questions: [SurveyQuestion], policy: Policy?) {
+    inquiries = questions.map { question in
+      Inquiry(
+        question: question, parts: question.path.parts.map { Array($0.utf8) },
+        path: CompiledPath(question.path),
+        isNamedLatitudeFirst: question.topic == .order && question.path.namesLatitudeFirst)
+    }
+    open = Array(inquiries.indices)
+    names = FieldNames(allowed: policy?.fields)
     requirement = try? PreparedQuery(Query(root: .and(policy?.requirements ?? [])))
+    updateSampling()
   }
 
   /// Whether no further document can change the warnings.
-  var isSettled: Bool { unseen.isEmpty && locations.isEmpty }
+  var isSettled: Bool { open.isEmpty }
 
   /// Whether the keys of the next document could still be needed for a suggestion.
-  var isSampling: Bool { !unseen.isEmpty && sampledCount < Self.sampleSize }
+  private(set) var isSampling = false
 
   @inline(__always)
   mutating func observe(_ document: PackedValue) {
-    if !unseen.isEmpty { lookForUnseenFields(in: document) }
-    for index in locations.indices {
-      let isSwapped = locations[index].compiled.hasEnd(in: document) { end, _ in end?.isLatitudeFirst == true
-      }
-      if isSwapped, isVisible(document) { return latitudeFirst.append(locations.remove(at: index).path) }
+    if isSampling, isVisible(document) {
+      names.add(document)
+      updateSampling()
+    }
+    for position in open.indices.reversed() {
+      let index = open[position]
+      let evidence = Self.evidence(for: inquiries[index], in: document)
+      if evidence != inquiries[index].evidence, isVisible(document) { record(evidence, at: index) }
     }
   }
 
-  private mutating func lookForUnseenFields(in document: PackedValue) {
-    func isPresent(_ field: Sought) -> Bool { document.has(field.parts) { _ in true } }
-    guard isSampling || unseen.contains(where: isPresent), isVisible(document) else { return }
-    unseen.removeAll(where: isPresent)
-    guard isSampling else { return }
-    sampledCount += 1
-    collectNames(in: document, under: "", levels: 4)
+  /// Drops the questions that matter only when nothing matches.
+  mutating func noteMatch() {
+    for index in open {
+      if case .types = inquiries[index].question.topic { record(Evidence(isFound: true), at: index) }
+    }
+  }
+
+  /// Adds what a copy of this survey found in other documents. The copy's fields may go by other names.
+  mutating func merge(_ other: FieldSurvey) {
+    names.merge(other.names)
+    for index in open {
+      let same = other.inquiries.first { $0.question == inquiries[index].question }
+      record(same?.evidence ?? Evidence(isFound: inquiries[index].question.topic != .order), at: index)
+    }
+  }
+
+  private mutating func record(_ evidence: Evidence, at index: Int) {
+    inquiries[index].evidence.add(evidence)
+    if evidence.isFound { open.removeAll { $0 == index } }
+    updateSampling()
+  }
+
+  private mutating func updateSampling() {
+    isSampling =
+      names.wantsMore
+      && open.contains { if case .presence = inquiries[$0].question.topic { true } else { false } }
   }
 
   private func isVisible(_ document: PackedValue) -> Bool {
     (try? requirement?.distance(ifMatching: document)) != nil
   }
 
-  private mutating func collectNames(in value: PackedValue, under prefix: String, levels: Int) {
-    guard levels > 0 else { return }
-    if value.kind == .array {
-      for element in value.elements.prefix(8) { collectNames(in: element, under: prefix, levels: levels - 1) }
+  /// What is known once `document` has been looked at too.
+  @inline(__always)
+  private static func evidence(for inquiry: Inquiry, in document: PackedValue) -> Evidence {
+    var evidence = inquiry.evidence
+    switch inquiry.question.topic {
+    case .order:
+      evidence.isFound = inquiry.path.hasEnd(in: document) { end, _ in
+        guard let end, let point = end.kind == .array ? end.firstElement : end else { return false }
+        return point.hasLatitudeKeyFirst
+          || inquiry.isNamedLatitudeFirst && (point.firstElement ?? point).isNumber
+      }
+    case .presence: evidence.isFound = document.has(inquiry.parts) { _ in true }
+    case .location:
+      let isFound = document.has(inquiry.parts) { value in
+        guard let flaw = LocationFlaw(value) else { return true }
+        evidence.add(Evidence(flaw: flaw))
+        return false
+      }
+      evidence.isFound = isFound
+    case .types(let wanted):
+      _ = document.has(inquiry.parts) { value in
+        evidence.types.formUnion(ValueTypes(in: value))
+        return false
+      }
+      evidence.isFound = !evidence.types.isDisjoint(with: wanted)
     }
-    guard value.kind == .document else { return }
-    for (key, child) in value.fields where names.count < Self.nameCapacity && key.count <= 100 {
-      let name = prefix + key.string
-      names.insert(name)
-      if child.isContainer { collectNames(in: child, under: name + ".", levels: levels - 1) }
+    return evidence
+  }
+
+  /// The warnings, if every document has been observed. With no documents at all, no field is unknown.
+  var warnings: [QueryWarning] { Self.warnings(for: inquiries, warning(for:)) }
+
+  /// The answers to `questions`, with only the first few of each kind.
+  static func warnings<Question>(for questions: [Question], _ answer: (Question) -> QueryWarning?)
+    -> [QueryWarning]
+  {
+    var warnings: [QueryWarning] = []
+    for question in questions {
+      guard let warning = answer(question), !warnings.contains(warning),
+        warnings.count(where: { $0.code == warning.code }) < reportCapacity
+      else { continue }
+      warnings.append(warning)
     }
+    return warnings
   }
 
-  /// Adds what a copy of this survey found in other documents.
-  mutating func merge(_ other: FieldSurvey) {
-    unseen.removeAll { mine in !other.unseen.contains { $0.path == mine.path } }
-    latitudeFirst += other.latitudeFirst.filter { !latitudeFirst.contains($0) }
-    locations.removeAll { other.latitudeFirst.contains($0.path) }
-    sampledCount = max(sampledCount, other.sampledCount)
-    if names.count < Self.nameCapacity { names.formUnion(other.names) }
-  }
-
-  /// With no documents at all, no field is unknown.
-  var warnings: [QueryWarning] {
-    latitudeFirst.map(Self.storedLatitudeFirst)
-      + unseen.prefix(sampledCount > 0 ? Self.reportCapacity : 0).map { unknown($0.path) }
-  }
-
-  private func unknown(_ path: FieldPath) -> QueryWarning {
-    let candidates = names.sorted().filter { name in
-      !name.isBytewiseEqual(to: path.text)
-        && (try? FieldPath(name)).map { allowed?.allows($0) ?? true } == true
+  private func warning(for inquiry: Inquiry) -> QueryWarning? {
+    let (path, evidence) = (inquiry.question.path, inquiry.evidence)
+    switch inquiry.question.topic {
+    case .order:
+      guard evidence.isFound else { return nil }
+      let cause =
+        inquiry.isNamedLatitudeFirst
+        ? "is named as if it held the latitude first, but"
+        : "holds objects that read {lat, lng} or {y, x}, but key names are ignored and"
+      return QueryWarning(
+        .swappedCoordinates,
+        "\(path.text.quoted) \(cause) the first number is the longitude; store [longitude, latitude], or a "
+          + "GeoJSON Point")
+    case _ where evidence.isFound: return nil
+    case .presence(let isLocation): return names.unknownField(path, isLocation: isLocation)
+    case .location: return evidence.flaw?.warning(at: path)
+    case .types(let given):
+      return evidence.types.isEmpty ? nil : .typeMismatch(at: path, stored: evidence.types, given: given)
     }
-    // Parse stores the pointer `owner` as `_p_owner`, and people leave out the parents of a nested field.
-    let nearest =
-      path.text.closestMatch(in: candidates)
-      ?? candidates.first { $0 == "_p_" + path.text || $0.hasSuffix("." + path.text) }
-    let topLevel = candidates.filter { !$0.utf8.contains(UInt8(ascii: ".")) }
-    let listing = topLevel.prefix(12).joined(separator: ", ") + (topLevel.count > 12 ? ", …" : "")
-    let remedy =
-      nearest.map { "did you mean \($0.quoted)?" }
-      ?? "check its spelling" + (topLevel.isEmpty ? "" : " against the fields that occur: \(listing)")
-    return QueryWarning(.unknownField, "no document has the field \(path.text.quoted); \(remedy)")
-  }
-
-  private static func storedLatitudeFirst(at path: FieldPath) -> QueryWarning {
-    QueryWarning(
-      .swappedCoordinates,
-      "\(path.text.quoted) holds objects that read {lat, lng}, but key names are ignored and the first number is "
-        + "the longitude; store [longitude, latitude], or a GeoJSON Point")
   }
 }
 
@@ -130,19 +180,5 @@ extension PackedValue {
     }
     return parts[index].withUnsafeBufferPointer { self[bytes: $0] }?.has(parts, from: index + 1, where: test)
       == true
-  }
-
-  /// Whether this is `{lat: …, lng: …}` in one of the usual spellings, or a list that starts with one.
-  @inline(__always)
-  fileprivate var isLatitudeFirst: Bool {
-    guard let point = kind == .array ? firstElement : self, point.kind == .document
-    else { return false }
-    var fields = point.fields
-    guard let first = fields.next(), first.value.isNumber, let second = fields.next(), second.value.isNumber
-    else { return false }
-    func isNamed(_ key: Bytes, _ start: StaticString) -> Bool {
-      key.drop { $0 == UInt8(ascii: "_") }.starts(with: start.bytes) { $0 | 0x20 == $1 }
-    }
-    return isNamed(first.key, "lat") && (isNamed(second.key, "lon") || isNamed(second.key, "lng"))
   }
 }

@@ -1,7 +1,6 @@
-import Synchronization
-
 extension LocalCollection {
-  /// Returns the warnings that depend on these documents: `unknown-field` and `swapped-coordinates`.
+  /// Returns the warnings that depend on these documents: `unknown-field`, `type-mismatch`, `unusable-locations`
+  /// and `swapped-coordinates`.
   ///
   /// For a restricted query they reveal nothing that its policy hides: documents outside `require` are not looked
   /// at, and only allowed names are suggested. ``Query/warnings`` has those that need no data.
@@ -11,78 +10,54 @@ extension LocalCollection {
 
   /// The same for a caller who has run the query, which saves running it again.
   package func warnings(for query: Query, resultCount: Int?) -> [QueryWarning] {
-    let policy = query.restriction?.policy
-    let fields = NamedFields(in: query)
-    var warnings: [QueryWarning] = []
-    for path in fields.locations {
-      // Most data has no such object at all, which one look settles for every policy.
-      guard let warning = answer(SurveyQuestion(path: path, isAboutOrder: true, policy: nil)) else {
-        continue
-      }
-      if policy == nil || answer(SurveyQuestion(path: path, isAboutOrder: true, policy: policy)) != nil {
-        warnings.append(warning)
-      }
+    let isKnownEmpty = resultCount == 0 && query.skip == 0 && query.limit != 0
+    let hasMatch = resultCount ?? 0 > 0 || !isKnownEmpty && hasMatch(for: query) != false
+    let warnings = FieldSurvey.warnings(for: query.surveyQuestions(hasMatch: hasMatch)) { question in
+      answer(question, under: query.restriction?.policy)
     }
-    let capacity = warnings.count + FieldSurvey.reportCapacity
-    for path in fields.all where warnings.count < capacity {
-      if let warning = answer(SurveyQuestion(path: path, isAboutOrder: false, policy: policy)) {
-        warnings.append(warning)
-      }
-    }
-    guard resultCount ?? 0 == 0 else { return warnings }
-    return warnings.addingSwappedMatch {
-      guard let swapped = query.withCoordinatesSwapped else { return false }
-      let isKnownEmpty = resultCount == 0 && query.skip == 0 && query.limit != 0
-      return (isKnownEmpty || hasMatch(for: query) == false) && hasMatch(for: swapped) == true
-    }
+    guard !hasMatch else { return warnings }
+    return warnings.addingSwappedMatch { query.withCoordinatesSwapped.flatMap(self.hasMatch(for:)) == true }
   }
 
   /// `nil` if the query fails.
   private func hasMatch(for query: Query) -> Bool? {
-    var probe = Query(root: query.root, near: query.near)
-    probe.limit = 1
+    var probe = query
+    (probe.sort, probe.skip, probe.limit, probe.projection) = ([], 0, 1, nil)
     return (try? matches(probe)).map { !$0.isEmpty }
   }
 
-  private func answer(_ question: SurveyQuestion) -> QueryWarning? {
-    surveys.answer(to: question) {
-      let fields =
-        question.isAboutOrder ? NamedFields(locations: [question.path]) : NamedFields(all: [question.path])
-      var survey = FieldSurvey(of: fields, policy: question.policy)
-      for row in rows.presentRows {
-        survey.observe(rows.documents[row].packed)
-        if survey.isSettled { break }
-      }
-      return survey.warnings.first
+  private func answer(_ question: SurveyQuestion, under policy: Policy?) -> QueryWarning? {
+    // Most data has no location in the wrong order at all, which one look settles for every policy.
+    if question.topic == .order, policy != nil, answer(question, under: nil) == nil { return nil }
+    return surveys.answer(to: question, under: policy) {
+      answerFromFirstVisibleDocuments(question, under: policy)
+        ?? answerFromAllDocuments(question, under: policy)
     }
   }
-}
 
-/// Whether a field is unknown, or holds locations in the wrong order, among the documents that a policy shows.
-struct SurveyQuestion: Hashable {
-  let path: FieldPath
-  let isAboutOrder: Bool
-  let policy: Policy?
-
-  func hash(into hasher: inout Hasher) {
-    hasher.combine(path)
-    hasher.combine(policy?.requirements)
-  }
-}
-
-/// What has been found out about one state of a collection, so that a field is looked for only once.
-final class SurveyMemory: Sendable {
-  private static var capacity: Int { 4096 }
-
-  private let answers = Mutex<[SurveyQuestion: QueryWarning?]>([:])
-
-  func answer(to question: SurveyQuestion, orElse survey: () -> QueryWarning?) -> QueryWarning? {
-    if let known = answers.withLock({ $0[question] }) { return known }
-    let answer = survey()
-    answers.withLock { answers in
-      if answers.count == Self.capacity { answers.removeAll() }
-      answers.updateValue(answer, forKey: question)
+  /// Asks for the documents of a `require` as a query, which an index can serve. `nil` if more must be seen.
+  private func answerFromFirstVisibleDocuments(_ question: SurveyQuestion, under policy: Policy?)
+    -> QueryWarning??
+  {
+    guard let requirements = policy?.requirements, !requirements.isEmpty else { return nil }
+    // One document nearly always settles it, and a scan for one ends soonest.
+    for limit in [1, 1000] {
+      var visible = Query(root: .and(requirements))
+      visible.limit = limit
+      guard let documents = try? find(visible) else { return nil }
+      var survey = FieldSurvey([question], policy: policy)
+      for document in documents where !survey.isSettled { document.withPacked { survey.observe($0) } }
+      if survey.isSettled || documents.count < limit { return .some(survey.warnings.first) }
     }
-    return answer
+    return nil
+  }
+
+  private func answerFromAllDocuments(_ question: SurveyQuestion, under policy: Policy?) -> QueryWarning? {
+    var survey = FieldSurvey([question], policy: policy)
+    for row in rows.presentRows {
+      survey.observe(rows.documents[row].packed)
+      if survey.isSettled { break }
+    }
+    return survey.warnings.first
   }
 }

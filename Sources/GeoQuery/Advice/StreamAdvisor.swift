@@ -13,13 +13,13 @@ package struct StreamAdvisor: Sendable {
   package let keys: [String]
 
   package init(for query: Query) {
-    let fields = NamedFields(in: query)
-    survey = FieldSurvey(of: fields, policy: query.restriction?.policy)
+    let questions = query.surveyQuestions()
+    survey = FieldSurvey(questions, policy: query.restriction?.policy)
     swapped = query.withCoordinatesSwapped.flatMap { try? PreparedQuery($0) }
-    var paths = fields.all
+    var paths = questions.map(\.path)
     FilterNode.and(query.restriction?.policy.requirements ?? []).forEachField { path, _ in paths.append(path)
     }
-    keys = paths.map(\.root) + (swapped?.filterKeys ?? [])
+    keys = Set(paths).map(\.root).sorted() + (swapped?.filterKeys ?? [])
   }
 
   /// Whether the next document should come with all its keys, from which a misspelt field gets its suggestion.
@@ -31,6 +31,7 @@ package struct StreamAdvisor: Sendable {
   package mutating func observe(_ document: PackedValue, matched: Bool) {
     survey.observe(document)
     if matched {
+      if outcome != .matches { survey.noteMatch() }
       outcome = .matches
     } else if outcome == .nothingMatches, let swapped, (try? swapped.distance(ifMatching: document)) != nil {
       outcome = .matchesWhenSwapped
@@ -50,7 +51,7 @@ package struct StreamAdvisor: Sendable {
 }
 
 extension [QueryWarning] {
-  /// Stored objects that read `{lat, lng}` already explain a swapped match, and more exactly.
+  /// Names that put the latitude first already explain a swapped match, and more exactly.
   func addingSwappedMatch(if matchesWhenSwapped: () -> Bool) -> [QueryWarning] {
     contains { $0.code == .swappedCoordinates } || !matchesWhenSwapped() ? self : [.matchesWhenSwapped] + self
   }

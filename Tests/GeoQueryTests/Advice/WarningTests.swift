@@ -36,7 +36,9 @@ import Testing
   }
 
   @Test(arguments: [
-    #"{"filter":{"rare":1,"staff.role":"x","staff.0.role":"x","tags.5":{"$exists":true}}}"#,
+    #"{"filter":{"$or":[{"name":5},{"name":"Mill"}]}}"#,
+    #"{"filter":{"name":{"$in":[5,"Quay"]},"salary":{"$not":{"$gt":"1"}},"tags":["b"],"merger":null}}"#,
+    #"{"filter":{"rare":{"$exists":true},"staff.role":"x","staff.0.role":"x","tags.5":{"$exists":true}}}"#,
     #"{"filter":{"staff":{"$elemMatch":{"role":"x"}}},"projection":{"_id":0,"label":"constant"}}"#,
     #"{"filter":{"at":{"$geoWithin":{"$centerSphere":[[3.7,51],3.14]}}}}"#,
     #"{"filter":{"at":{"$geoWithin":{"$box":[[0,0],[1,1]]}}}}"#,
@@ -68,6 +70,11 @@ import Testing
     (#"{"filter":{"zzzzzz":1}}"#, "_id, _p_owner, at, merger"),
     (#"{"filter":{"at":{"$nearSphere":[51,3.7],"$maxDistance":0.001}}}"#, "[longitude, latitude]"),
     (#"{"filter":{"spot":{"$geoWithin":{"$box":[[2,50],[4,52]]}}}}"#, "key names are ignored"),
+    (#"{"filter":{"_geoloc":{"$geoWithin":{"$box":[[2,50],[4,52]]}}}}"#, "hold locations are at, spot"),
+    (#"{"filter":{"nam":{"$geoWithin":{"$box":[[2,50],[4,52]]}}}}"#, "hold locations are at, spot"),
+    (#"{"filter":{"name":{"$geoWithin":{"$box":[[2,50],[4,52]]}}}}"#, "its values are text"),
+    (#"{"filter":{"salary":"1"}}"#, "holds numbers, but is compared with text; write the number without"),
+    (#"{"filter":{"tags":{"$in":[1,2]}}}"#, "put the value in quotes"),
   ])
   func `a warning is raised once, with its remedy`(query: String, remedy: String) throws {
     let warnings = try Query(mongoText: query).warnings + dataWarnings(query)

@@ -80,6 +80,7 @@ struct MongoFilterReader {
     do {
       guard value.isOperatorObject else { return .field(path, [try operands.bareCondition(value)]) }
       guard value.startsWithNear else { return .field(path, try conditions(value)) }
+      reviewPoints(in: value)
       try addNear(value, on: path, barrier: barrier)
       return .nearPlace
     } catch {
@@ -97,6 +98,18 @@ struct MongoFilterReader {
     near = condition
   }
 
+  /// The tree keeps no names of coordinates, so only the reader can see that they are in the wrong order.
+  private mutating func reviewPoints(in operand: PackedValue) {
+    guard operand.holdsLatitudeKeyFirst, !warnings.contains(where: { $0.code == .swappedCoordinates }) else {
+      return
+    }
+    warnings.append(
+      QueryWarning(
+        .swappedCoordinates,
+        "a point in the query names its latitude first, but key names are ignored and the first number is the "
+          + "longitude; write [longitude, latitude]"))
+  }
+
   private mutating func conditions(_ object: PackedValue) throws(QueryError) -> [Condition] {
     var conditions: [Condition] = []
     for (key, operand) in object.fields {
@@ -110,6 +123,7 @@ struct MongoFilterReader {
         conditions.append(.allElements(try elementTests(operand)))
       } else if let condition = try operands.condition(key, operand, in: object) {
         conditions.append(condition)
+        if case .within = condition { reviewPoints(in: operand) }
       }
     }
     return conditions
@@ -149,6 +163,12 @@ struct MongoFilterReader {
 }
 
 extension PackedValue {
+  /// GeoJSON is passed over, since its positions have no names.
+  fileprivate var holdsLatitudeKeyFirst: Bool {
+    guard isContainer, self["coordinates"] == nil else { return false }
+    return hasLatitudeKeyFirst || elements.contains { $0.holdsLatitudeKeyFirst }
+  }
+
   fileprivate var startsWithNear: Bool { firstKey.map(MongoOperator.isNear) == true }
   fileprivate var startsWithElemMatch: Bool { firstKey?.equals(literal: "$elemMatch") == true }
 }

@@ -1,0 +1,54 @@
+/// Why a stored value is no location, from the most telling reason to the least.
+enum LocationFlaw: Comparable, Sendable {
+  case textCoordinates, parseForm, feature, namedAfterOtherKeys, invalidGeoJSON, text, other, empty
+
+  /// Returns `nil` if `value` is a location, or a list that holds one.
+  init?(_ value: PackedValue) {
+    guard StoredLocation(value) == nil else { return nil }
+    let first = value.firstElement
+    if value.kind == .array, value.elements.contains(where: \.isContainer) {
+      let flaws = value.elements.map(LocationFlaw.init)
+      guard !flaws.contains(nil), let flaw = flaws.compactMap(\.self).min() else { return nil }
+      self = flaw
+    } else if value.kind == .string {
+      self = .text
+    } else if value.kind == .null || value.kind == .array && first == nil {
+      self = .empty
+    } else if value["__type"] != nil {
+      self = .parseForm
+    } else if value["geometry"] != nil {
+      self = .feature
+    } else if (value["coordinates"] ?? value).startsWithNumberAsText {
+      self = .textCoordinates
+    } else if value["coordinates"] != nil {
+      self = .invalidGeoJSON
+    } else {
+      let hasLatitude = value.kind == .document && value.fields.contains { $0.key.namesLatitude }
+      self = hasLatitude ? .namedAfterOtherKeys : .other
+    }
+  }
+
+  func warning(at path: FieldPath) -> QueryWarning {
+    let pair = "store [longitude, latitude], or a GeoJSON Point"
+    let cause =
+      switch self {
+      case .textCoordinates: "its coordinates are text; store them as numbers, without quotes"
+      case .parseForm: "its values are in Parse's REST form; \(pair), as Parse Server does"
+      case .feature: "its values are Features; query \((path.text + ".geometry").quoted)"
+      case .namedAfterOtherKeys: "its objects do not start with the two numbers; \(pair)"
+      case .invalidGeoJSON:
+        "its GeoJSON is not valid; check the type's spelling, the ranges, and that rings close"
+      case .text: "its values are text; \(pair)"
+      case .other: "its values are neither pairs of numbers nor GeoJSON; \(pair)"
+      case .empty: "its values are null or empty; \(pair)"
+      }
+    return QueryWarning(.unusableLocations, "no document has a location in \(path.text.quoted): \(cause)")
+  }
+}
+
+extension PackedValue {
+  fileprivate var startsWithNumberAsText: Bool {
+    guard isContainer, let first = elements.first(where: { _ in true }) else { return false }
+    return first.kind == .string ? Double(first.contents.string) != nil : first.startsWithNumberAsText
+  }
+}

@@ -1,0 +1,132 @@
+extension Query {
+  /// What is worth finding out about the fields that the query's author named, in the order of the warnings.
+  ///
+  /// - Parameter hasMatch: Whether some document is known to match, which answers most questions.
+  func surveyQuestions(hasMatch: Bool = false) -> [SurveyQuestion] {
+    var list = QuestionList()
+    if let near { list.add(near.path, isLocation: true, isProven: hasMatch) }
+    list.add(clientFilter, isProven: hasMatch)
+    for key in sort { list.add(key.path) }
+    for entry in projection?.entries ?? [] where !entry.isImplied && !entry.isComputed && entry.path != .id {
+      list.add(entry.path)
+    }
+    if !hasMatch { list.addTypes(testedBy: clientFilter, inside: []) }
+    return list.questions.count < 2 ? list.questions : list.questions.sorted { $0.topic.rank < $1.topic.rank }
+  }
+}
+
+extension SurveyQuestion.Topic {
+  fileprivate var rank: Int {
+    switch self {
+    case .order: 0
+    case .presence: 1
+    case .location: 2
+    case .types: 3
+    }
+  }
+}
+
+private struct QuestionList {
+  /// Looking costs time on every document, so a huge query has only its first fields looked for.
+  private static var capacity: Int { 192 }
+  private static var longestName: Int { 1024 }
+
+  private(set) var questions: [SurveyQuestion] = []
+
+  private mutating func ask(_ topic: SurveyQuestion.Topic, about path: FieldPath) {
+    guard questions.count < Self.capacity, path.text.utf8.count <= Self.longestName else { return }
+    let isAsked = questions.contains { other in
+      if case .presence = topic, case .presence = other.topic { return other.path == path }
+      return other.topic == topic && other.path == path
+    }
+    if !isAsked { questions.append(SurveyQuestion(path: path, topic: topic)) }
+  }
+
+  /// - Parameter isProven: Whether a matching document must have the field, with a location if one is tested.
+  mutating func add(_ path: FieldPath, isLocation: Bool = false, isProven: Bool = false) {
+    if isLocation { ask(.order, about: path) }
+    guard !isProven else { return }
+    ask(.presence(isLocation: isLocation), about: path.withoutFinalPositions)
+    if isLocation, !path.hasPosition { ask(.location, about: path) }
+  }
+
+  /// - Parameter isProven: Whether some document is known to pass `node`.
+  mutating func add(_ node: FilterNode, isProven: Bool) {
+    if case .and(let nodes, _) = node {
+      for node in nodes { add(node, isProven: isProven) }
+    } else if isProven, case .field(let path, let conditions) = node, conditions.allSatisfy(\.needsValue) {
+      add(path, isLocation: conditions.contains(where: \.isSpatial), isProven: true)
+    } else {
+      node.forEachCondition { place, condition in
+        if let path = Self.path(to: place) { add(path, isLocation: condition.isSpatial) }
+      }
+    }
+  }
+
+  /// Passes over negations, since a test that nothing can pass lets more through there.
+  mutating func addTypes(testedBy node: FilterNode, inside outer: [FieldPath]) {
+    switch node {
+    case .and(let nodes, _), .or(let nodes): for node in nodes { addTypes(testedBy: node, inside: outer) }
+    case .nor: break
+    case .field(let path, let conditions): addTypes(testedBy: conditions, at: FieldPlace(path, inside: outer))
+    }
+  }
+
+  private mutating func addTypes(testedBy conditions: [Condition], at place: FieldPlace) {
+    for condition in conditions {
+      if let types = condition.matchableTypes, let path = Self.path(to: place), !path.hasPosition {
+        ask(.types(types), about: path)
+      }
+      for test in condition.elementTests {
+        switch test {
+        case .conditions(let inner): addTypes(testedBy: inner, at: place)
+        case .filter(let filter): addTypes(testedBy: filter, inside: place.segments)
+        }
+      }
+    }
+  }
+
+  private static func path(to place: FieldPlace) -> FieldPath? {
+    place.outer.isEmpty
+      ? place.path : try? FieldPath(String(decoding: place.leadingBytes(longestName + 1), as: UTF8.self))
+  }
+}
+
+extension Condition {
+  fileprivate var isSpatial: Bool { if case .within = self { true } else { geometry != nil } }
+
+  /// Whether a document without the field is sure to fail.
+  fileprivate var needsValue: Bool { isSpatial || matchableTypes != nil }
+
+  /// The types of which a value must have one to pass. `nil` if the test is not of that kind, or takes null.
+  fileprivate var matchableTypes: ValueTypes? {
+    switch self {
+    case .compare(.notEqual, _): return nil
+    case .equals(let value), .compare(_, let value): return ValueTypes(matching: value)
+    case .matches: return [.text, .pattern]
+    case .modulo: return .number
+    case .oneOf(let members), .allOf(let members):
+      var types = ValueTypes()
+      for member in members {
+        guard let more = member.condition.matchableTypes else { return nil }
+        types.formUnion(more)
+      }
+      return types.isEmpty ? nil : types
+    case .noneOf, .allElements, .element, .exists, .size, .type, .bits, .not, .within, .intersects: return nil
+    }
+  }
+}
+
+extension FieldPath {
+  /// `tags` for `tags.5`: an array that is short is not a field that is unknown.
+  fileprivate var withoutFinalPositions: FieldPath {
+    guard text.utf8.last?.isDigit == true else { return self }
+    var parts = parts
+    while parts.count > 1, parts.last?.utf8.allSatisfy(\.isDigit) == true { parts.removeLast() }
+    return (try? FieldPath(parts.joined(separator: "."))) ?? self
+  }
+
+  fileprivate var hasPosition: Bool {
+    text.utf8.contains(where: \.isDigit) && parts.dropFirst().contains { $0.utf8.allSatisfy(\.isDigit) }
+  }
+}
