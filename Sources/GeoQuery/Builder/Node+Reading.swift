@@ -63,6 +63,12 @@ extension Projection {
     case exclude
     /// This value is given, whatever the document holds.
     case constant(Value)
+    /// At most `count` elements of an array are given. A negative `start` counts from its end.
+    case slice(start: Int, count: Int)
+    /// Only the first element of an array that passes the filter is given, as in ``Filter/Condition/element(_:)``.
+    case firstElement(Filter)
+    /// The distance from the query's near point is given, in the unit that near was written in.
+    case distance
   }
 
   /// The paths that it names, in the order written. `_id` is given unless it is excluded here.
@@ -72,12 +78,17 @@ extension Projection {
       case .include: (entry.path, .include)
       case .exclude: (entry.path, .exclude)
       case .constant(let value): (entry.path, .constant(value))
+      case .slice(let start, let count): (entry.path, .slice(start: start, count: count))
+      case .firstMatch(let test): (entry.path, .firstElement(Filter(test)))
+      case .distance: (entry.path, .distance)
       }
     }
   }
 
   /// Returns what the projection gives of `document`, for a backend that fetches whole documents.
-  public func apply(to document: Document) throws(QueryError) -> Document {
-    Projector(self).apply(to: document)
+  ///
+  /// - Parameter near: The query's near condition, from which ``Rule/distance`` is measured.
+  public func apply(to document: Document, near: Near? = nil) throws(QueryError) -> Document {
+    try Projector(self, near: near).projected(document)
   }
 }

@@ -10,7 +10,7 @@ struct ResultShaper {
   /// `nil` if a result is its document as it is.
   init?(for request: QueryRequest, _ query: Query, on backend: any SearchBackend) throws(QueryError) {
     guard query.projection != nil || request.measuresDistance || request.locatesResults else { return nil }
-    projection = query.projection.map(Projector.init)
+    projection = Projector(query)
     ruler = request.measuresDistance ? try Ruler(measuring: query) : nil
     locates = request.locatesResults
     var field = locates ? query.near?.path ?? query.visibleShapes.first?.field : nil
@@ -22,7 +22,7 @@ struct ResultShaper {
   var onlyProjects: Bool { ruler == nil && !locates }
 
   func shape(_ whole: Match) throws(QueryError) -> Match {
-    let document = projection?.apply(to: whole.document) ?? whole.document
+    let document = try projection?.projected(whole.document) ?? whole.document
     var match = Match(
       document: document, distance: ruler.map { $0.distance(to: whole.document) } ?? whole.distance,
       position: whole.position)

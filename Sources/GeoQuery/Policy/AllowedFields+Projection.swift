@@ -14,20 +14,26 @@ extension AllowedFields {
   func confining(_ written: Projection?) throws(QueryError) -> Projection? {
     let entries = written?.entries ?? []
     var kept = try written?.isInclusion == true ? confining(included: entries) : complement(of: entries)
-    if !kept.contains(where: { $0.action != .exclude }) {
-      guard kept.isEmpty else {
-        throw .breach(
-          of: "fields", "the projection excludes every field that a query may return", hint: "keep _id")
-      }
-      kept = [Projection.Entry(.id, .include, isImplied: true)]
+    if !kept.contains(where: { $0.action.decidesInclusion || $0.path.isWithin(.id) }) {
+      kept.insert(Projection.Entry(.id, .include, isImplied: true), at: 0)
     }
-    return try Projection(kept)
+    // Without `_id`, what is left can read as an exclusion, as a lone `$slice` does.
+    guard let projection = try Projection(kept), projection.isInclusion else {
+      throw .breach(
+        of: "fields", "the projection includes no field that a query may return", hint: "keep _id")
+    }
+    return projection
+  }
+
+  /// A distance under a new top-level name shows nothing of what is stored there.
+  private func allows(_ entry: Projection.Entry) -> Bool {
+    allows(entry.path) || entry.action == .distance && entry.path.parts.count == 1
   }
 
   private func confining(included entries: [Projection.Entry]) throws(QueryError) -> [Projection.Entry] {
     var kept: [Projection.Entry] = []
     for entry in entries {
-      if allows(entry.path) {
+      if allows(entry) {
         kept.append(entry)
       } else if entry.isImplied {
         kept += paths.filter { $0.isWithin(entry.path) }.map {
@@ -43,14 +49,22 @@ extension AllowedFields {
   private func complement(of entries: [Projection.Entry]) throws(QueryError) -> [Projection.Entry] {
     guard !entries.isEmpty else { return paths.map { Projection.Entry($0, .include, isImplied: true) } }
     let excluded = entries.filter { $0.action == .exclude }.map(\.path)
+    let shaped = try confining(included: entries.filter { $0.action != .exclude && $0.action != .include })
+    let named = excluded + shaped.map(\.path)
     let whole = Set(paths + [.id])
-    if let part = excluded.first(where: { allows($0) && !whole.contains($0) }) {
+    if let part = named.first(where: { allows($0) && !whole.contains($0) }) {
       throw .breach(
-        of: "fields", "a query may not exclude \(part.text.quoted), which is only part of an allowed field",
+        of: "fields",
+        "a query may not exclude or cut \(part.text.quoted), which is only part of an allowed field",
         hint: "list the fields to return instead")
     }
-    let unwanted = AllowedFields(excluded)
+    let unwanted = AllowedFields(named)
     return paths.filter { !unwanted.allows($0) }.map { Projection.Entry($0, .include, isImplied: true) }
-      + (excluded.contains(.id) ? [Projection.Entry(.id, .exclude)] : [])
+      + shaped + (excluded.contains(.id) ? [Projection.Entry(.id, .exclude)] : [])
   }
+}
+
+extension Projection.Action {
+  /// Whether it makes a projection drop the fields that it does not name, whatever else stands in it.
+  fileprivate var decidesInclusion: Bool { if case .constant = self { true } else { self == .include } }
 }

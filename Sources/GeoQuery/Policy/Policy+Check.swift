@@ -1,6 +1,10 @@
 extension Policy {
-  /// Fails if what the client wrote breaks a rule. The projection is checked as it is confined.
+  /// Fails if what the client wrote breaks a rule. The projection's fields are checked as it is confined.
   func check(_ query: Query) throws(QueryError) {
+    var query = query
+    if let tests = query.projection?.entries.compactMap(\.elementFilter), !tests.isEmpty {
+      query.root = .and([query.root] + tests)
+    }
     if let maxConditions { try checkConditionCount(of: query, atMost: maxConditions) }
     var vertexCount = 0
     try query.root.forEachCondition { place, condition throws(QueryError) in
@@ -37,7 +41,7 @@ extension Policy {
       hint: "a list of values (IN, $in) counts as one")
   }
 
-  private func checkAccess(to path: FieldPath, for verb: String) throws(QueryError) {
+  func checkAccess(to path: FieldPath, for verb: String) throws(QueryError) {
     if let fields, !fields.allows(path) { throw fields.refusal(to: verb, path.text) }
   }
 

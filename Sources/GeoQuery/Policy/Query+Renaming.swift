@@ -21,10 +21,7 @@ extension Query {
     if let near { query.near?.path = try renaming.applied(to: near.path) }
     for index in sort.indices { query.sort[index].path = try renaming.applied(to: sort[index].path) }
     try SortKey.check(query.sort)
-    if var entries = query.projection?.entries {
-      for index in entries.indices { entries[index].path = try renaming.applied(to: entries[index].path) }
-      query.projection = try Projection(entries)
-    }
+    query.projection = try query.projection.flatMap(renaming.applied(to:))
     return try policy.map(renaming.applied(to:)).map(query.restricted(by:)) ?? query
   }
 }
@@ -36,7 +33,8 @@ extension Policy {
   }
 }
 
-private struct Renaming {
+/// Gives fields new names. The longest old name that fits a path wins.
+struct Renaming {
   private var newNames: [[UInt8]: String] = [:]
   private var longest = 0
 
@@ -84,6 +82,19 @@ private struct Renaming {
 
   func applied(to filter: FilterNode) throws(QueryError) -> FilterNode {
     try FilterRewriter(path: applied(to:)).rewrite(filter)
+  }
+
+  func applied(to projection: Projection) throws(QueryError) -> Projection? {
+    var entries = projection.entries
+    for (index, entry) in projection.entries.enumerated() {
+      entries[index].path = try applied(to: entry.path)
+      if let filter = entry.elementFilter, case .field(_, let conditions) = try applied(to: filter),
+        case .element(let test) = conditions[0]
+      {
+        entries[index].action = .firstMatch(test)
+      }
+    }
+    return try Projection(entries, isStage: projection.isInclusion)
   }
 
   func applied(to policy: Policy) throws(QueryError) -> Policy {

@@ -84,6 +84,8 @@ public struct Projection: Hashable, Sendable {
     return entries.contains { $0.elementFilter != nil || isStage && $0.action == .distance }
   }
 
+  var hasConstant: Bool { entries.contains { if case .constant = $0.action { true } else { false } } }
+
   package var returnsDistance: Bool { entries.contains { $0.action == .distance } }
 
   /// Includes `paths`, and so `_id`. A path that another one covers is left out.

@@ -70,7 +70,7 @@ final class Projector: Sendable {
     measure = projection.returnsDistance ? near.map(ReportedDistance.init) : nil
   }
 
-  /// - Throws: `limit` if a pattern of `$elemMatch` runs away.
+  /// - Throws: `limit` if a pattern of `$elemMatch` runs away, or computed values take the result past 16 MiB.
   func projected(_ document: Document, distance: Double? = nil) throws(QueryError) -> Document {
     var context = Context(distance: (distance ?? measure?.nearest(in: document)?.distance).map(Value.double))
     for (key, query) in elementTests {
@@ -79,9 +79,12 @@ final class Projector: Sendable {
         break
       }
     }
-    return document.withPacked { document in
+    return try document.withPacked { document throws(QueryError) in
       var output = PackedWriter(capacity: min(document.size, 1024))
       writeDocument(document, root, context, to: &output)
+      guard root.computedKeys.isEmpty || output.offset <= Limits.maxBytes else {
+        throw Limits.tooLarge("with what the projection adds, a result")
+      }
       return output.finish()
     }
   }
@@ -154,6 +157,8 @@ final class Projector: Sendable {
     if value.kind == .array {
       let mark = output.begin(.array)
       for element in value.elements where keeps(element, under: node) {
+        // A constant is repeated in every element, so stop as soon as the result is too large to be returned.
+        guard node.computedKeys.isEmpty || output.offset <= Limits.maxBytes else { break }
         var inner = context
         inner.isInNestedArray = context.isInNestedArray || element.kind == .array
         write(element, node, inner, to: &output)

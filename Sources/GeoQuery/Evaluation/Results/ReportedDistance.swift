@@ -1,11 +1,11 @@
 #if canImport(Darwin)
   import Darwin
+#elseif canImport(Glibc)
+  import Glibc
 #elseif canImport(Musl)
   import Musl
 #elseif canImport(Android)
   import Android
-#else
-  import Glibc
 #endif
 
 /// Measures a document's distance as MongoDB reports it: in the unit that near was written in, and rounded alike.
