@@ -18,12 +18,21 @@ public struct Explanation: Hashable, Sendable, CustomStringConvertible {
   ///   - collection: The documents that it would run on.
   ///   - name: What MongoDB calls the collection.
   public init(of query: Query, in collection: LocalCollection? = nil, named name: String = "collection") {
-    tree = QueryOutline(query).lines
-    plan = (collection ?? LocalCollection([])).plan(for: query)
+    self.init(of: query, asSourceOf: nil, in: collection, named: name)
+  }
+
+  package init(
+    of query: Query, asSourceOf pipeline: Pipeline?, in collection: LocalCollection?, named name: String
+  ) {
+    let stages = pipeline?.stages ?? []
+    tree = QueryOutline(query, followedBy: stages).lines
+    plan =
+      (collection ?? LocalCollection([])).plan(for: query)
+      + (stages.isEmpty ? [] : ["pass the results through " + stages.map(\.name).joined(separator: ", ")])
     indexes = query.mongoIndexes.map {
       ($0.isRequired ? "required by near: " : "optional, for speed: ") + $0.createCall(collection: name)
     }
-    warnings = query.warnings + (collection?.warnings(for: query) ?? [])
+    warnings = (pipeline?.warnings ?? query.warnings) + (collection?.warnings(for: query) ?? [])
   }
 
   /// The sections under their headings. Safe to print on a terminal.

@@ -89,9 +89,7 @@ struct FieldSurvey: Sendable {
   }
 
   private mutating func updateSampling() {
-    isSampling =
-      names.wantsMore
-      && open.contains { if case .presence = inquiries[$0].question.topic { true } else { false } }
+    isSampling = names.wantsMore && open.contains { inquiries[$0].question.isAboutPresence }
   }
 
   private func isVisible(_ document: PackedValue) -> Bool {

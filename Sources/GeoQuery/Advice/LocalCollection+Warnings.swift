@@ -30,13 +30,17 @@ extension LocalCollection {
     // Most data has no location in the wrong order at all, which one look settles for every policy.
     if question.topic == .order, policy != nil, answer(question, under: nil) == nil { return nil }
     return surveys.answer(to: question, under: policy) {
-      answerFromFirstVisibleDocuments(question, under: policy)
-        ?? answerFromAllDocuments(question, under: policy)
+      let isAbsent = !question.path.hasPosition && !mayHave(question.path)
+      if isAbsent, !question.isAboutPresence { return nil }
+      return answerFromFirstVisibleDocuments(question, under: policy, isAbsent: isAbsent)
+        ?? answerFromAllDocuments(question, under: policy, isAbsent: isAbsent)
     }
   }
 
   /// Asks for the documents of a `require` as a query, which an index can serve. `nil` if more must be seen.
-  private func answerFromFirstVisibleDocuments(_ question: SurveyQuestion, under policy: Policy?)
+  private func answerFromFirstVisibleDocuments(
+    _ question: SurveyQuestion, under policy: Policy?, isAbsent: Bool
+  )
     -> QueryWarning??
   {
     guard let requirements = policy?.requirements, !requirements.isEmpty else { return nil }
@@ -47,16 +51,21 @@ extension LocalCollection {
       guard let documents = try? find(visible) else { return nil }
       var survey = FieldSurvey([question], policy: policy)
       for document in documents where !survey.isSettled { document.withPacked { survey.observe($0) } }
-      if survey.isSettled || documents.count < limit { return .some(survey.warnings.first) }
+      if survey.isSettled || isAbsent && !survey.isSampling || documents.count < limit {
+        return .some(survey.warnings.first)
+      }
     }
     return nil
   }
 
-  private func answerFromAllDocuments(_ question: SurveyQuestion, under policy: Policy?) -> QueryWarning? {
+  /// For a field that is known to be absent, only the documents that lend names for a suggestion are read.
+  private func answerFromAllDocuments(_ question: SurveyQuestion, under policy: Policy?, isAbsent: Bool)
+    -> QueryWarning?
+  {
     var survey = FieldSurvey([question], policy: policy)
     for row in rows.presentRows {
       survey.observe(rows.documents[row].packed)
-      if survey.isSettled { break }
+      if survey.isSettled || isAbsent && !survey.isSampling { break }
     }
     return survey.warnings.first
   }

@@ -35,11 +35,11 @@ private struct QuestionList {
 
   private mutating func ask(_ topic: SurveyQuestion.Topic, about path: FieldPath) {
     guard questions.count < Self.capacity, path.text.utf8.count <= Self.longestName else { return }
-    let isAsked = questions.contains { other in
-      if case .presence = topic, case .presence = other.topic { return other.path == path }
-      return other.topic == topic && other.path == path
+    let question = SurveyQuestion(path: path, topic: topic)
+    let isAsked = questions.contains {
+      ($0.topic == topic || $0.isAboutPresence && question.isAboutPresence) && $0.path == path
     }
-    if !isAsked { questions.append(SurveyQuestion(path: path, topic: topic)) }
+    if !isAsked { questions.append(question) }
   }
 
   /// - Parameter isProven: Whether a matching document must have the field, with a location if one is tested.
@@ -126,7 +126,7 @@ extension FieldPath {
     return (try? FieldPath(parts.joined(separator: "."))) ?? self
   }
 
-  fileprivate var hasPosition: Bool {
+  var hasPosition: Bool {
     text.utf8.contains(where: \.isDigit) && parts.dropFirst().contains { $0.utf8.allSatisfy(\.isDigit) }
   }
 }

@@ -1,7 +1,11 @@
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 extension Query {
@@ -52,6 +56,17 @@ extension Query {
     return
       "the box on \(field.quoted) has its west edge (\(west)) east of its east edge (\(east)), so it selects "
       + "\(east) to \(west); to cross the antimeridian, join two boxes with OR: \(west) to 180, and -180 to \(east)"
+  }
+}
+
+extension Pipeline {
+  /// The warnings of the source and of each `$match`. A sort is deliberate after `$geoNear`, which keeps the distance.
+  package var warnings: [QueryWarning] {
+    var warnings = source.warnings.filter { nearOutput == nil || $0.code != .orderReplacesDistance }
+    for case .match(let filter) in stages {
+      warnings += Query(root: filter).warnings.filter { new in !warnings.contains { $0.code == new.code } }
+    }
+    return warnings
   }
 }
 

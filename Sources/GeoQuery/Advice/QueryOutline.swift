@@ -9,7 +9,7 @@ extension Query: CustomStringConvertible {
 struct QueryOutline {
   private(set) var lines: [String] = []
 
-  init(_ query: Query) {
+  init(_ query: Query, followedBy stages: [Pipeline.Stage] = []) {
     if let builderError = query.builderError { add("invalid: \(builderError.message)", at: 0) }
     if let near = query.near { add(near.phrase, at: 0) }
     let filter = query.clientFilter
@@ -22,14 +22,36 @@ struct QueryOutline {
       add("required by the policy", at: 0)
       for node in required { add(node, at: 1) }
     }
-    if !query.sort.isEmpty {
-      let keys = query.sort.map { $0.path.shown + ($0.isAscending ? " ascending" : " descending") }
-      add("sort by " + keys.joined(separator: ", "), at: 0)
-    }
+    if !query.sort.isEmpty { add(Self.phrase(for: query.sort), at: 0) }
     if query.skip > 0 { add("skip \(query.skip)", at: 0) }
     if let limit = query.limit { add("limit \(limit)", at: 0) }
     if let projection = query.projection { add(projection.phrase, at: 0) }
     if query.wantsCount { add("count the matches too", at: 0) }
+    for stage in stages { add(stage) }
+  }
+
+  private static func phrase(for keys: [SortKey]) -> String {
+    "sort by "
+      + keys.map { $0.path.shown + ($0.isAscending ? " ascending" : " descending") }.joined(separator: ", ")
+  }
+
+  private mutating func add(_ stage: Pipeline.Stage) {
+    let phrase =
+      switch stage {
+      case .nearOutput(let output):
+        "put the distance" + (output.multiplier.map { ", times \($0.shortText)," } ?? "")
+          + " in \(output.distanceField.shown)"
+          + (output.locationField.map { ", and the location in \($0.shown)" } ?? "")
+      case .match: "keep those where"
+      case .sort(let keys): Self.phrase(for: keys)
+      case .skip(let count): "skip \(count)"
+      case .limit(let count): "limit \(count)"
+      case .project(let projection): projection.phrase
+      case .count(let key): "count them as \(key.shown)"
+      case .distinct(let path): "list the different values of \(path.shown)"
+      }
+    add("then " + phrase, at: 0)
+    if case .match(let filter) = stage { add(filter, at: 1) }
   }
 
   private mutating func add(_ text: String, at level: Int) {

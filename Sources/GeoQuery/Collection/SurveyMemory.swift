@@ -15,6 +15,8 @@ struct SurveyQuestion: Hashable, Sendable {
 
   let path: FieldPath
   let topic: Topic
+
+  var isAboutPresence: Bool { if case .presence = topic { true } else { false } }
 }
 
 /// A set of the groups of types within which MongoDB compares values.

@@ -41,8 +41,20 @@ public struct QueryEngine: Sendable {
   /// Returns the request's query, renamed and under its policies, for writing in some dialect.
   ///
   /// No data is read, so every field means itself.
+  ///
+  /// - Throws: `unsupported` for a pipeline that no single query can say.
   public func resolve(_ request: QueryRequest) throws(QueryError) -> Query {
-    let query = try read(request, for: nil)
+    try resolve(request, for: .mongo)
+  }
+
+  /// `dialect` can settle the location of a `$geoNear` that names none.
+  package func resolve(_ request: QueryRequest, for dialect: Dialect) throws(QueryError) -> Query {
+    let query =
+      if let pipeline = try request.pipeline() {
+        try pipeline.modified(by: request.modifiers) { nil }.query(for: dialect).renaming(request.renamings)
+      } else {
+        try read(request, for: nil)
+      }
     return try policy(for: request).map(query.restricted(by:)) ?? query
   }
 
@@ -56,20 +68,34 @@ public struct QueryEngine: Sendable {
     var request = request
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
     request.policy = policy(for: request)
-    return try Search(request, reading: read(request, for: backend), on: backend)
+    // Reading checks rings, which can take long.
+    return try Budget.limiting(to: request.budget) {
+      Result { () throws(QueryError) in
+        if let pipeline = try request.pipeline() {
+          return try search(for: pipeline, of: request, on: backend)
+        }
+        return try Search(request, reading: read(request, for: backend), on: backend)
+      }
+    }.get()
   }
 
   package func policy(for request: QueryRequest) -> Policy? {
     policy?.combined(with: request.policy) ?? request.policy
   }
 
+  func readSource(of request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError)
+    -> (query: Query, isParse: Bool)
+  {
+    switch request.source {
+    case .query(let query): (query, false)
+    case .pipeline(let pipeline): (try Query(pipeline), false)
+    case .document(let document): try read(document, of: request, for: backend)
+    }
+  }
+
   /// The client's query, with its modifiers and then its new names.
   private func read(_ request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError) -> Query {
-    var (query, isParse): (Query, Bool)
-    switch request.source {
-    case .query(let given): (query, isParse) = (given, false)
-    case .document(let document): (query, isParse) = try read(document, of: request, for: backend)
-    }
+    var (query, isParse) = try readSource(of: request, for: backend)
     if let modifiers = request.modifiers {
       query = try modifiers.applied(to: query, isParse: isParse) { () throws(QueryError) in
         try backend?.locationField(under: policy(for: request))

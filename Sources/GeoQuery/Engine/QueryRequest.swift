@@ -17,6 +17,7 @@ public struct QueryRequest: Sendable {
 
   package enum Source: Sendable {
     case query(Query)
+    case pipeline(Pipeline)
     /// A query document, which the engine reads with what it knows of the collection.
     case document(Document)
   }

@@ -11,6 +11,8 @@ package struct Search {
   private let unbound: Query
   private let backend: any SearchBackend
   private let shaper: ResultShaper?
+  /// For a pipeline, whose source is ``query``.
+  var stages: PipelineSearch?
 
   /// `request` has the engine's policy too.
   init(_ request: QueryRequest, reading unbound: Query, on backend: any SearchBackend) throws(QueryError) {
@@ -67,18 +69,22 @@ package struct Search {
   /// The field that ``Match/location`` reads, if the query or the data names one.
   package var locationField: FieldPath? { shaper?.locationField }
 
+  /// The whole pipeline, if ``query`` is the source of one.
+  package var pipeline: Pipeline? { stages?.pipeline }
+
+  /// The warnings that need no data. A reply's warnings start with them.
+  package var queryWarnings: [QueryWarning] { pipeline?.warnings ?? query.warnings }
+
   package func reply() throws(QueryError) -> QueryReply {
     var (matches, ids, addedBytes) = ([Match](), [Value](), 0)
-    let addsBytes = query.projection?.entries.contains {
-      if case .constant = $0.action { true } else { false }
-    }
+    let addsBytes = query.projection?.hasConstant == true || pipeline?.hasConstant == true
     var reply =
-      try request.result == .ids
+      try (stages?.result ?? request.result) == .ids
       ? forEachID { ids.append(Value(copying: $0)) }
       : QueryError.wrapping {
         try self.reply(forEach: { match in
           matches.append(match)
-          guard addsBytes == true else { return }
+          guard addsBytes else { return }
           addedBytes += match.document.withPacked(\.size)
           guard addedBytes <= Self.maxAddedBytes else {
             throw QueryError(
@@ -92,13 +98,19 @@ package struct Search {
   }
 
   package func reply(forEach body: (Match) throws -> Void) throws -> QueryReply {
+    if let stages {
+      guard stages.result == .count else {
+        return reply(warnings: try stages.forEachMatch(of: self, on: backend, body))
+      }
+      let (total, warnings) = try stages.count(self, on: backend)
+      return reply(total: total, warnings: warnings)
+    }
     guard request.result == .count || query.wantsCount else {
       return reply(warnings: try backend.forEachMatch(of: self, body))
     }
     try budget?.check()
     let (total, warnings) = try backend.count(self)
-    var reply = reply(warnings: warnings)
-    reply.total = total
+    let reply = reply(total: total, warnings: warnings)
     guard request.result != .count, query.limit != 0 else { return reply }
     var quiet = self
     quiet.raisesWarnings = false
@@ -108,12 +120,18 @@ package struct Search {
 
   /// For a request of ``QueryRequest/Result/ids``, with no value copied.
   package func forEachID(_ body: (PackedValue) -> Void) throws(QueryError) -> QueryReply {
-    reply(warnings: try backend.forEachID(of: self, body))
+    guard stages != nil else { return reply(warnings: try backend.forEachID(of: self, body)) }
+    return try QueryError.wrapping {
+      try reply(forEach: {
+        ($0.document["_id"] ?? $0.document["id"] ?? Value($0.position + 1)).withPacked(body)
+      })
+    }
   }
 
-  private func reply(warnings: [QueryWarning]) -> QueryReply {
+  private func reply(total: Int? = nil, warnings: [QueryWarning]) -> QueryReply {
     var reply = QueryReply()
-    if raisesWarnings { reply.warnings = query.warnings + warnings }
+    reply.total = total
+    if raisesWarnings { reply.warnings = queryWarnings + warnings }
     return reply
   }
 }

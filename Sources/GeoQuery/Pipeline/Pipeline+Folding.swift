@@ -1,0 +1,118 @@
+extension Pipeline {
+  /// Adds a stage at the end, as a part of ``source`` if that gives the same results.
+  package mutating func append(_ stage: Stage) {
+    if !fold(stage) { stages.append(stage) }
+  }
+
+  private mutating func fold(_ stage: Stage) -> Bool {
+    let isPaged = source.skip > 0 || source.limit != nil
+    switch stage {
+    case .match(let filter):
+      var paths: [FieldPath] = []
+      filter.forEachField { path, _ in paths.append(path) }
+      guard filter != .always else { return true }
+      guard !isPaged, keepsEveryDocument(withFields: paths) else { return false }
+      source.root = source.root == .always ? filter : .and(source.root.conjuncts + filter.conjuncts)
+    case .sort(let keys):
+      if isNearestFirst(keys) { return true }
+      guard !isPaged, keepsEveryDocument(withFields: keys.map(\.path)) else { return false }
+      source.sort = keys
+    case .skip(let count):
+      let (skip, overflows) = source.skip.addingReportingOverflow(count)
+      guard keepsEveryDocument(withFields: []), !overflows else { return false }
+      (source.skip, source.limit) = (skip, source.limit.map { max(0, $0 - count) })
+    case .limit(let count):
+      guard keepsEveryDocument(withFields: []) else { return false }
+      source.limit = min(count, source.limit ?? count)
+    case .project(let projection):
+      guard stages.isEmpty, source.projection == nil, !projection.returnsDistance else { return false }
+      source.projection = projection
+    case .nearOutput, .count, .distinct: return false
+    }
+    return true
+  }
+
+  /// Whether what follows the source's selection passes on every document in order, with these fields as stored.
+  private func keepsEveryDocument(withFields paths: [FieldPath]) -> Bool {
+    let roots = Set(paths.compactMap { try? FieldPath($0.root) })
+    return source.projection?.keepsWhole(roots) != false
+      && stages.allSatisfy { stage in
+        switch stage {
+        case .nearOutput(let output): !output.paths.contains { $0.isUnderAny(of: roots) }
+        case .project(let projection): projection.keepsWhole(roots)
+        case .match, .sort, .skip, .limit, .count, .distinct: false
+        }
+      }
+  }
+
+  /// Whether a sort by `keys` asks for the order that `$geoNear` has just given.
+  private func isNearestFirst(_ keys: [SortKey]) -> Bool {
+    guard stages.count == 1, source.sort.isEmpty, let output = nearOutput, output.locationField == nil else {
+      return false
+    }
+    return keys == [SortKey(output.distanceField, isAscending: true)]
+  }
+}
+
+extension Query {
+  /// Creates the one query that gives the same results as `pipeline`. A final `$count` asks only for the count.
+  ///
+  /// - Throws: `unsupported`, naming the stage that no single query can say. That includes the distance that
+  ///   `$geoNear` adds, unless a `$project` drops it.
+  public init(_ pipeline: Pipeline) throws(QueryError) {
+    self = pipeline.source
+    var stages = pipeline.stages[...]
+    let output = pipeline.nearOutput
+    if output != nil { stages.removeFirst() }
+    if projection == nil, case .project(let first) = stages.first, !first.returnsDistance {
+      projection = first
+      stages.removeFirst()
+    }
+    if case .count = stages.first, stages.count == 1, skip == 0, limit == nil {
+      (wantsCount, limit, sort, projection) = (true, 0, [], nil)
+    } else if let stage = stages.first {
+      throw .inexpressible(
+        stage.name + (pipeline.isDistinct ? "" : " at this place in the pipeline"), in: "One query",
+        hint: "a query filters, then sorts, skips, limits and projects, and cannot read a distance")
+    } else if let output {
+      try dropFromProjection(output.paths)
+    }
+    guard !pipeline.needsLocationField else {
+      throw .inexpressible(
+        "$geoNear without 'key'", in: "One query", hint: "add key: NAME, the location's field")
+    }
+  }
+
+  /// Takes what `$geoNear` adds out of the projection, which must not return it.
+  private mutating func dropFromProjection(_ added: [FieldPath]) throws(QueryError) {
+    if let returned = added.first(where: { projection?.drops($0) != true }) {
+      throw .inexpressible(
+        "the field \(returned.text.quoted) that $geoNear adds", in: "One query",
+        hint: "drop it with {$project: {\(Value.string(returned.text).json): 0}}")
+    }
+    guard let written = projection, !written.isInclusion else { return }
+    projection = try Projection(
+      written.entries.filter { !added.contains($0.path) && ($0.path != .id || $0.action == .exclude) })
+  }
+}
+
+extension Projection {
+  /// Whether each of these top-level fields comes out as it is stored.
+  fileprivate func keepsWhole(_ roots: Set<FieldPath>) -> Bool {
+    let named = entries.filter { $0.path.isUnderAny(of: roots) }
+    guard named.allSatisfy({ $0.action == .include && roots.contains($0.path) }) else { return false }
+    return !isInclusion || roots.subtracting(named.map(\.path)).isSubset(of: [.id])
+  }
+
+  /// Whether nothing of the field at `path` comes out.
+  fileprivate func drops(_ path: FieldPath) -> Bool {
+    guard isInclusion else { return entries.contains { $0.action == .exclude && path.isWithin($0.path) } }
+    return path.root != "_id" && !entries.contains { $0.path.root == path.root }
+  }
+}
+
+extension FieldPath {
+  fileprivate func isUnderAny(of roots: Set<FieldPath>) -> Bool {
+    (try? FieldPath(root)).map(roots.contains) == true
+  }
+}

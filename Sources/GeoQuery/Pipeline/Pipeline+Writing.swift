@@ -1,0 +1,92 @@
+extension Pipeline {
+  /// Where `$geoNear` puts a distance that nobody asked for, until a `$project` drops it.
+  private static var scratchField: FieldPath { FieldPath(literal: "_geoNearDistance") }
+
+  /// The stages as MongoDB takes them.
+  ///
+  /// - Throws: `unsupported` for `distinct`, and for a projection with `$slice` or `$elemMatch`.
+  package func writtenStages() throws(QueryError) -> [Document] {
+    var selection: [Stage] = source.near == nil && source.root != .always ? [.match(source.root)] : []
+    if !source.sort.isEmpty { selection.append(.sort(source.sort)) }
+    if source.skip > 0 { selection.append(.skip(source.skip)) }
+    if let limit = source.limit { selection.append(.limit(limit)) }
+    var (first, projection) = (Document?.none, source.projection)
+    if let near = source.near {
+      let output = nearOutput ?? NearOutput(distanceField: Self.scratchField)
+      first = try geoNear(near, output)
+      projection =
+        try nearOutput == nil ? projectionDroppingScratchField() : allowedProjection(keeping: output.paths)
+    }
+    let rest =
+      selection + (projection.map { [.project($0)] } ?? []) + stages.dropFirst(nearOutput == nil ? 0 : 1)
+    return (first.map { [$0] } ?? []) + (try rest.map(Self.document(for:)))
+  }
+
+  /// The object under `mongo`, if this is `distinct`, which is a command of its own and no stage.
+  func distinctParts() throws(QueryError) -> Document? {
+    guard case .distinct(let path) = stages.first else { return nil }
+    let limit = stages.compactMap { if case .limit(let count) = $0 { count } else { nil } }.min()
+    var selection = Query(root: source.root, near: source.near)
+    selection.limit = limit
+    return Document(
+      [("distinct", .string(path.text))] + (try MongoQuery(selection).document.map { ($0, $1) }))
+  }
+
+  private func projectionDroppingScratchField() throws(QueryError) -> Projection? {
+    guard source.projection?.isInclusion != true else { return source.projection }
+    // Beside an exclusion, `_id: 1` says nothing.
+    let entries = source.projection?.entries.filter { $0.action != .include } ?? []
+    return try Projection(entries + [Projection.Entry(Self.scratchField, .exclude)])
+  }
+
+  /// Beside `$geoNear`, the source has a projection only from a policy, and that must let the distance through.
+  private func allowedProjection(keeping added: [FieldPath]) throws(QueryError) -> Projection? {
+    guard let allowed = source.projection else { return nil }
+    return try Projection(including: allowed.entries.map(\.path) + added)
+  }
+
+  private func geoNear(_ near: Near, _ output: NearOutput) throws(QueryError) -> Document {
+    var options = Document()
+    let bounds: (min: Double?, max: Double?)
+    switch near.measure {
+    case .planar(let center, let min, let max):
+      options["near"] = center.value
+      bounds = (min, max)
+    case .spherical(let center, let min, let max):
+      let unit: Distance.Unit = near.spelling == .pair ? .radians : .mongoMeters
+      options["near"] =
+        near.spelling == .pair ? center.planar.value : ["type": "Point", "coordinates": center.planar.value]
+      bounds = (min?.value(in: unit), max?.value(in: unit))
+    }
+    options["distanceField"] = .string(output.distanceField.text)
+    if !needsLocationField { options["key"] = .string(near.path.text) }
+    if case .spherical = near.measure { options["spherical"] = true }
+    options["minDistance"] = bounds.min.map(Value.double)
+    options["maxDistance"] = bounds.max.map(Value.double)
+    let filter = try MongoWriter.document(for: source.root)
+    if !filter.isEmpty { options["query"] = .document(filter) }
+    options["distanceMultiplier"] = output.multiplier.map(Value.double)
+    options["includeLocs"] = output.locationField.map { .string($0.text) }
+    return ["$geoNear": .document(options)]
+  }
+
+  private static func document(for stage: Stage) throws(QueryError) -> Document {
+    let body: Value
+    switch stage {
+    case .limit(0): return try document(for: .match(.never))
+    case .match(let filter): body = .document(try MongoWriter.document(for: filter))
+    case .sort(let keys): body = .document(Document(keys.map { ($0.path.text, $0.isAscending ? 1 : -1) }))
+    case .skip(let count), .limit(let count): body = Value(count)
+    case .count(let key): body = .string(key.text)
+    case .project(let projection):
+      if let cut = projection.entries.first(where: {
+        !$0.isComputed && ![.include, .exclude].contains($0.action)
+      }) {
+        throw .inexpressible("find's $slice or $elemMatch on \(cut.path.text.quoted)", in: "A pipeline")
+      }
+      body = .document(try MongoWriter.document(for: projection))
+    case .nearOutput, .distinct: throw .inexpressible("\(stage.name) at this place", in: "A pipeline")
+    }
+    return [stage.name: body]
+  }
+}

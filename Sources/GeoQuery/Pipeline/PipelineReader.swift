@@ -1,0 +1,176 @@
+/// Reads MongoDB's aggregation stages into a ``Pipeline``.
+struct PipelineReader {
+  /// MongoDB's own bound.
+  private static let maxStageCount = 1000
+  private static let stageNames = ["$geoNear", "$match", "$sort", "$skip", "$limit", "$project", "$count"]
+
+  private var pipeline = Pipeline()
+
+  /// Reads the object under `mongo` in a query document, which has `pipeline` or `distinct`.
+  static func pipeline(fromParts parts: Document) throws(QueryError) -> Pipeline {
+    let allowed = parts["pipeline"] == nil ? ["distinct", "filter", "limit"] : ["pipeline"]
+    var seen = Set<String>()
+    if let stray = parts.keys.first(where: { !allowed.contains($0) || !seen.insert($0).inserted }) {
+      throw QueryError(
+        .invalidQuery, "\(stray.quoted) cannot stand beside '\(allowed[0])' in a mongo query",
+        hint: allowed.count == 1 ? "write it as a stage" : "only filter and limit can, once each")
+    }
+    if let stages = parts["pipeline"] { return try pipeline(from: stages) }
+    var rest = parts
+    rest["distinct"] = nil
+    var pipeline = try Pipeline(Query(MongoQuery(document: rest)))
+    let limit = pipeline.source.limit.take()
+    pipeline.stages = [.distinct(try path(parts["distinct"] ?? .null, for: "distinct"))]
+    if let limit { pipeline.stages.append(.limit(limit)) }
+    return pipeline
+  }
+
+  static func pipeline(from list: Value) throws(QueryError) -> Pipeline {
+    guard let stages = list.arrayValue else {
+      throw QueryError(.invalidQuery, "a pipeline must be an array of stages, not \(list.typeDescription)")
+    }
+    guard stages.count <= maxStageCount else {
+      throw QueryError(.limit, "a pipeline has at most \(maxStageCount) stages, not \(stages.count)")
+    }
+    try list.withPacked { packed throws(QueryError) in
+      guard packed.size <= 2 * Limits.maxBytes else { throw Limits.tooLarge("the pipeline") }
+      guard !packed.isDeeper(than: Limits.maxDepth) else { throw Limits.tooDeep("the pipeline") }
+    }
+    var reader = PipelineReader()
+    for (index, stage) in stages.enumerated() {
+      do { try reader.read(stage) } catch { throw error.at("stage \(index + 1)") }
+    }
+    return reader.pipeline
+  }
+
+  private mutating func read(_ stage: Value) throws(QueryError) {
+    guard let object = stage.documentValue, object.count == 1, let name = object.keys.first,
+      name.hasPrefix("$"), let body = object[name]
+    else {
+      throw QueryError(
+        .invalidQuery, "a stage is an object with one key that starts with $, not \(stage.json.abbreviated)",
+        hint: "write a filter as {$match: …}, and give each stage its own braces")
+    }
+    switch name {
+    case "$geoNear": try readGeoNear(Self.object(body, for: name))
+    case "$match":
+      let node = try filter(body, for: name)
+      pipeline.append(.match(node))
+    case "$sort":
+      let keys = try Query(MongoQuery(sort: Self.object(body, for: name))).sort
+      guard !keys.isEmpty else { throw QueryError(.invalidQuery, "$sort needs at least one key") }
+      pipeline.append(.sort(keys))
+    case "$skip": pipeline.append(.skip(try Self.count(body, for: name, atLeast: 0)))
+    case "$limit": pipeline.append(.limit(try Self.count(body, for: name, atLeast: 1)))
+    case "$project":
+      let projection = try MongoProjectionReader.projection(
+        from: Self.object(body, for: name), hasNear: pipeline.source.near != nil, isStage: true)
+      guard let projection else { throw QueryError(.invalidQuery, "$project needs at least one field") }
+      pipeline.append(.project(projection))
+    case "$count":
+      let key = try Self.path(body, for: name)
+      guard key != .id, key.parts.count == 1 else {
+        throw QueryError(.invalidQuery, "$count needs a name that has no dot and is not _id")
+      }
+      pipeline.append(.count(key))
+    default:
+      throw QueryError(
+        .unsupported, "the stage \(name.abbreviated) is not supported",
+        hint: "the stages are \(Self.stageNames.joined(separator: ", "))")
+    }
+  }
+
+  // MARK: $geoNear
+
+  private static let nearOptions = [
+    "near", "distanceField", "spherical", "maxDistance", "minDistance", "query", "key", "distanceMultiplier",
+    "includeLocs",
+  ]
+
+  private mutating func readGeoNear(_ options: Document) throws(QueryError) {
+    guard pipeline == Pipeline() else {
+      throw QueryError(
+        .invalidQuery, "$geoNear must be the first stage", hint: "move a $match before it into its 'query'")
+    }
+    if let stray = options.keys.first(where: { !Self.nearOptions.contains($0) && $0 != "uniqueDocs" }) {
+      throw QueryError(
+        .invalidQuery, "$geoNear has no option \(stray.quoted)",
+        hint: ["limit", "num"].contains(stray)
+          ? "add a $limit stage after it"
+          : stray.didYouMean(among: Self.nearOptions)
+            ?? "the options are \(Self.nearOptions.joined(separator: ", "))")
+    }
+    guard let distanceField = options["distanceField"] else {
+      throw QueryError(
+        .invalidQuery, "$geoNear needs 'distanceField'", hint: "add distanceField: \"distance\"")
+    }
+    var output = Pipeline.NearOutput(distanceField: try Self.path(distanceField, for: "distanceField"))
+    if let field = options["includeLocs"] { output.locationField = try Self.path(field, for: "includeLocs") }
+    if let multiplier = options["distanceMultiplier"] {
+      guard let number = multiplier.doubleValue, number >= 0 else {
+        throw QueryError(
+          .invalidQuery,
+          "distanceMultiplier must be a number, zero or more, not \(multiplier.json.abbreviated)")
+      }
+      output.multiplier = number
+    }
+    pipeline.source = try Self.nearQuery(options)
+    pipeline.needsLocationField = options["key"] == nil
+    let node = try filter(options["query"] ?? [:], for: "query")
+    pipeline.source.root = node
+    pipeline.stages = [.nearOutput(output)]
+  }
+
+  /// Reads the point and the bounds as the near condition of `find` that means the same.
+  private static func nearQuery(_ options: Document) throws(QueryError) -> Query {
+    guard let point = options["near"], point.withPacked({ $0.isContainer && $0["$geometry"] == nil }) else {
+      throw QueryError(
+        .invalidGeometry, "$geoNear needs a point under 'near'",
+        hint: "write {type: \"Point\", coordinates: [longitude, latitude]}, with no $geometry around it")
+    }
+    let flag = options["spherical"] ?? false
+    let isSpherical = flag != false && flag != .null && flag.doubleValue != 0
+    var condition: Document = [isSpherical ? "$nearSphere" : "$near": point]
+    for name in ["minDistance", "maxDistance", "uniqueDocs"] { condition["$" + name] = options[name] }
+    let key = try path(options["key"] ?? "location", for: "key")
+    var query = try Query(MongoQuery(filter: ["$and": [["near": .document(condition)]]]))
+    query.near?.path = key
+    return query
+  }
+
+  // MARK: Operands
+
+  private static func object(_ value: Value, for name: String) throws(QueryError) -> Document {
+    guard let document = value.documentValue else {
+      throw QueryError(.invalidQuery, "\(name) needs an object, not \(value.typeDescription)")
+    }
+    return document
+  }
+
+  private mutating func filter(_ value: Value, for name: String) throws(QueryError) -> FilterNode {
+    let query = try Query(MongoQuery(filter: Self.object(value, for: name)))
+    guard query.near == nil else {
+      throw QueryError(
+        .invalidQuery, "\(name) cannot hold a near condition",
+        hint: "start the pipeline with $geoNear, or test a circle with $geoWithin and $centerSphere")
+    }
+    pipeline.source.readerWarnings += query.readerWarnings
+    return query.root
+  }
+
+  private static func path(_ value: Value, for name: String) throws(QueryError) -> FieldPath {
+    guard let text = value.stringValue else {
+      throw QueryError(.invalidQuery, "\(name) needs the name of a field, not \(value.typeDescription)")
+    }
+    return try FieldPath(strict: text)
+  }
+
+  private static func count(_ value: Value, for name: String, atLeast least: Int64) throws(QueryError) -> Int
+  {
+    guard let count = value.withPacked(\.exactInteger), count >= least else {
+      throw QueryError(
+        .invalidQuery, "\(name) needs a whole number, \(least) or more, not \(value.json.abbreviated)")
+    }
+    return Int(clamping: count)
+  }
+}
