@@ -16,14 +16,15 @@ extension Command {
     ) { arguments, console in
       let input = try QueryInput(arguments, takesFiles: true)
       let files = try DataOptions.open(input.files, arguments)
-      let request = try input.request(console)
+      let request = try input.requestWithCountAsStage(console)
       let data = try LoadedFiles(files, progress: console.progress(reading:))
       try console.raise(data.warnings, under: arguments)
       let collection = LocalCollection(data.documents)
+      let search = try QueryEngine(QueryDatabase(collection)).search(for: request)
       let explanation = Explanation(
-        of: try QueryEngine(QueryDatabase(collection)).search(for: request).query,
+        of: search.query, asSourceOf: search.pipeline,
         in: files.isEmpty ? nil : collection,
-        named: try arguments.value(of: name) ?? "collection")
+        named: try arguments.value(of: name) ?? input.statement?.collection ?? "collection")
       try console.output.write(line: explanation.description)
       if arguments.has(QueryOptions.strict) { try console.raise(explanation.warnings, under: arguments) }
       return .done

@@ -45,6 +45,7 @@ private final class Find {
   private let arguments: Arguments
   private let console: Console
   private let input: QueryInput
+  private let isCount: Bool
   private var options = OutputOptions()
   /// Off while results go to the same terminal as they are read.
   private var showsProgress = true
@@ -52,25 +53,28 @@ private final class Find {
   init(_ arguments: Arguments, _ console: Console) throws {
     (self.arguments, self.console) = (arguments, console)
     options.format = try arguments.value(of: Self.output) ?? .jsonl
-    if arguments.has(Self.count) {
+    if options.format != .svg { try arguments.refuse(Self.basemap, because: "needs --output svg") }
+    let needsNoQuery =
+      arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(Self.collection)
+    input = try QueryInput(arguments, takesFiles: true, isOptional: needsNoQuery)
+    isCount = arguments.has(Self.count) || input.statement?.isCount == true
+    if isCount {
       try arguments.refuse(Self.distanceField, because: "has no effect with --count")
       if options.format.needsLocation {
         throw QueryError.usage("--count gives a number, which cannot be mapped")
       }
     }
-    if options.format != .svg { try arguments.refuse(Self.basemap, because: "needs --output svg") }
-    let needsNoQuery =
-      arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(Self.collection)
-    input = try QueryInput(arguments, takesFiles: true, isOptional: needsNoQuery)
     options.distanceField = try arguments.value(of: Self.distanceField)
     options.basemap = try arguments.value(of: Self.basemap)
   }
 
   func run() throws {
-    let name = try arguments.value(of: Self.collection)
+    let name =
+      try arguments.value(of: Self.collection)
+      ?? (arguments.has(ServerOptions.mongo) ? input.statement?.collection : nil)
     if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
     let server = try name.map(server)
-    let (isCount, isStrict) = (arguments.has(Self.count), arguments.has(QueryOptions.strict))
+    let isStrict = arguments.has(QueryOptions.strict)
     var files = server == nil ? try DataOptions.openOrPiped(input.files, arguments) : []
     if !isCount, isStrict || input.wantsCount || options.format == .svg {
       files = try files.map { try $0.rereadable() }
@@ -84,7 +88,7 @@ private final class Find {
     let results = isCount ? nil : try search(request.forWriting(options))
     request.result = .count
     let counting = isCount || isStrict && server == nil ? try search(request) : nil
-    let known = (results ?? counting)?.query.warnings ?? []
+    let known = (results ?? counting)?.queryWarnings ?? []
     try console.raise(known, under: arguments)
 
     // The data's warnings are known only at its end, and --strict must fail before any result is printed.
@@ -96,9 +100,25 @@ private final class Find {
     guard let results else { return }
     let isOrdered = results.query.near != nil || !results.query.sort.isEmpty
     showsProgress = !console.isOutputTerminal || isOrdered && !input.files.allSatisfy { $0 == "-" }
-    let reply = try results.write(to: console.output, options: options, surroundings: files)
+    let reply =
+      try writeDistinctValues(of: results)
+      ?? results.write(to: console.output, options: options, surroundings: files)
     reply.warnings.dropFirst(known.count).forEach(console.warn)
     if let total = reply.total { console.note("count: \(total)") }
+  }
+
+  /// In JSON, the values of `distinct` need no documents around them. Returns `nil` for any other output.
+  private func writeDistinctValues(of search: Search) throws -> QueryReply? {
+    guard search.pipeline?.isDistinct == true, options.format == .jsonl || options.format == .json else {
+      return nil
+    }
+    let reply = try search.reply()
+    let values = reply.documents.compactMap { $0["_id"] }
+    console.clearProgress()
+    for value in options.format == .json ? [.array(values)] : values {
+      try console.output.write(line: value.json)
+    }
+    return reply
   }
 
   private func server(_ collection: String) throws -> MongoCollection {

@@ -5,15 +5,15 @@ extension Command {
     let target = Option(
       "--to", "DIALECT", "mongo (the default), parse or kinvey",
       choices: Dialect.allCases.map { ($0.name, $0) })
-    let asURL = Option(
-      "--as", "FORM", "json (the default), or url for a Parse or Kinvey REST query string",
-      choices: [("json", false), ("url", true)])
+    let form = Option(
+      "--as", "FORM", "json (the default), url for Parse or Kinvey, or pipeline for MongoDB",
+      choices: TranslationForm.allCases.map { ($0.rawValue, $0) })
     return Command(
       name: "translate", summary: "print a query in another dialect",
       forms: ["QUERY [--to DIALECT] [--as FORM]"],
       discussion: QueryOptions.discussion
         + " The result is a query document that means the same, or an error that names what the dialect cannot say.",
-      sections: [Section("Result", [target, asURL])] + QueryOptions.sections
+      sections: [Section("Result", [target, form])] + QueryOptions.sections
         + [Section("Current position", [CurrentPosition.gpsd, ServerOptions.timeout])],
       operands: .nothing,
       examples: [
@@ -22,15 +22,36 @@ extension Command {
         "'_geoloc = %@' --circle 42.3,-71.1,5mi --rename _geoloc=location --to parse",
       ]
     ) { arguments, console in
-      let (dialect, isURL) = (
-        try arguments.value(of: target) ?? .mongo, try arguments.value(of: asURL) ?? false
+      let (dialect, form) = (
+        try arguments.value(of: target) ?? .mongo, try arguments.value(of: form) ?? .json
       )
-      let input = try QueryInput(arguments, takesFiles: false)
-      let query = try QueryEngine().resolve(input.request(console))
-      let text = isURL ? try query.url(in: dialect) : try query.document(in: dialect).json
-      try console.raise(query.warnings, under: arguments)
+      let request = try QueryInput(arguments, takesFiles: false).requestWithCountAsStage(console)
+      let (text, warnings) = try form.text(of: request, in: dialect)
+      try console.raise(warnings, under: arguments)
       try console.output.write(line: text)
       return .done
+    }
+  }
+}
+
+private enum TranslationForm: String, CaseIterable {
+  case json, url, pipeline
+
+  func text(of request: QueryRequest, in dialect: Dialect) throws -> (String, [QueryWarning]) {
+    let engine = QueryEngine()
+    switch self {
+    case .json:
+      let (document, warnings) = try engine.translation(of: request, in: dialect)
+      return (document.json, warnings)
+    case .url:
+      let query = try engine.resolve(request, for: dialect)
+      return (try query.url(in: dialect), query.warnings)
+    case .pipeline:
+      guard dialect == .mongo else {
+        throw QueryError.usage("--as pipeline is for MongoDB, not --to \(dialect)")
+      }
+      let pipeline = try engine.resolvePipeline(request)
+      return (try pipeline.document().json, pipeline.warnings)
     }
   }
 }

@@ -9,6 +9,8 @@ struct QueryInput {
   private let source: QueryRequest.Source
   /// Whether the query asks for a count beside its results.
   let wantsCount: Bool
+  /// What `--filter` gave, which may name a collection or ask for a count.
+  let statement: ShellStatement?
   private let near: NearNotation?
   private let arguments: Arguments
 
@@ -17,12 +19,12 @@ struct QueryInput {
   /// - Parameter isOptional: Whether the command line asks for something even with no file and no modifier.
   init(_ arguments: Arguments, takesFiles: Bool, isOptional: Bool = false) throws {
     try arguments.requireAtMostOne(of: Options.parse, Options.filter, Options.query, Options.url)
-    if !arguments.has(Options.near) { try arguments.refuse(Options.field, because: "needs --near") }
     self.arguments = arguments
     near = try arguments.value(of: Options.near)
 
     var operands = arguments.operands[...]
-    var document = try Self.document(from: arguments)
+    statement = try arguments.value(of: Options.filter)
+    var document = try Self.document(from: arguments, statement: statement)
     if document == nil, let first = operands.first, !(takesFiles && Self.namesFile(first)) {
       document = try Self.document(predicate: operands.removeFirst(), arguments)
     } else {
@@ -45,11 +47,34 @@ struct QueryInput {
     }
     files = Array(operands)
     // Read here, so that a mistake in it is told before any data is waited for.
+    let pipeline = try document.flatMap { Pipeline.isSpelt(by: $0) ? try Pipeline(document: $0) : nil }
+    if near == nil, pipeline?.needsLocationField != true {
+      try arguments.refuse(Options.field, because: "needs --near")
+    }
+    if let pipeline {
+      let key = try arguments.value(of: Options.field).map(FieldPath.init(strict:))
+      (source, wantsCount) = (.pipeline(key.map(pipeline.withLocationField) ?? pipeline), false)
+      return
+    }
     let written = try document.map(Query.init(document:)) ?? Query()
     wantsCount = written.wantsCount
     // What a Parse query means depends on the collection's schema, so the engine reads it again.
     source =
       if let document, document[Dialect.parse.name] != nil { .document(document) } else { .query(written) }
+  }
+
+  /// The request for a command that prints no count, in which a statement that counts is a pipeline that does.
+  func requestWithCountAsStage(_ console: Console) throws -> QueryRequest {
+    var request = try request(console)
+    guard statement?.isCount == true else { return request }
+    if case .query(var query) = source {
+      (query.wantsCount, query.limit) = (true, 0)
+      request.source = .pipeline(try Pipeline(query))
+    } else if case .pipeline(var pipeline) = source {
+      pipeline.append(.count(FieldPath(literal: "count")))
+      request.source = .pipeline(pipeline)
+    }
+    return request
   }
 
   /// The request, with the query's modifiers, new names and policy. It may ask gpsd for the position.
@@ -70,9 +95,9 @@ struct QueryInput {
     return request
   }
 
-  private static func document(from arguments: Arguments) throws -> Document? {
+  private static func document(from arguments: Arguments, statement: ShellStatement?) throws -> Document? {
     var document =
-      try arguments.value(of: Options.filter).map { ["mongo": ["filter": .document($0)]] as Document }
+      try statement?.document
       ?? arguments.value(of: Options.parse).map { ["parse": ["where": .document($0)]] as Document }
       ?? arguments.value(of: Options.url).map(Query.document(url:)) ?? arguments.value(of: Options.query)
     guard let rules = try arguments.value(of: Options.rules) else { return document }
@@ -85,7 +110,15 @@ struct QueryInput {
   }
 
   private static func document(predicate: String, _ arguments: Arguments) throws -> Document {
-    guard !predicate.hasPrefix("{\"") && predicate != "{}" else {
+    if predicate.hasPrefix("db.") || predicate.hasPrefix("[")
+      || predicate.hasPrefix("{") && !isJSONObject(predicate),
+      (try? ShellStatement(predicate)) != nil
+    {
+      throw QueryError(
+        .syntax, "the query is in the notation of MongoDB's shell, and no predicate",
+        hint: "write --filter in front of it")
+    }
+    guard !isJSONObject(predicate) else {
       throw QueryError(
         .syntax, "the query is JSON, not a predicate",
         hint: "write --filter (MongoDB), --parse or --query in front of it")
@@ -95,6 +128,8 @@ struct QueryInput {
     let format = try TextSource(argument: predicate).text()
     return ["kinvey": ["format": .string(format), "args": .array(values), "variables": .document(variables)]]
   }
+
+  private static func isJSONObject(_ operand: String) -> Bool { operand.hasPrefix("{\"") || operand == "{}" }
 
   /// Whether the first operand is data: `-`, a file, or a path that could be no predicate.
   private static func namesFile(_ operand: String) -> Bool {

@@ -8,10 +8,11 @@ enum QueryOptions {
   ) { try Circle(notation: $0).kinveyArgument }
 
   static let polygon = Option<Value>(
-    "--polygon", "POINTS", "a flat polygon, 'LAT,LNG LAT,LNG ...', or @FILE for a GeoJSON outline",
+    "--polygon", "POINTS",
+    "a flat polygon, 'LAT,LNG LAT,LNG ...', or @FILE for GeoJSON or a document that holds it",
     isRepeatable: true
   ) { text in
-    if text.hasPrefix("@") { return try .outline(in: Value(json: TextSource(argument: text).text())) }
+    if text.hasPrefix("@") { return try OutlineFile.outline(in: TextSource(argument: text).text()) }
     return try FlatPolygon(Coordinate.list(notation: text)).kinveyArgument
   }
 
@@ -35,7 +36,10 @@ enum QueryOptions {
     "--rules", "NAME", "Parse's rules: guide (the default, with its caveats) or server",
     choices: [("guide", "guide"), ("server", "server")])
 
-  static let filter = Option<Document>("--filter", "JSON", "a MongoDB filter, or @FILE", parse: jsonObject)
+  static let filter = Option<ShellStatement>(
+    "--filter", "TEXT",
+    "a MongoDB filter, pipeline or db.NAME.find(...), in JSON or as in its shell; or @FILE"
+  ) { try ShellStatement(TextSource(argument: $0).text()) }
 
   static let query = Option<Document>(
     "--query", "FILE|JSON", "a query document, in JSON or YAML", completion: .files, parse: yamlObject)
@@ -48,7 +52,7 @@ enum QueryOptions {
     "--near", "LAT,LNG[,RADIUS]", "nearest first; 'here' in place of LAT,LNG asks gpsd",
     completion: .words(["here"]), parse: NearNotation.init)
 
-  static let field = Option<String>("--field", "NAME", "the location field for --near")
+  static let field = Option<String>("--field", "NAME", "the location field for --near, or for $geoNear")
 
   static let sort = Option<[SortKey]>(
     "--sort", "-A,B", "sort by these fields; a minus sign is descending", parse: SortKey.list)
@@ -108,22 +112,5 @@ enum QueryOptions {
   private static func yamlObject(_ argument: String) throws(QueryError) -> Document {
     let source = TextSource(fileOrText: argument)
     return try Document(yaml: source.text(), name: source.name)
-  }
-}
-
-extension Value {
-  /// The geometry or the Feature in a GeoJSON file, also if a collection holds just that one.
-  fileprivate static func outline(in file: Value) throws(QueryError) -> Value {
-    guard let object = file.documentValue, let type = object["type"]?.stringValue else {
-      throw QueryError(.invalidGeometry, "the file holds no GeoJSON object")
-    }
-    guard type == "FeatureCollection" else { return file }
-    let features = object["features"]?.arrayValue ?? []
-    guard features.count == 1 else {
-      throw QueryError(
-        .argument, "the file holds \(features.count) features, and a polygon is one",
-        hint: "pick it out with: geoquery find 'name == \"NAME\"' FILE --output geojson")
-    }
-    return features[0]
   }
 }

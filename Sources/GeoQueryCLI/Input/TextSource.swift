@@ -3,8 +3,12 @@ import GeoQuerySpec
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Where the text of a query, an argument or a policy comes from.
