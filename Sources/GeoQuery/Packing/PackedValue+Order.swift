@@ -70,7 +70,8 @@ extension PackedValue {
 
   @inline(__always)
   private func numberOrder(to other: PackedValue) -> Int {
-    if kind == .decimal || other.kind == .decimal { return asDecimal.order(to: other.asDecimal) }
+    if kind == .decimal { return other.order(ofDecimal: decimal) }
+    if other.kind == .decimal { return -order(ofDecimal: other.decimal) }
     switch (integer, other.integer) {
     case (let mine?, let theirs?): return compare(mine, theirs)
     case (let mine?, nil): return compareExactly(mine, other.payload(Double.self))
@@ -82,9 +83,10 @@ extension PackedValue {
     }
   }
 
-  private var asDecimal: Decimal128 {
-    if let integer { return Decimal128(integer) }
-    return kind == .decimal ? decimal : Decimal128(rounding: payload(Double.self))
+  /// How `number` stands to this number.
+  private func order(ofDecimal number: Decimal128) -> Int {
+    kind == .double
+      ? number.order(to: payload(Double.self)) : number.order(to: integer.map { Decimal128($0) } ?? decimal)
   }
 }
 

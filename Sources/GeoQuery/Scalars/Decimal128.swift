@@ -1,7 +1,11 @@
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// An IEEE 754 decimal of up to 34 digits, which Extended JSON writes as `$numberDecimal`.
@@ -30,15 +34,6 @@ public struct Decimal128: Hashable, Sendable, LosslessStringConvertible {
 
   init(_ integer: Int64) {
     self.init(isNegative: integer < 0, coefficient: UInt128(integer.magnitude), exponent: 0)
-  }
-
-  /// The double's exact value, rounded to 34 digits: how MongoDB compares a double with a decimal.
-  init(rounding double: Double) {
-    var text = [CChar](repeating: 0, count: 64)
-    let length = withVaList([double]) { vsnprintf(&text, 64, "%.33e", $0) }
-    // The locale may have put a comma for the point.
-    let digits = text.prefix(Int(length)).map { $0 == 44 ? 46 : UInt8(truncatingIfNeeded: $0) }
-    self = Decimal128(String(decoding: digits, as: UTF8.self)) ?? .nan
   }
 
   private static let nan = Decimal128(bits: 0x1F << 122)
@@ -104,6 +99,31 @@ public struct Decimal128: Hashable, Sendable, LosslessStringConvertible {
     guard sign == other.sign, sign != 0 else { return sign - other.sign }
     if isInfinite || other.isInfinite { return sign * ((isInfinite ? 1 : 0) - (other.isInfinite ? 1 : 0)) }
     return normalized == other.normalized ? 0 : normalized < other.normalized ? -sign : sign
+  }
+
+  /// Negative, zero or positive by exact value, with NaN lowest. No decimal equals the double nearest to 0.1.
+  func order(to double: Double) -> Int {
+    let order = order(to: Self.leadingDigits(of: double, written: Self.maxDigits).0)
+    guard order == 0 else { return order }
+    // A double has at most 767 significant digits.
+    let (truncated, isInexact) = Self.leadingDigits(of: double, written: 767)
+    return !isInexact ? 0 : self.order(to: truncated) == 0 ? -sign : sign
+  }
+
+  /// The first 34 of the `count` digits that `double` rounds to, and whether any other is not 0.
+  private static func leadingDigits(of double: Double, written count: Int) -> (Decimal128, isInexact: Bool) {
+    guard double.isFinite else { return (Decimal128(double.description) ?? .nan, false) }
+    var buffer = [CChar](repeating: 0, count: count + 16)
+    let length = withVaList([Int32(count - 1), abs(double)]) { vsnprintf(&buffer, count + 16, "%.*e", $0) }
+    let halves = buffer.prefix(Int(length)).map(UInt8.init(truncatingIfNeeded:)).split(
+      separator: UInt8(ascii: "e"))
+    // The point is left out, since the locale decides what it is.
+    let digits = halves[0].filter(\.isDigit)
+    let exponent = Int(String(decoding: halves[1], as: UTF8.self)) ?? 0
+    let leading = Decimal128(
+      isNegative: double < 0, coefficient: digits.prefix(maxDigits).reduce(0) { $0 * 10 + UInt128($1 - 48) },
+      exponent: exponent - (maxDigits - 1))
+    return (leading, digits.dropFirst(maxDigits).contains { $0 != UInt8(ascii: "0") })
   }
 
   private var sign: Int { !isInfinite && coefficient == 0 ? 0 : isNegative ? -1 : 1 }
