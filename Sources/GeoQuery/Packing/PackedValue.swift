@@ -1,4 +1,4 @@
-/// A view of one value in packed form. It owns nothing: it is valid while the ``Document`` or
+/// A view of one value in packed form. It owns nothing: it is valid while the document or
 /// ``PackedWriter`` that it came from is alive and unchanged.
 ///
 /// A value is its ``Kind`` in one byte, then its payload. Strings, documents, arrays, binaries and patterns

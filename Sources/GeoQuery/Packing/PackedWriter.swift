@@ -13,15 +13,6 @@ package struct PackedWriter: ~Copyable {
   /// Forgets everything from `offset` on.
   package mutating func rewind(to offset: Int) { buffer.truncate(to: offset) }
 
-  /// The document that was written first.
-  package consuming func finish() -> Document { Document(DocumentStorage(self), offset: 0) }
-
-  /// The documents that start at `offsets`. They share one allocation.
-  package consuming func finish(documentsAt offsets: [Int], origin: DocumentOrigin? = nil) -> [Document] {
-    let storage = DocumentStorage(self, origin: origin)
-    return offsets.map { Document(storage, offset: $0) }
-  }
-
   /// Opens a value that has a length, and returns what ``end(_:)`` needs to close it.
   @inline(__always)
   package mutating func begin(_ kind: PackedValue.Kind) -> Int {
@@ -74,52 +65,5 @@ package struct PackedWriter: ~Copyable {
   mutating func append(_ kind: PackedValue.Kind, _ payload: some BitwiseCopyable) {
     buffer.append(kind.rawValue)
     buffer.append(raw: payload)
-  }
-
-  package mutating func append(_ value: Value) {
-    switch value {
-    case .null: buffer.append(PackedValue.Kind.null.rawValue)
-    case .minKey: buffer.append(PackedValue.Kind.minKey.rawValue)
-    case .maxKey: buffer.append(PackedValue.Kind.maxKey.rawValue)
-    case .bool(let flag): append(.bool, flag)
-    case .int32(let number): append(.int32, number)
-    case .int64(let number): append(.int64, number)
-    case .double(let number): append(.double, number)
-    case .decimal(let number): append(.decimal, number.bits)
-    case .date(let milliseconds): append(.date, milliseconds)
-    case .timestamp(let seconds, let increment): append(.timestamp, UInt64(seconds) << 32 | UInt64(increment))
-    case .string(let text): text.withBytes { append(string: $0) }
-    case .document(let document): document.withPacked { append(packed: $0) }
-    case .array(let elements):
-      let mark = begin(.array)
-      for element in elements { append(element) }
-      end(mark)
-    case .objectID(let id):
-      append(.objectID, id.high.bigEndian)
-      buffer.append(raw: id.low.bigEndian)
-    case .binary(let bytes, let subtype):
-      let mark = begin(.binary)
-      buffer.append(subtype)
-      bytes.withUnsafeBufferPointer { buffer.append($0) }
-      end(mark)
-    case .regularExpression(let pattern, let options):
-      let mark = begin(.pattern)
-      buffer.append(String(String.UnicodeScalarView(options.unicodeScalars.filter { $0 != "\0" }.sorted())))
-      buffer.append(0)
-      buffer.append(pattern)
-      end(mark)
-    }
-  }
-}
-
-/// Owns the bytes of one or many documents. It changes only while uniquely referenced.
-final class DocumentStorage: @unchecked Sendable {
-  @exclusivity(unchecked) var writer: PackedWriter
-
-  let origin: DocumentOrigin?
-
-  init(_ writer: consuming PackedWriter, origin: DocumentOrigin? = nil) {
-    self.writer = writer
-    self.origin = origin
   }
 }

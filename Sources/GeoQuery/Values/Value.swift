@@ -83,7 +83,7 @@ extension Value {
     case .date: self = .date(milliseconds: packed.payload(Int64.self))
     case .string: self = .string(packed.contents.string)
     case .document: self = .document(owner.map { Document($0, packed) } ?? Document(copying: packed))
-    case .array: self = .array(packed.elements.map { Value($0, in: owner) })
+    case .array: self = .array(Self.elements(of: packed, in: owner))
     case .binary: self = .binary(Array(packed.contents.dropFirst()), subtype: packed.contents[0])
     case .objectID:
       let low = (packed.start + 5).load(UInt64.self).bigEndian
@@ -94,6 +94,26 @@ extension Value {
     case .pattern:
       let (source, options) = packed.patternParts
       self = .regularExpression(pattern: source.string, options: options.string)
+    }
+  }
+
+  /// A loop, since arrays that were built by hand may be nested to any depth.
+  private static func elements(of array: PackedValue, in owner: DocumentStorage?) -> [Value] {
+    var outer: [(values: [Value], rest: PackedValue.Elements)] = []
+    var current = (values: [Value](), rest: array.elements)
+    while true {
+      if let element = current.rest.next() {
+        if element.kind == .array {
+          outer.append(exchange(&current, with: ([], element.elements)))
+        } else {
+          current.values.append(Value(element, in: owner))
+        }
+      } else if let parent = outer.popLast() {
+        let finished = exchange(&current, with: parent).values
+        current.values.append(.array(finished))
+      } else {
+        return current.values
+      }
     }
   }
 
