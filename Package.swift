@@ -60,6 +60,8 @@ let package = Package(
 
     .target(name: "TestSupport", path: "Tests/Support"),
     .testTarget(name: "GeoQueryTests", dependencies: ["GeoQuery"]),
+    .testTarget(
+      name: "GeoQueryEngineTests", dependencies: ["GeoQueryFiles", "GeoQueryMongo", "GeoQuerySpec"]),
     .testTarget(name: "GeoQueryFilesTests", dependencies: ["GeoQueryFiles"]),
     .testTarget(
       name: "GeoQueryGatewayTests",

@@ -1,7 +1,11 @@
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 // A closed pipe then comes back from `write` as an error, so clean-up still runs.

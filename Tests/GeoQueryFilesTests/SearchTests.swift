@@ -97,8 +97,8 @@ struct SearchTests {
 
   @Test func `two fields that are as likely are not chosen between`() throws {
     #expect(
-      try failure { try DataFile(#"{"from":[1.5,2],"to":[3.5,4]}"#).locationField() }.hint
-        == "name one with --field")
+      try failure { try DataFile(#"{"from":[1.5,2],"to":[3.5,4]}"#).locationField() }.remedies
+        == [.locationField])
   }
 
   @Test func `the check refuses just the locations that MongoDB was recorded to refuse`() throws {

@@ -18,6 +18,8 @@ public struct Policy: Hashable, Sendable {
   /// Whether a client may read the field at `path`.
   package func allows(_ path: FieldPath) -> Bool { fields?.allows(path) ?? true }
 
+  package var hidesFields: Bool { fields != nil }
+
   /// Whether any document or field is out of a client's sight.
   package var hidesData: Bool { fields != nil || !requirements.isEmpty }
 }

@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// The meridians and parallels of a view, at round intervals, with their labels.

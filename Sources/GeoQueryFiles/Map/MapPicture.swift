@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// The layers of a map, and the SVG that shows them above a key and a scale bar.

@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Turns lines and rings on the Earth into paths of pixels, true to their edges and cut to the view.

@@ -47,9 +47,9 @@ extension Search {
     case .csv: return CSVWriter(output: output)
     case .table: return TableWriter(output: output)
     case .svg:
-      if let field = locationField, query.hides(field) {
+      if locationField.map(query.hides) ?? (!surroundings.isEmpty && query.policy?.hidesFields == true) {
         throw QueryError(
-          .forbidden, "a map needs \(field.text.quoted), which is hidden (policy rule 'fields')")
+          .forbidden, "a map needs a location, and no allowed field holds one (policy rule 'fields')")
       }
       var located: [(DataFile, FieldPath)] = []
       // A policy may hide the other documents, or where they are.
