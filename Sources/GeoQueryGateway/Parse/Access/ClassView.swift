@@ -1,0 +1,95 @@
+import GeoQuery
+
+/// The fields of a class as one caller sees them.
+struct ClassView {
+  let parseClass: ParseClass
+  private let caller: ParseCaller
+  /// The fields that the caller may neither test nor sort by, since some objects hide them.
+  private let protected: Set<String>
+  /// Whether the objects stand in for pointers, where only master sees a user's logins.
+  private let isIncluded: Bool
+  /// Writes an object that gives the caller no special standing.
+  var writer: ParseObjectWriter
+
+  /// What no reply shows of a user. Old servers and exports have these beside `_hashed_password`.
+  private static let userSecrets: Set = ["password", "bcryptPassword", "sessionToken"]
+
+  init(_ parseClass: ParseClass, for caller: ParseCaller, fileURLPrefix: String, isIncluded: Bool = false) {
+    self.parseClass = parseClass
+    self.caller = caller
+    self.isIncluded = isIncluded
+    let hidden = Self.fields(of: parseClass, hiddenFrom: caller, pointingFields: [])
+    protected = caller.isMaster ? [] : hidden
+    writer = ParseObjectWriter(schema: parseClass.schema)
+    if !hidden.isEmpty { writer.hidden = NameSet(hidden) }
+    writer.fileURLPrefix = fileURLPrefix
+  }
+
+  private static func fields(
+    of parseClass: ParseClass, hiddenFrom caller: ParseCaller, pointingFields: [String]
+  )
+    -> Set<String>
+  {
+    let secrets = parseClass.name == "_User" ? userSecrets.union(caller.isMaster ? [] : ["authData"]) : []
+    guard !caller.isMaster, let permissions = parseClass.permissions else { return secrets }
+    return permissions.fields(hiddenFrom: caller, pointingFields: pointingFields).union(secrets)
+  }
+
+  /// Fails if a constraint or an order on `key`, which may be dotted, would tell of a protected field.
+  func checkUse(ofKey key: Bytes) throws(ParseFailure) {
+    guard !protected.isEmpty else { return }
+    let root = String(decoding: key.prefix { $0 != UInt8(ascii: ".") }, as: UTF8.self)
+    guard protected.contains(root) || protected.contains(ParseSchema.restName(ofStored: root)) else { return }
+    throw refusal(toUse: root)
+  }
+
+  func refusal(toUse field: String) -> ParseFailure {
+    ParseFailure(
+      .operationForbidden, "This user is not allowed to query \(field) on class \(parseClass.name)")
+  }
+
+  /// Whether `object` is the caller's own `_User`.
+  func isCaller(_ object: Document) -> Bool {
+    caller.userID != nil && parseClass.name == "_User" && object.parseID == caller.userID
+  }
+
+  /// Calls `body` with the writer for `object`, which hides less if it is the caller or points to them.
+  func withWriter<Output>(for object: Document, _ body: (ParseObjectWriter) throws -> Output) rethrows
+    -> Output
+  {
+    guard let hidden = fields(hiddenIn: object) else { return try body(writer) }
+    var own = writer
+    own.hidden = NameSet(hidden)
+    return try body(own)
+  }
+
+  func write(_ object: Document, to text: inout ByteBuffer, including inclusion: (any ParseInclusion)? = nil)
+  {
+    withWriter(for: object) { writer in
+      object.withPacked { writer.write($0, to: &text, including: inclusion) }
+    }
+  }
+
+  /// `nil` if they are the same as in any other object.
+  private func fields(hiddenIn object: Document) -> Set<String>? {
+    guard caller.userID != nil else { return nil }
+    if isCaller(object) { return Self.userSecrets.union(isIncluded ? ["authData"] : []) }
+    guard !parseClass.userFields.isEmpty, let user = caller.pointer else { return nil }
+    let pointing = parseClass.userFields.filter { field in
+      object["_p_" + field] == user.stored
+        || object[field]?.arrayValue?.contains { ParsePointer(rest: $0) == user } == true
+    }
+    return pointing.isEmpty ? nil : Self.fields(of: parseClass, hiddenFrom: caller, pointingFields: pointing)
+  }
+}
+
+extension ParsePointer {
+  /// Reads `{"__type": "Pointer", "className": …, "objectId": …}`.
+  init?(rest value: Value) {
+    let pointer = value.documentValue?.withPacked {
+      $0["__type"]?.equals(literal: "Pointer") == true ? try? ParsePointer($0) : nil
+    }
+    guard let pointer else { return nil }
+    self = pointer
+  }
+}

@@ -1,0 +1,97 @@
+import GeoQuery
+
+/// A class of the app, with its schema and permissions read once.
+final class ParseClass: Sendable {
+  let name: String
+  let schema: ParseSchema
+  /// `nil` if they cannot be understood, which closes the class to all but master.
+  let permissions: ClassPermissions?
+  let userFields: [String]
+
+  /// The classes that only master reads.
+  static let masterOnly: Set = [
+    "_PushStatus", "_JobStatus", "_JobSchedule", "_Hooks", "_GlobalConfig", "_Idempotency", "_GraphQLConfig",
+    "_Audience",
+  ]
+
+  init(_ name: String, schema: ParseSchema, permissions written: Value?, options: Gateway.Options) {
+    var (schema, permissions) = (schema, ClassPermissions(written))
+    for (field, type) in Self.builtInFields(of: name) { schema.declare(field, as: type) }
+    permissions?.protectedFields.merge(options.protectedFields[name] ?? [:], uniquingKeysWith: +)
+    if name == "_User" { permissions?.protectedFields["*", default: []].append("email") }
+    self.name = name
+    self.schema = schema
+    self.permissions = permissions
+    userFields = permissions?.userFields ?? []
+  }
+
+  private static func builtInFields(of className: String) -> [(String, ParseFieldType)] {
+    let common: [(String, ParseFieldType)] = [
+      ("objectId", .string), ("createdAt", .date), ("updatedAt", .date),
+    ]
+    switch className {
+    case "_Session": return common + [("user", .pointer(targetClass: "_User")), ("sessionToken", .string)]
+    case "_Role":
+      return common + [
+        ("users", .relation(targetClass: "_User")), ("roles", .relation(targetClass: "_Role")),
+      ]
+    default: return common
+    }
+  }
+
+  /// The collection that holds the rows of the relation `key`.
+  func joinTable(of key: String) -> String { "_Join:\(key):\(name)" }
+
+  /// Fails unless `caller` may read the class at all. `isByID` is for a get or an include.
+  func admit(_ caller: ParseCaller, isByID: Bool) throws(ParseFailure) {
+    if caller.isMaster { return }
+    guard !Self.masterOnly.contains(name), name != "_Installation" || isByID else {
+      throw ParseFailure(.operationForbidden, "only the master key may search the class \(name.quoted)")
+    }
+    guard permissions != nil else { throw inapplicablePermissions }
+    if name == "_Session", caller.userID == nil { throw .badToken }
+  }
+
+  /// The policy that keeps `caller` to the objects that they may read, or `.nothing`.
+  ///
+  /// - Throws: code 101 or 119 if the class-level permissions refuse the operation.
+  func reach(of caller: ParseCaller, in operation: ClassPermissions.Operation) throws -> Reach {
+    guard var policy = caller.acl else { return .objects(nil) }
+    switch permissions?.verdict(on: operation, by: caller) ?? .refused {
+    case .allowed: break
+    case .needsUser: throw ParseFailure(.objectNotFound, "Permission denied, user needs to be authenticated.")
+    case .refused:
+      throw ParseFailure(.operationForbidden, "Permission denied for action \(operation) on class \(name).")
+    case .pointedTo(let fields):
+      guard let user = caller.pointer else {
+        if operation == .get { throw ParseFailure.notFound }
+        return .nothing
+      }
+      let tests = try fields.map { try Value.document(test(that: $0, pointsTo: user)) }
+      policy = policy.combined(with: try Policy(require: ["$or": .array(tests)]))
+    }
+    if name == "_Session" {
+      guard let user = caller.pointer else { return .nothing }
+      policy = policy.combined(with: try Policy(require: ["_p_user": user.stored]))
+    }
+    return .objects(policy)
+  }
+
+  enum Reach {
+    case nothing
+    /// The objects that the policy lets through, or all.
+    case objects(Policy?)
+  }
+
+  private func test(that field: String, pointsTo user: ParsePointer) throws(ParseFailure) -> Document {
+    switch schema.type(of: field) {
+    case .pointer: return ["_p_" + field: user.stored]
+    case .array, .object: return [field: user.parseValue]
+    default: throw inapplicablePermissions
+    }
+  }
+
+  private var inapplicablePermissions: ParseFailure {
+    ParseFailure(.operationForbidden, "the class \(name.quoted) has a permission that cannot be applied")
+  }
+}
