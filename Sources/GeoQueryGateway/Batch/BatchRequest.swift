@@ -4,18 +4,24 @@ import GeoQuery
 struct BatchRequest {
   enum Operation {
     case translate(Dialect)
-    case find, ids, count
+    case load, find, ids, count, request
   }
 
-  private static let operations = ["translate", "load", "find", "ids", "count"]
-  private static let keys = ["op", "query", "to", "data", "indexes", "policy", "rename", "id"]
+  private static let operations = ["translate", "load", "find", "ids", "count", "request"]
+  private static let keys = [
+    "op", "query", "to", "data", "indexes", "policy", "rename", "collection", "request", "id",
+  ]
+  /// A document takes 16 bytes of memory beside its fields, however little text it has.
+  private static var maxLoadedDocuments: Int { 8_000_000 }
 
-  /// `nil` for `load`.
-  private(set) var operation: Operation?
+  private(set) var operation = Operation.load
+  private(set) var collection: String?
+  private let message: Document
   private var query: Value?
-  private var data: Value?
   private var policy: Value?
   private var rename: Value?
+  private var restRequest: Value?
+  private var hasData = false
 
   /// The object on a line. Only a `load` may be past the limits, which then hold for each of its documents.
   static func message(in line: Bytes) throws(QueryError) -> Document {
@@ -33,14 +39,16 @@ struct BatchRequest {
   }
 
   init(_ message: Document) throws(QueryError) {
-    defer { withExtendedLifetime(message) {} }
-    var (name, target): (PackedValue?, Value?)
+    self.message = message
+    var (name, target, collection): (PackedValue?, Value?, Value?)
     for (key, value) in message.packed.fields {
       switch key {
       case "op" where name == nil: name = value
       case "query" where query == nil: query = message.value(of: value)
       case "to" where target == nil: target = message.value(of: value)
-      case "data" where data == nil: data = message.value(of: value)
+      case "data" where !hasData: hasData = true
+      case "collection" where collection == nil: collection = message.value(of: value)
+      case "request" where restRequest == nil: restRequest = message.value(of: value)
       case "policy" where policy == nil: policy = message.value(of: value)
       case "rename" where rename == nil: rename = message.value(of: value)
       case "id", "indexes": break
@@ -56,20 +64,40 @@ struct BatchRequest {
     case "find": operation = .find
     case "count": operation = .count
     case "translate": operation = .translate(try Self.dialect(target))
-    case "load": operation = nil
+    case "load": operation = .load
+    case "request": operation = .request
     default:
       let word = name.contents.string
       throw QueryError(
         .invalidQuery, "unknown op \(word.quoted)", hint: word.suggestion(among: Self.operations))
     }
+    guard let collection, collection != .null else { return }
+    guard let name = collection.stringValue else {
+      throw QueryError(.invalidQuery, "\"collection\" must be a name, not \(collection.typeDescription)")
+    }
+    self.collection = name
   }
 
-  /// What to ask the engine.
-  func request(for result: QueryRequest.Result = .documents) throws(QueryError) -> QueryRequest {
-    guard data == nil else {
+  /// What to ask the engine. A query `{"url": …}` is on the collection of its path, unless the request names one.
+  func request(for result: QueryRequest.Result, in database: QueryDatabase) throws(QueryError) -> QueryRequest
+  {
+    guard !hasData else {
       throw QueryError(.invalidQuery, "only load takes \"data\"", hint: "send a load first")
     }
-    var request = QueryRequest(document: try Self.object(query, "query"))
+    guard restRequest == nil else { throw QueryError(.invalidQuery, "only the op request takes \"request\"") }
+    let document = try Self.object(query, "query")
+    var request = QueryRequest(document: document, collection: collection)
+    if document.withPacked({ $0["url"] != nil }) {
+      guard let url = document["url"]?.stringValue, document.count == 1 else {
+        throw QueryError(.invalidQuery, "a query with \"url\" has text under it, and no other key")
+      }
+      request.source = .document(try Query.document(url: url))
+      // Data that has no name answers for whichever class the URL names.
+      if collection == nil, let name = try Query.collection(inURL: url) {
+        let (named, unnamed) = (try database.collection(named: name), try database.collection(named: nil))
+        if named != nil || unnamed == nil { request.collection = name }
+      }
+    }
     request.result = result
     if let names = try Self.optionalObject(rename, "rename") {
       request.renamings = try names.map(Self.renaming)
@@ -78,18 +106,36 @@ struct BatchRequest {
     return request
   }
 
-  /// What a `load` brings.
+  /// What to ask the gateway.
+  func gatewayRequest() throws(QueryError) -> Gateway.Request {
+    guard !hasData, query == nil, policy == nil, rename == nil, collection == nil else {
+      throw QueryError(.invalidQuery, "the op request takes only \"request\" and \"id\"")
+    }
+    return try Gateway.Request(document: Self.object(restRequest, "request"))
+  }
+
+  /// What a `load` brings. The documents share the line's storage.
   func documents() throws(QueryError) -> [Document] {
-    guard let items = data?.arrayValue else {
+    defer { withExtendedLifetime(message) {} }
+    guard let items = message.packed["data"], items.kind == .array else {
       throw QueryError(.invalidData, "load needs \"data\", a list of documents")
     }
-    return try items.enumerated().map { offset, item throws(QueryError) in
-      guard let document = item.documentValue else {
-        throw QueryError(
-          .invalidData, "item \(offset + 1) of \"data\" is \(item.typeDescription), not a document")
-      }
-      return document
+    let count = items.childCount
+    guard count <= Self.maxLoadedDocuments else {
+      throw QueryError(
+        .limit, "a load has at most \(Self.maxLoadedDocuments) documents, not \(count)",
+        hint: "name the data as a file when starting batch")
     }
+    var documents: [Document] = []
+    documents.reserveCapacity(count)
+    for item in items.elements {
+      guard item.kind == .document, let document = message.value(of: item).documentValue else {
+        throw QueryError(
+          .invalidData, "item \(documents.count + 1) of \"data\" is \(item.typeDescription), not a document")
+      }
+      documents.append(document)
+    }
+    return documents
   }
 
   private static func renaming(_ old: String, _ new: Value) throws(QueryError) -> (old: String, new: String) {

@@ -6,13 +6,35 @@ package struct BatchSession: ~Copyable {
   private static let flushThreshold = 1 << 18
 
   private var engine: QueryEngine
+  private let options: Gateway.Options
+  private let timeLimit: Duration?
+  private let unnamedSchema: ParseSchema?
+  /// Made when a request first needs them, and again after a `load`.
+  private var gateway: Gateway?
+  private var classes: (catalog: ParseCatalog, database: AppDatabase)?
   private var replies = ByteBuffer(capacity: 1 << 16)
 
   /// - Parameters:
-  ///   - collection: The documents to start with.
-  ///   - policy: Holds for every request, under any that a request brings.
+  ///   - database: The collections to start with.
+  ///   - options: Those of the op `request`, which needs an application id. Their policy holds for the other ops
+  ///     too, under any that a request brings, and their classes type Parse queries.
+  ///   - unnamedSchema: The class of the collection that has no name.
+  ///   - timeLimit: The longest that a query may take.
+  package init(
+    _ database: QueryDatabase, options: Gateway.Options, unnamedSchema: ParseSchema? = nil,
+    timeLimit: Duration? = nil
+  ) {
+    engine = QueryEngine(database, policy: options.policy)
+    self.options = options
+    self.unnamedSchema = unnamedSchema
+    self.timeLimit = timeLimit
+  }
+
+  /// A session on one collection, with no app.
   package init(collection: LocalCollection = LocalCollection([]), policy: Policy? = nil) {
-    engine = QueryEngine(QueryDatabase(collection), policy: policy)
+    var options = Gateway.Options(applicationID: "")
+    options.policy = policy
+    self.init(QueryDatabase(collection), options: options)
   }
 
   /// Answers every line until the input ends. A bad line gets an error reply, and the session goes on.
@@ -73,17 +95,21 @@ package struct BatchSession: ~Copyable {
   /// Writes the object under `ok`, and returns the warnings that go beside it.
   private mutating func perform(_ request: BatchRequest) throws(QueryError) -> [QueryWarning] {
     switch request.operation {
-    case nil:
+    case .request:
+      try appendResponse(to: request.gatewayRequest())
+      return []
+    case .load:
       let documents = try request.documents()
-      engine.database.setCollection(LocalCollection(documents), named: nil)
+      engine.database.setCollection(LocalCollection(documents), named: request.collection)
+      (gateway, classes) = (nil, nil)
       replies.append(#"{"count":\#(documents.count)}"#)
       return []
     case .translate(let dialect):
-      let query = try engine.resolve(request.request())
+      let query = try engine.resolve(prepare(request, for: .documents))
       try query.document(in: dialect).withPacked { replies.appendJSON($0) }
       return query.warnings
     case .ids:
-      let search = try engine.search(for: request.request(for: .ids))
+      let search = try engine.search(for: prepare(request, for: .ids))
       replies.append(literal: #"{"ids":["#)
       let reply = try search.forEachID { id in
         replies.appendJSON(id)
@@ -91,9 +117,9 @@ package struct BatchSession: ~Copyable {
       }
       replies.closeList(with: "]")
       return finish(reply, totalLabel: "")
-    case .count: return finish(try engine.reply(to: request.request(for: .count)), totalLabel: #"{"count":"#)
+    case .count: return finish(try engine.reply(to: prepare(request, for: .count)), totalLabel: #"{"count":"#)
     case .find:
-      let reply = try engine.reply(to: request.request())
+      let reply = try engine.reply(to: prepare(request, for: .documents))
       replies.append(literal: #"{"documents":["#)
       for match in reply.matches {
         match.document.withPacked { replies.appendJSON($0) }
@@ -102,6 +128,44 @@ package struct BatchSession: ~Copyable {
       replies.closeList(with: "]")
       return finish(reply, totalLabel: #","count":"#)
     }
+  }
+
+  /// The engine's request. A Parse query is read with its class's schema, if that is defined.
+  private mutating func prepare(_ line: BatchRequest, for result: QueryRequest.Result) throws(QueryError)
+    -> QueryRequest
+  {
+    var request = try line.request(for: result, in: engine.database)
+    request.timeLimit = timeLimit
+    guard request.collection != nil || unnamedSchema != nil, case .document(let document) = request.source,
+      let parse = document["parse"]?.documentValue, document.count == 1,
+      let schema = try definedSchema(of: request.collection)
+    else { return request }
+    request.source = .query(try Query(ParseQuery(document: parse), schema: schema))
+    return request
+  }
+
+  private mutating func definedSchema(of collection: String?) throws(QueryError) -> ParseSchema? {
+    guard let collection else { return unnamedSchema }
+    let (catalog, database) = classes ?? (ParseCatalog(options), AppDatabase(engine.database))
+    classes = (catalog, database)
+    return try catalog.definedSchema(of: collection, in: Store(database: database, budget: Budget(timeLimit)))
+  }
+
+  private mutating func appendResponse(to request: Gateway.Request) throws(QueryError) {
+    guard !options.applicationID.isEmpty else {
+      throw QueryError(
+        .invalidQuery, "the op request needs an application id", hint: "give one when starting batch")
+    }
+    let gateway = gateway ?? Gateway(engine.database, options: options)
+    self.gateway = gateway
+    let response = gateway.blockingResponse(to: request)
+    replies.append(#"{"status":\#(response.status),"body":"#)
+    response.body.withUnsafeBufferPointer { replies.append($0) }
+    if let failure = response.failure {
+      replies.append(literal: #","failure":"#)
+      failure.explanation.withBytes { replies.appendJSON(string: $0) }
+    }
+    replies.append(UInt8(ascii: "}"))
   }
 
   private mutating func finish(_ reply: QueryReply, totalLabel: StaticString) -> [QueryWarning] {

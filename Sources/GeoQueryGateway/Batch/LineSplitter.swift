@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Cuts input into lines. A line past the limit is refused as soon as that is plain, and is not kept.
