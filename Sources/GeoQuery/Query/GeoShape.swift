@@ -12,8 +12,6 @@
   case geometry(Geometry)
 
   package static func requirePolygon(pointCount: Int) throws(QueryError) {
-    guard pointCount >= 3 else {
-      throw QueryError(.invalidGeometry, "a polygon needs at least three points, not \(pointCount)")
-    }
+    try FlatPolygon.requireEnoughPoints(pointCount)
   }
 }

@@ -26,27 +26,3 @@ extension OwnedValue: Hashable {
     }
   }
 }
-
-/// Values sorted in MongoDB's order, for a binary search.
-struct SortedValues: @unchecked Sendable {
-  private let owner: OwnedValue
-  private let values: [PackedValue]
-
-  init(_ values: [Value]) {
-    owner = OwnedValue(.array(values))
-    self.values = owner.packed.elements.sorted { $0.order(to: $1) < 0 }
-  }
-
-  var containsNull: Bool { values.contains { $0.kind == .null } }
-
-  func contains(_ value: PackedValue) -> Bool {
-    var (low, high) = (0, values.count)
-    while low < high {
-      let middle = (low + high) / 2
-      let order = value.order(to: values[middle])
-      if order == 0 { return true }
-      if order < 0 { high = middle } else { low = middle + 1 }
-    }
-    return false
-  }
-}

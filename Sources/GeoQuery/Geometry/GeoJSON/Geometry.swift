@@ -12,11 +12,17 @@ public struct Geometry: Sendable {
   /// The number of positions as written.
   package let vertexCount: Int
 
+  /// Told the number of vertices of each geometry that is made, before its rings are checked.
+  @TaskLocal static var checkSize: (@Sendable (Int) throws(QueryError) -> Void)?
+
   /// Checks and indexes a geometry. A Feature is not one: pass its `geometry`.
   ///
   /// - Throws: `invalid-geometry`, naming the position, vertex or edges at fault.
   public init(geoJSON: Document) throws(QueryError) {
-    let source = try geoJSON.withPacked(GeoJSONReader.init)
+    let source = try geoJSON.withPacked(GeoJSONReader.init(_:))
+    try Self.checkSize?(
+      source.points.count + source.lines.joined().count
+        + source.polygons.joined().reduce(0) { $0 + $1.count - 1 })
     self.geoJSON = geoJSON
     figure = try SphericalShapeBuilder.figure(from: source)
     hasStrictWinding = source.hasStrictWinding
@@ -51,7 +57,7 @@ public struct Geometry: Sendable {
   /// Each polygon's closed rings, the outer one first.
   package var polygons: [[[PlanarPoint]]] { source?.polygons ?? [] }
 
-  private var source: GeoJSONReader? { try? geoJSON.withPacked(GeoJSONReader.init) }
+  private var source: GeoJSONReader? { try? geoJSON.withPacked(GeoJSONReader.init(_:)) }
 
   /// Whether an outer ring, drawn on a flat map, winds anticlockwise round an area over 180° wide, and yet
   /// selects its other side.
