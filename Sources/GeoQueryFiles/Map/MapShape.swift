@@ -35,33 +35,17 @@ struct MapShape: Sendable {
   mutating func add(_ value: PackedValue, levels: Int = 3) {
     if let point = PlanarPoint(pair: value, allowingMore: true) {
       if point.isOnEarth { points.append(point) }
-    } else if let parts = value.kind == .array ? value : value["geometries"], parts.kind == .array, levels > 0
-    {
-      for part in parts.elements { add(part, levels: levels - 1) }
-    } else if value.isGeoJSON, let type = value["type"], let coordinates = value["coordinates"] {
-      add(coordinates, ofType: type.contents)
-    }
-  }
-
-  private mutating func add(_ coordinates: PackedValue, ofType type: Bytes) {
-    func list<Item>(_ value: PackedValue, of item: (PackedValue) -> Item?) -> [Item] {
-      value.kind == .array ? value.elements.compactMap(item) : []
-    }
-    // Outlines often overshoot the antimeridian by a rounding error.
-    func point(_ value: PackedValue) -> PlanarPoint? {
-      PlanarPoint(pair: value, allowingMore: true).flatMap {
-        abs($0.x) <= 360 && abs($0.y) <= 90.001 ? $0.withinPoles : nil
+    } else if value.kind == .array, levels > 0 {
+      for part in value.elements { add(part, levels: levels - 1) }
+    } else if value.isGeoJSON {
+      // Outlines often overshoot the antimeridian by a rounding error.
+      func drawn(_ line: [PlanarPoint]) -> [PlanarPoint] {
+        line.filter { abs($0.x) <= 360 && abs($0.y) <= 90.001 }.map(\.withinPoles)
       }
-    }
-    func line(_ value: PackedValue) -> [PlanarPoint] { list(value, of: point) }
-    switch type {
-    case "Point": if let point = point(coordinates), point.isOnEarth { points.append(point) }
-    case "MultiPoint": points += line(coordinates)
-    case "LineString": lines.append(line(coordinates))
-    case "MultiLineString": lines += list(coordinates, of: line)
-    case "Polygon": polygons.append(list(coordinates, of: line))
-    case "MultiPolygon": polygons += list(coordinates) { list($0, of: line) }
-    default: break
+      let geometry = GeoJSONReader(drawing: value)
+      points += drawn(geometry.points)
+      lines += geometry.lines.map(drawn)
+      polygons += geometry.polygons.map { $0.map(drawn) }
     }
   }
 }
@@ -137,7 +121,7 @@ extension PlanarPoint {
 
 extension [PlanarPoint] {
   /// The area of a ring's smaller side on the unit sphere, negative if that side is to its right.
-  fileprivate var sphericalArea: Double {
+  var sphericalArea: Double {
     guard let origin = first.map(Vector.init) else { return 0 }
     let area = zip(dropFirst(), dropFirst(2)).reduce(0.0) { area, edge in
       let (a, b) = (Vector(edge.0), Vector(edge.1))

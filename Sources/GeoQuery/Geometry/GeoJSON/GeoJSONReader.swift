@@ -1,15 +1,24 @@
 /// Reads a GeoJSON geometry into positions, refusing the structures and coordinates that MongoDB refuses.
 ///
 /// Whether the positions make valid lines and rings is for ``SphericalShapeBuilder`` to say.
-struct GeoJSONReader {
-  private(set) var points: [PlanarPoint] = []
-  private(set) var lines: [[PlanarPoint]] = []
-  private(set) var polygons: [[[PlanarPoint]]] = []
+package struct GeoJSONReader {
+  package private(set) var points: [PlanarPoint] = []
+  package private(set) var lines: [[PlanarPoint]] = []
+  package private(set) var polygons: [[[PlanarPoint]]] = []
   private(set) var hasStrictWinding = false
+  private var isForDrawing = false
 
   private static var strictWinding: StaticString { "urn:x-mongodb:crs:strictwinding:EPSG:4326" }
 
-  init(_ geometry: PackedValue) throws(QueryError) {
+  init(_ geometry: PackedValue) throws(QueryError) { try read(geometry) }
+
+  /// Reads what can be drawn of a geometry that may be broken. Positions out of range are kept.
+  package init(drawing geometry: PackedValue) {
+    isForDrawing = true
+    try? read(geometry)
+  }
+
+  private mutating func read(_ geometry: PackedValue) throws(QueryError) {
     guard geometry["type"]?.equals(literal: "GeometryCollection") == true else {
       try add(geometry, allowingStrictWinding: true)
       return
@@ -30,15 +39,16 @@ struct GeoJSONReader {
     let coordinates = geometry["coordinates"]
     switch type.contents {
     case "Point": points.append(try Self.point(of: geometry))
-    case "MultiPoint": points += try Self.positions(coordinates)
-    case "LineString": lines.append(try Self.positions(coordinates))
+    case "MultiPoint": points += try positions(coordinates)
+    case "LineString": lines.append(try positions(coordinates))
     case "MultiLineString":
-      for line in try Self.list(coordinates, of: "lines") { lines.append(try Self.positions(line)) }
-    case "Polygon": polygons.append(try Self.rings(coordinates))
+      for line in try Self.list(coordinates, of: "lines") { lines.append(try positions(line)) }
+    case "Polygon": polygons.append(try rings(coordinates))
     case "MultiPolygon":
-      for polygon in try Self.list(coordinates, of: "polygons") { polygons.append(try Self.rings(polygon)) }
+      for polygon in try Self.list(coordinates, of: "polygons") { polygons.append(try rings(polygon)) }
     default: throw Self.unknownType(type.contents.string)
     }
+    guard !isForDrawing else { return }
     hasStrictWinding = try Self.hasStrictWinding(
       geometry, isAllowed: allowingStrictWinding && type.equals(literal: "Polygon"))
     guard !hasStrictWinding || polygons[0].count == 1 else {
@@ -66,14 +76,15 @@ struct GeoJSONReader {
     return value.elements
   }
 
-  private static func rings(_ value: PackedValue?) throws(QueryError) -> [[PlanarPoint]] {
-    try list(value, of: "rings").map(positions)
+  private func rings(_ value: PackedValue?) throws(QueryError) -> [[PlanarPoint]] {
+    try Self.list(value, of: "rings").map(positions)
   }
 
-  private static func positions(_ value: PackedValue?) throws(QueryError) -> [PlanarPoint] {
-    let elements = try list(value, of: "positions")
+  private func positions(_ value: PackedValue?) throws(QueryError) -> [PlanarPoint] {
+    let elements = try Self.list(value, of: "positions")
     var positions: [PlanarPoint] = []
     positions.reserveCapacity((elements.end - elements.cursor) / 23)  // The size of a pair of doubles.
+    guard !isForDrawing else { return elements.compactMap { PlanarPoint(pair: $0, allowingMore: true) } }
     for element in elements {
       guard element.kind == .array, let position = PlanarPoint(pair: element, allowingMore: true) else {
         let found = Value(copying: element).json.abbreviated
