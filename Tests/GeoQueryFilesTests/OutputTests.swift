@@ -114,3 +114,36 @@ struct OutputTests {
     #endif
   }
 }
+
+extension OutputTests {
+  @Test(arguments: [
+    (
+      "[[[0,0],[0,4],[4,0],[0,0]],[[1,1],[2,1],[1,2],[1,1]]]",
+      "[[[0,0],[4,0],[0,4],[0,0]],[[1,1],[1,2],[2,1],[1,1]]]"
+    ),
+    ("[[[0,0,7],[4,0,7],[0,4,7],[0,0,7]]]", "[[[0,0,7],[4,0,7],[0,4,7],[0,0,7]]]"),
+    ("[[[179,0],[179,2],[-179,0],[179,0]]]", "[[[179,0],[-179,0],[179,2],[179,0]]]"),
+  ])
+  func `GeoJSON winds outer rings anticlockwise and holes clockwise`(stored: String, written: String) throws {
+    let polygon = try DataFile(#"{"g":{"type":"Polygon","coordinates":\#(stored)}}"#)
+    #expect(try polygon.output(.geojson).contains(#""coordinates":\#(written)}"#))
+    let several = try DataFile(#"{"g":{"type":"MultiPolygon","coordinates":[\#(stored)]}}"#)
+    #expect(try several.output(.geojson).contains(#""coordinates":[\#(written)]}"#))
+  }
+
+  @Test func `CSV can hold text exactly`() throws {
+    var options = OutputOptions()
+    (options.format, options.keepsTextExact) = (.csv, true)
+    let output = Output(descriptor: nil)
+    _ = try DataFile(#"{"=k":"+1 555","b":"-x,y"}"#).search(Query()).write(to: output, options: options)
+    #expect(output.text == "=k,b\n+1 555,\"-x,y\"\n")
+  }
+
+  @Test func `Parse output reads back as the same documents`() throws {
+    let export = try DataFile(path: samplePath("inputs/parse-rest.json"))
+    #expect(
+      try DataFile(export.output(.parse)).documents().map(\.keys).map(Set.init)
+        == export.documents().map(\.keys).map(Set.init))
+    #expect(try export.output(.parse).contains(#""__type":"GeoPoint""#))
+  }
+}

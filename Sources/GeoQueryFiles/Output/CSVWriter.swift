@@ -5,16 +5,21 @@ final class CSVWriter: ResultWriter {
   private let output: Output
   private var rows = RowSpool()
 
-  init(output: Output) { self.output = output }
+  /// Whether text that a spreadsheet would run gets an apostrophe in front.
+  private let guardsFormulas: Bool
+
+  init(output: Output, guardsFormulas: Bool) { (self.output, self.guardsFormulas) = (output, guardsFormulas) }
 
   func write(_ document: Document, location: LocatedResult?) throws {
     var text = ByteBuffer()
     try document.withPacked { packed in
       try rows.add(packed) { value, _, cell in
-        guard value.kind != .string else { return cell.appendCSV(value.contents, isUsersText: true) }
+        guard value.kind != .string else {
+          return cell.appendCSV(value.contents, guardingFormula: guardsFormulas)
+        }
         text.truncate(to: 0)
         text.appendCellText(value)
-        cell.appendCSV(text.bytes, isUsersText: false)
+        cell.appendCSV(text.bytes, guardingFormula: false)
       }
     }
   }
@@ -23,7 +28,7 @@ final class CSVWriter: ResultWriter {
     guard !rows.columns.isEmpty else { return }
     for (index, name) in rows.columns.enumerated() {
       if index > 0 { output.buffer.append(UInt8(ascii: ",")) }
-      name.withUnsafeBufferPointer { output.buffer.appendCSV($0, isUsersText: true) }
+      name.withUnsafeBufferPointer { output.buffer.appendCSV($0, guardingFormula: guardsFormulas) }
     }
     output.buffer.append(UInt8(ascii: "\n"))
     try rows.forEachRow { cells throws(OutputError) in
@@ -40,17 +45,15 @@ final class CSVWriter: ResultWriter {
 }
 
 extension ByteBuffer {
-  /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
-  ///
   /// Semicolons and tabs are quoted too, since a spreadsheet may be set to start a new cell at them.
-  fileprivate mutating func appendCSV(_ text: Bytes, isUsersText: Bool) {
+  fileprivate mutating func appendCSV(_ text: Bytes, guardingFormula: Bool) {
     let needsQuotes =
       text.first == UInt8(ascii: " ") || text.last == UInt8(ascii: " ")
       || text.contains {
         $0 == UInt8(ascii: ",") || $0 == UInt8(ascii: "\"") || $0 == UInt8(ascii: ";") || $0 < 0x20
       }
     if needsQuotes { append(UInt8(ascii: "\"")) }
-    if isUsersText, text.startsLikeFormula { append(UInt8(ascii: "'")) }
+    if guardingFormula, text.startsLikeFormula { append(UInt8(ascii: "'")) }
     var start = 0
     while needsQuotes, let quote = text.offset(of: UInt8(ascii: "\""), from: start) {
       append(text.part(start..<quote + 1))

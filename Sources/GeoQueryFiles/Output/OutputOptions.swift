@@ -2,7 +2,7 @@ import GeoQuery
 
 /// A form in which results are written.
 package enum OutputFormat: String, CaseIterable, Sendable {
-  case jsonl, json, csv, geojson, table, svg
+  case jsonl, json, csv, geojson, table, svg, parse
 }
 
 package struct OutputOptions: Sendable {
@@ -11,6 +11,11 @@ package struct OutputOptions: Sendable {
   package var distanceField: String?
   /// Outlines to draw under a map.
   package var basemap: DataFile?
+
+  /// Whether CSV holds text as it is, for a database, and not made safe for a spreadsheet.
+  package var keepsTextExact = false
+  /// The types of a Parse class's fields, where they are known.
+  package var parseSchema = ParseSchema()
 
   package init() {}
 }

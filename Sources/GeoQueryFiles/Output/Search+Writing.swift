@@ -44,7 +44,8 @@ extension Search {
     case .jsonl: return JSONLinesWriter(output: output)
     case .json: return JSONArrayWriter(output: output)
     case .geojson: return GeoJSONWriter(output: output)
-    case .csv: return CSVWriter(output: output)
+    case .csv: return CSVWriter(output: output, guardsFormulas: !options.keepsTextExact)
+    case .parse: return ParseResultsWriter(output: output, schema: options.parseSchema)
     case .table: return TableWriter(output: output)
     case .svg:
       if locationField.map(query.hides) ?? (!surroundings.isEmpty && query.policy?.hidesFields == true) {
