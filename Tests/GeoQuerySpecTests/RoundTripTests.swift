@@ -10,7 +10,7 @@ import Testing
 
   @Test(arguments: Dialect.allCases)
   func `a translation returns the same documents, or is unsupported`(target: Dialect) throws {
-    var (tried, translated) = (0, 0)
+    var (tried, translated, refused) = (0, 0, 0)
     for seed in 1... {
       var generator = QueryGenerator(seed: UInt64(seed))
       let collection = LocalCollection(try generator.data.documents.map { try stored($0, in: target) })
@@ -19,16 +19,27 @@ import Testing
         guard let query = try? Query(document: written) else { continue }
         tried += 1
         for text in try readings(of: query, in: target) {
-          translated += 1
-          #expect(
-            answer(to: text.query, in: collection) == answer(to: query, in: collection),
-            "\(written.json) became \(text.text)")
+          let (before, after) = (answer(to: query, in: collection), answer(to: text.query, in: collection))
+          let comment: Comment = "\(written.json) became \(text.text)"
+          switch (before, after) {
+          case (.success(let before), .success(let after)):
+            translated += 1
+            #expect(before == after, comment)
+          case (.failure(let before), .failure(let after)):
+            // This shows nothing about the documents, so it is counted apart, and must stay rare.
+            refused += 1
+            #expect(before.code == after.code, comment)
+          default: Issue.record("\(comment), and only one of them ran: \(before), \(after)")
+          }
         }
       }
       if tried >= Self.count { break }
     }
-    print("\(target.name): \(tried) queries gave \(translated) translations")
+    print(
+      "\(target.name): \(tried) queries gave \(translated) translations that ran, and \(refused) that did not"
+    )
     #expect(translated > tried / 2)
+    #expect(refused <= translated / 50)
   }
 
   /// Kinvey cannot store a pattern, which only a pattern of just the same spelling would match.
@@ -54,8 +65,10 @@ import Testing
     return readings
   }
 
-  private func answer(to query: Query, in collection: LocalCollection) -> [Value]? {
-    try? collection.find(query).map(Value.document)
-      + (query.wantsCount ? [Value(collection.count(query))] : [])
+  private func answer(to query: Query, in collection: LocalCollection) -> Result<[Value], QueryError> {
+    Result { () throws(QueryError) in
+      try collection.find(query).map(Value.document)
+        + (query.wantsCount ? [Value(collection.count(query))] : [])
+    }
   }
 }
