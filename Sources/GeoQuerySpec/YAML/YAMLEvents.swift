@@ -82,26 +82,12 @@ struct YAMLEvents: ~Copyable {
       let line = text.prefix(min(state.problem_offset, text.count - 1)).count { $0 == UInt8(ascii: "\n") }
       return YAMLError(message, hint: "save the text as UTF-8, with no control characters", line: line + 1)
     }
+    if let pasted = YAMLError.pastedText(at: Self.mark(state.problem_mark), in: Array(text.dropLast())) {
+      return pasted
+    }
     if let context = state.context {
       message += ", \(String(cString: context)) that starts on line \(state.context_mark.line + 1)"
     }
     return YAMLError(message, line: state.problem_mark.line + 1)
   }
-}
-
-/// Something wrong with a YAML text or with what it says, before the text's name is added.
-struct YAMLError: Error {
-  let error: QueryError
-  let line: Int
-
-  init(_ error: QueryError, line: Int) {
-    self.error = error
-    self.line = line
-  }
-
-  init(_ message: String, hint: String? = nil, line: Int) {
-    self.init(QueryError(.syntax, message, hint: hint), line: line)
-  }
-
-  func located(in name: String) -> QueryError { error.at("\(name):\(line)") }
 }

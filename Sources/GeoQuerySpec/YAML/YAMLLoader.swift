@@ -2,29 +2,40 @@ import GeoQuery
 
 /// Builds the tree of a YAML text without recursion, and stops at the first thing past a limit.
 struct YAMLLoader {
-  /// A node and what it would come to with every alias written out.
-  private struct Measured {
-    var node: YAMLNode
+  /// What a node would come to with every alias written out.
+  private struct Size {
     var nodeCount = 1
     var byteCount = 0
     var depth = 0
-    /// The text of a scalar, in case it is used as a key.
-    var spelling: String?
-    var isMergeKey = false
   }
 
+  /// A list or mapping whose end has not come yet.
+  private struct OpenCollection {
+    let opening: YAMLEvents.Event
+    let isList: Bool
+    var children: [YAMLTree.Index] = []
+    var size = Size(depth: 1)
+    var isAfterMergeKey = false
+  }
+
+  private static let maxNodes = 20_000_000
   private static let maxAliasedNodes = 1_000_000
   /// An Extended JSON wrapper is a scalar, but takes up to two levels while it is open.
   private static let wrapperDepth = 2
 
   private let maxDepth: Int
-  private var open: [(event: YAMLEvents.Event, children: [Measured])] = []
-  private var anchors: [String: Measured] = [:]
+  private let tree = YAMLTree()
+  private var open: [OpenCollection] = []
+  private var anchors: [String: (node: YAMLNode, size: Size)] = [:]
   private var aliased = (nodes: 0, bytes: 0)
   private var root: YAMLNode?
 
-  static func load(_ bytes: [UInt8], maxDepth: Int) throws(YAMLError) -> YAMLNode {
-    guard bytes.count <= Limits.maxBytes else { throw YAMLError(Limits.tooLarge("the YAML"), line: 1) }
+  static func load(_ bytes: [UInt8], maxDepth: Int, maxBytes: Int = Limits.maxBytes) throws(YAMLError)
+    -> YAMLNode
+  {
+    guard bytes.count <= maxBytes else {
+      throw YAMLError(QueryError(.limit, "the YAML is larger than \(maxBytes >> 20) MiB"), line: 1)
+    }
     var loader = YAMLLoader(maxDepth: maxDepth)
     let events = YAMLEvents(bytes)
     while true {
@@ -46,135 +57,115 @@ struct YAMLLoader {
       guard root == nil else {
         throw YAMLError("a second YAML document starts here", hint: "keep one to a file", line: line)
       }
-    case .listStart, .mappingStart:
-      guard open.count < maxDepth + Self.wrapperDepth else { throw tooDeep(line: line) }
-      if let anchor = event.anchor { anchors[anchor] = nil }
-      open.append((event, []))
-    case .collectionEnd:
-      let (opening, children) = open.removeLast()
-      try add(collection(opening, children, closedAt: event.end))
-    case .scalar(let text, let isPlain): try add(scalar(text, isPlain: isPlain, event))
-    case .alias(let name): try add(alias(name, event))
+    case .listStart: try begin(event, isList: true)
+    case .mappingStart: try begin(event, isList: false)
+    case .collectionEnd: try end(open.removeLast(), at: event.end)
+    case .scalar(let text, let isPlain):
+      let node = try scalar(text, isPlain: isPlain, event)
+      try add(node, Size(byteCount: text.utf8.count), anchor: event.anchor)
+    case .alias(let name): try addAlias(name, event)
     }
   }
 
-  private mutating func add(_ item: Measured) throws(YAMLError) {
-    guard item.depth <= maxDepth else { throw tooDeep(line: item.node.line) }
-    if let anchor = item.node.anchor { anchors[anchor] = item }
-    if open.isEmpty { root = item.node } else { open[open.count - 1].children.append(item) }
+  private mutating func add(_ node: YAMLNode, _ size: Size, anchor: String?) throws(YAMLError) {
+    guard size.depth <= maxDepth else { throw tooDeep(line: node.line) }
+    guard tree.records.count <= Self.maxNodes else {
+      throw YAMLError(QueryError(.limit, "the YAML has more than 20,000,000 nodes"), line: node.line)
+    }
+    if let anchor {
+      anchors[anchor] = (node, size)
+      tree.anchors[node.index] = anchor
+    }
+    guard let last = open.indices.last else {
+      root = node
+      return
+    }
+    let isKey = !open[last].isList && open[last].children.count.isMultiple(of: 2)
+    let depth = size.depth + (open[last].isAfterMergeKey ? 0 : 1)
+    open[last].children.append(node.index)
+    open[last].size.nodeCount += size.nodeCount
+    open[last].size.byteCount += size.byteCount
+    open[last].size.depth = max(open[last].size.depth, depth)
+    open[last].isAfterMergeKey = isKey && node.plainText == "<<"
   }
 
   private func tooDeep(line: Int) -> YAMLError {
     YAMLError(QueryError(.limit, "the YAML is nested more than \(maxDepth) levels deep"), line: line)
   }
 
-  private func scalar(_ text: String, isPlain: Bool, _ event: YAMLEvents.Event) throws(YAMLError) -> Measured
+  private func scalar(_ text: String, isPlain: Bool, _ event: YAMLEvents.Event) throws(YAMLError) -> YAMLNode
   {
-    var value = isPlain ? CoreSchema.value(ofPlain: text) : .string(text)
+    var record: YAMLTree.Record
     if let tag = event.tag {
-      guard let tagged = CoreSchema.value(of: text, tag: tag) else {
+      guard let value = CoreSchema.value(of: text, tag: tag) else {
         throw Self.unfit(tag, line: event.start.line + 1)
       }
-      value = tagged
+      record = .init(.tagged, tree.values.store([value]), from: event.start, to: event.end)
+    } else {
+      record = .init(isPlain ? .plain : .quoted, tree.text.store(text.utf8), from: event.start, to: event.end)
     }
-    let node = YAMLNode(
-      content: .scalar(value), start: event.start, end: event.end, isBlock: event.isBlock,
-      anchor: event.anchor)
-    return Measured(
-      node: node, byteCount: text.utf8.count, spelling: text, isMergeKey: isPlain && text == "<<")
+    record.isBlock = event.isBlock
+    return tree.add(record)
   }
 
-  private mutating func alias(_ name: String, _ event: YAMLEvents.Event) throws(YAMLError) -> Measured {
+  private mutating func addAlias(_ name: String, _ event: YAMLEvents.Event) throws(YAMLError) {
     let line = event.start.line + 1
-    guard var item = anchors[name] else {
+    guard let (node, size) = anchors[name] else {
       throw YAMLError("the alias \("*\(name)".quoted) has no finished anchor before it", line: line)
     }
-    aliased = (aliased.nodes + item.nodeCount, aliased.bytes + item.byteCount)
+    aliased = (aliased.nodes + size.nodeCount, aliased.bytes + size.byteCount)
     guard aliased.nodes <= Self.maxAliasedNodes, aliased.bytes <= Limits.maxBytes else {
       throw YAMLError(
         QueryError(.limit, "the YAML's aliases expand to more than 1,000,000 nodes or 16 MiB"), line: line)
     }
-    item.node = YAMLNode(content: item.node.content, start: event.start, end: event.end, isAlias: true)
-    return item
+    var record = node.record
+    (record.start, record.end, record.isBlock, record.isAlias) = (event.start, event.end, false, true)
+    try add(tree.add(record), size, anchor: nil)
   }
 
-  private func collection(
-    _ opening: YAMLEvents.Event, _ children: [Measured], closedAt closing: YAMLNode.Mark
-  ) throws(YAMLError) -> Measured {
-    let isList = if case .listStart = opening.kind { true } else { false }
-    let line = opening.start.line + 1
-    if let tag = opening.tag, tag != "!", tag != CoreSchema.tagPrefix + (isList ? "seq" : "map") {
+  private mutating func begin(_ event: YAMLEvents.Event, isList: Bool) throws(YAMLError) {
+    let line = event.start.line + 1
+    guard open.count < maxDepth + Self.wrapperDepth else { throw tooDeep(line: line) }
+    if let tag = event.tag, tag != "!", tag != CoreSchema.tagPrefix + (isList ? "seq" : "map") {
       throw Self.unfit(tag, line: line)
     }
-    let node = YAMLNode(
-      content: isList ? .list(children.map(\.node)) : .mapping(try Self.entries(of: children)),
-      start: opening.start,
-      end: opening.isBlock ? children.last?.node.end ?? closing : closing, isBlock: opening.isBlock,
-      anchor: opening.anchor)
-    var item = Measured(node: node, depth: 1)
-    for (index, child) in children.enumerated() {
-      item.nodeCount += child.nodeCount
-      item.byteCount += child.byteCount
-      let isMerged = !isList && index % 2 == 1 && children[index - 1].isMergeKey
-      item.depth = max(item.depth, child.depth + (isMerged ? 0 : 1))
-    }
-    if let scalar = try Self.scalar(wrappedIn: item) {
-      (item.node.content, item.depth) = (.scalar(scalar), 0)
-    }
-    return item
+    if let anchor = event.anchor { anchors[anchor] = nil }
+    open.append(OpenCollection(opening: event, isList: isList))
   }
 
-  /// A key keeps the place where it first stands. A written value beats a merged one, and an earlier merge a later.
-  private static func entries(of children: [Measured]) throws(YAMLError) -> [YAMLNode.Entry] {
-    var entries: [YAMLNode.Entry] = []
-    var seen: [[UInt8]: (index: Int, isMerged: Bool)] = [:]
-    for index in stride(from: 0, to: children.count, by: 2) {
-      let (key, value) = (children[index], children[index + 1].node)
-      guard let text = key.spelling else {
-        throw YAMLError("a key must be text or a number", line: key.node.line)
+  private mutating func end(_ collection: OpenCollection, at closing: YAMLNode.Mark) throws(YAMLError) {
+    let opening = collection.opening
+    let end =
+      opening.isBlock ? collection.children.last.map { tree.records[Int($0)].end } ?? closing : closing
+    var size = collection.size
+    var record: YAMLTree.Record
+    if collection.isList {
+      record = .init(.list, tree.children.store(collection.children), from: opening.start, to: end)
+    } else {
+      let entries = try YAMLNode.Entry.merging(collection.children.map { YAMLNode(tree: tree, index: $0) })
+      if let scalar = try Self.scalar(wrappedIn: entries, depth: size.depth, line: opening.start.line + 1) {
+        record = .init(.wrapper, tree.values.store([scalar]), from: opening.start, to: end)
+        size.depth = 0
+      } else {
+        let children = entries.flatMap { [$0.keyNode.index, $0.value.index] }
+        record = .init(.mapping, tree.children.store(children), from: opening.start, to: end)
       }
-      if key.isMergeKey {
-        for entry in try merged(from: value) where seen[Array(entry.key.utf8)] == nil {
-          seen[Array(entry.key.utf8)] = (entries.count, true)
-          entries.append(entry)
-        }
-        continue
-      }
-      let entry = YAMLNode.Entry(key: text, keyStart: key.node.start, keyEnd: key.node.end, value: value)
-      let earlier = seen[Array(text.utf8)]
-      if let earlier, !earlier.isMerged {
-        let first = entries[earlier.index].keyStart.line + 1
-        throw YAMLError(
-          "the key \(text.quoted) is repeated; it first stands on line \(first)", line: key.node.line)
-      }
-      seen[Array(text.utf8)] = (earlier?.index ?? entries.count, false)
-      if let earlier { entries[earlier.index] = entry } else { entries.append(entry) }
     }
-    return entries
+    record.isBlock = opening.isBlock
+    try add(tree.add(record), size, anchor: opening.anchor)
   }
 
-  private static func merged(from value: YAMLNode) throws(YAMLError) -> [YAMLNode.Entry] {
-    var entries: [YAMLNode.Entry] = []
-    for source in value.elements ?? [value] {
-      guard let more = source.entries else {
-        throw YAMLError("'<<' merges a mapping or a list of them", line: source.line)
-      }
-      entries += more
-    }
-    return entries
-  }
-
-  private static func scalar(wrappedIn item: Measured) throws(YAMLError) -> Value? {
-    guard let entries = item.node.entries, entries.first?.key.utf8.first == UInt8(ascii: "$") else {
-      return nil
-    }
+  private static func scalar(wrappedIn entries: [YAMLNode.Entry], depth: Int, line: Int) throws(YAMLError)
+    -> Value?
+  {
+    guard entries.first?.key.utf8.first == UInt8(ascii: "$") else { return nil }
     // No wrapper is deep or long, so an outline of such a mapping is enough to judge it.
-    let outline = entries.prefix(3).map { ($0.key, item.depth <= wrapperDepth ? $0.value.value : .null) }
+    let outline = entries.prefix(3).map { ($0.key, depth <= wrapperDepth ? $0.value.value : .null) }
     do {
       let value = try ExtendedJSON.interpret(Document(outline))
       return value.documentValue == nil ? value : nil
     } catch {
-      throw YAMLError(error, line: item.node.line)
+      throw YAMLError(error, line: line)
     }
   }
 
