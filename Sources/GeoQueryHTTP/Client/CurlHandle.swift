@@ -1,0 +1,104 @@
+#if HTTP
+  internal import CCurl
+  import GeoQuery
+
+  /// One of libcurl's easy handles, with its open connection. Only one thread may use it at a time.
+  final class CurlHandle: @unchecked Sendable {
+    /// What libcurl's callbacks work on during one request.
+    private final class Transfer {
+      let client: HTTPClient
+      var body: [UInt8] = []
+
+      init(for client: HTTPClient) { self.client = client }
+
+      static func at(_ pointer: UnsafeMutableRawPointer?) -> Transfer? {
+        pointer.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
+      }
+    }
+
+    private static let startup = curl_start()
+
+    private let handle: UnsafeMutableRawPointer
+
+    init() throws(QueryError) {
+      guard Self.startup == CURLE_OK, let handle = curl_easy_init() else {
+        throw QueryError(.backend, "libcurl could not start")
+      }
+      self.handle = handle
+    }
+
+    deinit { curl_easy_cleanup(handle) }
+
+    func perform(_ request: HTTPClient.Request, for client: HTTPClient) throws(QueryError) -> (
+      status: Int, body: [UInt8]
+    ) {
+      let transfer = Transfer(for: client)
+      var headers: UnsafeMutablePointer<curl_slist>?
+      defer {
+        curl_easy_reset(handle)
+        curl_slist_free_all(headers)
+        withExtendedLifetime(transfer) {}
+      }
+      // To libcurl, `Name;` is an empty header, and `Name:` turns one of its own off.
+      let lines = request.headers.map { $0.value.isEmpty ? "\($0.name);" : "\($0.name): \($0.value)" }
+      for line in lines + ["Expect:"] { headers = curl_slist_append(headers, line) }
+      curl_set_pointer(handle, CURLOPT_HTTPHEADER, headers)
+      describe(request)
+      configure(for: transfer)
+      let outcome = curl_easy_perform(handle)
+      guard outcome == CURLE_OK else { throw Self.failure(outcome, timeout: client.timeout) }
+      return (curl_get_status(handle), transfer.body)
+    }
+
+    private func describe(_ request: HTTPClient.Request) {
+      curl_set_text(handle, CURLOPT_URL, request.url)
+      curl_set_long(handle, CURLOPT_PATH_AS_IS, 1)
+      if !request.body.isEmpty {
+        curl_set_long(handle, CURLOPT_POSTFIELDSIZE, request.body.count)
+        curl_set_pointer(handle, CURLOPT_COPYPOSTFIELDS, request.body)
+      }
+      curl_set_text(handle, CURLOPT_CUSTOMREQUEST, request.method)
+      if request.method == "HEAD" { curl_set_long(handle, CURLOPT_NOBODY, 1) }
+    }
+
+    private func configure(for transfer: Transfer) {
+      let context = Unmanaged.passUnretained(transfer).toOpaque()
+      let milliseconds = max(1, Int(transfer.client.timeout / .milliseconds(1)))
+      curl_set_long(handle, CURLOPT_TIMEOUT_MS, milliseconds)
+      curl_set_long(handle, CURLOPT_NOSIGNAL, 1)
+      curl_set_long(handle, CURLOPT_FOLLOWLOCATION, 0)
+      curl_set_long(handle, CURLOPT_SSL_VERIFYPEER, 1)
+      curl_set_long(handle, CURLOPT_SSL_VERIFYHOST, 2)
+      if let file = transfer.client.certificateFile { curl_set_text(handle, CURLOPT_CAINFO, file) }
+      curl_set_text(handle, CURLOPT_USERAGENT, "geoquery")
+      // Any compression that libcurl can undo.
+      curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
+      curl_set_pointer(handle, CURLOPT_WRITEDATA, context)
+      curl_set_writer(handle) { start, _, count, context in
+        guard let transfer = Transfer.at(context), transfer.body.count + count <= HTTPClient.maxReplyBytes
+        else { return 0 }
+        transfer.body += UnsafeRawBufferPointer(start: start, count: count)
+        return count
+      }
+      curl_set_long(handle, CURLOPT_NOPROGRESS, 0)
+      curl_set_pointer(handle, CURLOPT_XFERINFODATA, context)
+      curl_set_progress(handle) { context, _, _, _, _ in
+        Transfer.at(context)?.client.isCancelled == true ? 1 : 0
+      }
+    }
+
+    private static func failure(_ outcome: CURLcode, timeout: Duration) -> QueryError {
+      switch outcome {
+      case CURLE_OPERATION_TIMEDOUT:
+        QueryError(.backend, "no whole reply came within \((timeout / .seconds(1)).shortText) s")
+      case CURLE_WRITE_ERROR:
+        QueryError(.backend, "a reply is larger than \(HTTPClient.maxReplyBytes >> 20) MiB")
+      case CURLE_PEER_FAILED_VERIFICATION:
+        QueryError(
+          .backend, "the server's TLS certificate could not be verified",
+          hint: "for a private authority, name its certificate in SSL_CERT_FILE")
+      default: QueryError(.backend, String(cString: curl_easy_strerror(outcome)))
+      }
+    }
+  }
+#endif
