@@ -11,7 +11,25 @@ import Testing
   @Test(arguments: [
     ("- 1", "t.yaml:1: a spec must be keys and values"),
     ("cases: []", "t.yaml:1: a spec needs the key 'spec'"),
-    ("spec: 2\ncases: []", "t.yaml:1: spec format 2 is not known"),
+    ("spec: 3\ncases: []", "t.yaml:1: spec format 3 is not known"),
+    (
+      "spec: 1\ncases: []\nkeys: {}",
+      "t.yaml:3: unknown key 'keys' in a spec of format 1\n  hint: write spec: 2"
+    ),
+    ("spec: 2\ncases: []\ncollections: absent", "t.yaml:3: absent"),
+    ("spec: 2\ncases: []\ncollections: [a]", "t.yaml:3: collections must be a folder"),
+    (
+      "spec: 2\ncases: []\ncollections:\n  A: [{objectId: a, ACL: 5}]",
+      "t.yaml:4: an object in Parse's REST form"
+    ),
+    ("spec: 2\ncases:\n\t- name: a", "t.yaml:3: a tab"),
+    ("spec: 2\ncases:\n  - name: a\n\tquery: {}", "t.yaml:4: a tab"),
+    ("spec: 2\ncases:\n\u{A0}\u{A0}- name: a", "t.yaml:3: a no-break space"),
+    ("spec:\u{A0}2\ncases: []", "t.yaml:1: a no-break space"),
+    ("spec: 2\ncases:\n  -\u{A0}name: a", "t.yaml:3: a no-break space"),
+    ("spec: 2\ncases: [{name:\u{A0}a}]", "t.yaml:2: a no-break space"),
+    ("```yaml\nspec: 2\ncases: []\n```", "t.yaml:1: a Markdown code fence"),
+    ("spec: 2\r\ncases: []\r\n```\r\n", "t.yaml:3: a Markdown code fence"),
     ("spec: 1", "t.yaml:1: a spec needs the key 'cases'"),
     ("spec: 1\ncases: []\ndate: []", "t.yaml:3: unknown key 'date' in a spec\n  hint: did you mean 'data'?"),
     ("spec: 1\ncases: {}", "t.yaml:2: cases must be a list"),
@@ -51,6 +69,24 @@ import Testing
     #expect(try message(of: yaml).contains(expected))
   }
 
+  @Test(arguments: [
+    ("request: {}", "request needs the key 'path'"),
+    ("request: {path: 'http://a/b'}", "path must start with /"),
+    ("request: {path: /a, header: {}}", "unknown key 'header' in request"),
+    (#"request: {path: /a, headers: {A: "b\r\nC: d"}}"#, "the header A holds a line break"),
+    ("request: {path: /a, headers: {A: [b]}}", "the header 'A' must be text"),
+    ("request: {path: /a, method: 'GET /b'}", "is no HTTP method"),
+    ("request: {path: /a}, query: {mongo: {}}", "cannot have the key 'query'"),
+    ("request: {path: /a}, expect: {ids: []}", "unknown key 'ids'"),
+    ("request: {path: /a}, expect: {status: ok}", "status must be a whole number"),
+    ("request: {path: /a}, expect: {status: 200, anyOrder: 1}", "anyOrder must be true or false"),
+    ("query: {mongo: {}}, collection: Cafes, expect: {count: 0}", "did you mean 'Cafe'?"),
+  ])
+  func `a malformed case of format 2 is refused`(keys: String, expected: String) throws {
+    let message = try message(of: "spec: 2\ncollections: {Cafe: []}\ncases:\n  - {name: a, \(keys)}")
+    #expect(message.contains("t.yaml:4: ") && message.contains(expected))
+  }
+
   @Test func `data is found beside the spec, and specs anywhere in a folder`() throws {
     let folder = try ScratchFolder()
     try folder.write("{\"a\": 1}\n{\"a\": 2}\n", to: "rows.jsonl")
@@ -58,7 +94,7 @@ import Testing
     try folder.write(
       "{spec: 1, data: rows.jsonl, cases: [{name: a, query: {mongo: {filter: {a: 2}}}, expect: {ids: [2]}}]}",
       to: "a.yml")
-    let report = try SpecReport(running: SpecFile.load([folder.path]), on: LocalTarget.bothPaths)
+    let report = try SpecReport(running: SpecFile.load([folder.path]), on: LocalTarget.everyPath)
     #expect(report.summary == "\(folder.path)/a.yml  1 passed, 0 failed\n1 passed, 0 failed\n")
     #expect(throws: QueryError.self) { try SpecFile.load([folder.path + "/absent"]) }
   }

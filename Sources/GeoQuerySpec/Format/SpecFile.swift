@@ -7,10 +7,21 @@ import GeoQuery
 #endif
 
 /// One YAML file of cases.
-package struct SpecFile: Sendable {
-  package let path: String
-  package let name: String
-  package var cases: [SpecCase]
+public struct SpecFile: Sendable {
+  /// The folder of GeoQuery's own specs, in the checkout that this module was built from.
+  ///
+  /// It has a folder for each topic, such as `mongo` and `parse`. Tests can read it wherever they run on the
+  /// machine that built them.
+  public static var projectFolder: String {
+    URL(filePath: #filePath + "/../../../../Specs").standardized.path
+  }
+
+  /// The file, as it was named when it was loaded.
+  public let path: String
+  /// The spec's title, or else its path.
+  public let name: String
+  /// The cases, in the file's order.
+  public let cases: [SpecCase]
 
   /// The files at `paths`. A folder stands for the `.yaml` and `.yml` files anywhere under it, by name, and
   /// `-` for standard input.
@@ -37,22 +48,27 @@ package struct SpecFile: Sendable {
       && !name.split(separator: "/").contains { $0.hasPrefix(".") }
   }
 
-  /// Reads every spec at `paths`, and the data files that they name.
+  /// Reads the specs in these files and anywhere under these folders, and the data files that they name.
   ///
   /// - Throws: The first error, which starts with its file and line.
-  package static func load(_ paths: [String]) throws(QueryError) -> [SpecFile] {
-    var reader = SpecReader()
+  public static func load(_ paths: [String]) throws(QueryError) -> [SpecFile] {
+    try load(paths, readsDataFiles: true)
+  }
+
+  /// The same, for a run that may have no use for the data.
+  package static func load(_ paths: [String], readsDataFiles: Bool) throws(QueryError) -> [SpecFile] {
+    var reader = SpecReader(readsDataFiles: readsDataFiles)
     var files: [SpecFile] = []
     for path in try self.paths(under: paths) {
-      files.append(try reader.read(TextFile.bytes(at: path), path: path))
+      files.append(try reader.read(SpecReader.text(at: path), path: path).spec)
     }
     return files
   }
 
   /// Reads a spec from its text. Data files are found relative to `path`.
-  package init(yaml: String, path: String) throws(QueryError) {
+  public init(yaml: String, path: String) throws(QueryError) {
     var reader = SpecReader()
-    self = try reader.read(Array(yaml.utf8), path: path)
+    self = try reader.read(Array(yaml.utf8), path: path).spec
   }
 
   init(path: String, name: String, cases: [SpecCase]) {

@@ -1,173 +1,110 @@
+import Foundation
 import GeoQuery
-import GeoQueryFiles
-
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
 
 /// Checks the YAML of a spec against the format, and makes cases of it.
 struct SpecReader {
   /// Room for a case to show that a query past 100 levels is refused.
   static let maxDepth = 128
+  /// The limit of format 2, whose recorded replies take room. Format 1 has that of any other YAML.
+  static let maxBytes = 256 << 20
+
+  private struct Context {
+    let path: String
+    let format: Int
+    let data: DataSet
+  }
 
   /// Whether `expect` and its results may be left empty, for `spec record` to fill in.
-  var allowsBlanks = false
-  private var dataFiles: [String: [Document]] = [:]
+  private let allowsBlanks: Bool
+  private var dataSets: DataSetReader
 
-  init(allowsBlanks: Bool = false) { self.allowsBlanks = allowsBlanks }
+  init(allowsBlanks: Bool = false, readsDataFiles: Bool = true) {
+    self.allowsBlanks = allowsBlanks
+    dataSets = DataSetReader(readsFiles: readsDataFiles)
+  }
 
-  mutating func read(_ bytes: [UInt8], path: String) throws(QueryError) -> SpecFile {
+  static func text(at path: String) throws(QueryError) -> [UInt8] {
+    Array(try Data(contentsOfInput: path, maxBytes: maxBytes))
+  }
+
+  /// Returns the spec, and the YAML that it was made of.
+  mutating func read(_ bytes: [UInt8], path: String) throws(QueryError) -> (spec: SpecFile, root: YAMLNode) {
+    let isLarge =
+      bytes.count > Limits.maxBytes
+      && String(decoding: bytes.prefix(1 << 16), as: UTF8.self).contains(/\bspec"?: *2\b/)
     do {
-      return try read(YAMLLoader.load(bytes, maxDepth: Self.maxDepth), path: path)
+      let root = try YAMLLoader.load(
+        bytes, maxDepth: Self.maxDepth, maxBytes: isLarge ? Self.maxBytes : Limits.maxBytes)
+      return (try spec(root, path: path), root)
     } catch {
-      throw error.located(in: path)
+      throw error.located(in: path, text: bytes)
     }
   }
 
-  mutating func read(_ root: YAMLNode, path: String) throws(YAMLError) -> SpecFile {
-    try root.requireKeys(among: ["spec", "name", "data", "indexes", "cases"], in: "a spec")
+  private mutating func spec(_ root: YAMLNode, path: String) throws(YAMLError) -> SpecFile {
+    guard root.entries != nil else { throw root.mismatch("a spec", "keys and values") }
+    let format = root["spec"]?.scalar?.intValue ?? 2
+    try root.requireKeys(
+      among: ["spec", "name", "data", "indexes", "cases"], andFromFormat2: ["collections", "keys"],
+      format: format, in: "a spec")
     let version = try root.required("spec", in: "a spec")
-    guard version.scalar == 1 else {
+    guard version.scalar == 1 || version.scalar == 2 else {
       throw YAMLError(
-        "spec format \(version.value.yaml.abbreviated) is not known", hint: "write spec: 1",
+        "spec format \(version.value.yaml.abbreviated) is not known", hint: "write spec: 2",
         line: version.line)
     }
-    let shared = try dataSet(in: root, path: path, otherwise: DataSet([]))
+    let context = Context(
+      path: path, format: format, data: try dataSets.dataSet(in: root, of: path, otherwise: DataSet([])))
     var cases: [SpecCase] = []
     for node in try root.required("cases", in: "a spec").list("cases") {
-      cases.append(try specCase(node, path: path, shared: shared))
+      try node.requireKeys(
+        among: ["name", "note", "query", "expect", "data", "indexes", "policy", "to"],
+        andFromFormat2: ["request", "collection", "collections", "keys"], format: format, in: "a case")
+      let name = try node.required("name", in: "a case").text("name")
+      cases.append(
+        SpecCase(
+          name: name, path: path, line: node.line, position: cases.count, form: try form(of: node, context)))
     }
     return SpecFile(path: path, name: try root["name"]?.text("name") ?? path, cases: cases)
   }
 
-  private mutating func specCase(_ node: YAMLNode, path: String, shared: DataSet) throws(YAMLError)
-    -> SpecCase
-  {
-    try node.requireKeys(
-      among: ["name", "note", "query", "expect", "data", "indexes", "policy", "to"], in: "a case")
-    let name = try node.required("name", in: "a case").text("name")
+  private mutating func form(of node: YAMLNode, _ context: Context) throws(YAMLError) -> SpecCase.Form {
+    var data = try dataSets.dataSet(in: node, of: context.path, otherwise: context.data)
+    if let request = node["request"] {
+      if let key = ["query", "collection", "policy", "to"].first(where: { node[$0] != nil }) {
+        throw YAMLError(
+          "a case with a request cannot have the key '\(key)'", line: node[key]?.line ?? node.line)
+      }
+      let expected = try ExpectedReply(node["expect"], allowsBlanks: allowsBlanks)
+      return .request(RequestCase(request: try SpecRequest(request), expected: expected, data: data))
+    }
     let query = try node.required("query", in: "a case")
-    let expectation = try expectation(of: node)
+    var expectation = try Expectation(of: node, allowsBlanks: allowsBlanks)
+    expectation.hasAllWarnings = context.format >= 2
     // A case may be there to show that a malformed query or policy is refused.
     if expectation.error == nil {
-      try Self.checkKeys(ofQuery: query)
-      try node["policy"].map(Self.check(policy:))
+      try query.checkAsQuery()
+      try node["policy"]?.checkAsPolicy()
     }
-    return SpecCase(
-      name: name, path: path, line: node.line, query: try query.document("query"),
-      policy: try node["policy"]?.document("policy"),
-      target: try node["to"]?.choice("dialect", among: Dialect.allCases, spelt: \.name) ?? .mongo,
-      data: try dataSet(in: node, path: path, otherwise: shared), expectation: expectation)
+    // In format 1, other dialects see the documents exactly as they are written.
+    if context.format >= 2 || query[Dialect.parse.name] != nil {
+      data = try dataSets.convertingParseREST(in: data, line: node["data"]?.line ?? node.line)
+    }
+    return .query(
+      QueryCase(
+        query: try query.document("query"), collection: try collection(namedBy: node, in: data),
+        policy: try node["policy"]?.document("policy"),
+        target: try node["to"]?.choice("dialect", among: Dialect.allCases, spelt: \.name) ?? .mongo,
+        data: data,
+        notationWarnings: query.notationWarnings.map(\.code), expectation: expectation))
   }
 
-  private func expectation(of specCase: YAMLNode) throws(YAMLError) -> Expectation {
-    var expectation = Expectation()
-    if allowsBlanks, specCase["expect"]?.isNull ?? true { return expectation }
-    let node = try specCase.required("expect", in: "a case")
-    let keys = Dialect.allCases.map(\.name) + ResultKind.allCases.map(\.rawValue) + ["warnings", "error"]
-    try node.requireKeys(among: keys, in: "expect")
-    guard allowsBlanks || node.entries?.isEmpty == false else {
-      throw YAMLError("expect is empty", hint: "give one of \(keys.joined(separator: ", "))", line: node.line)
+  private func collection(namedBy node: YAMLNode, in data: DataSet) throws(YAMLError) -> String? {
+    guard dataSets.readsFiles else { return try node["collection"]?.text("collection") }
+    guard let name = node["collection"] else { return nil }
+    guard !data.collections.isEmpty else {
+      throw YAMLError("the case names a collection, but the spec has no collections", line: name.line)
     }
-    for dialect in Dialect.allCases {
-      guard let translation = node[dialect.name] else { continue }
-      try Self.checkKeys(of: translation, in: dialect)
-      expectation.translations.append((dialect, .document(try translation.document(dialect.name))))
-    }
-    for kind in ResultKind.allCases {
-      guard let result = node[kind.rawValue] else { continue }
-      expectation.results.append(
-        (kind, allowsBlanks && result.isNull ? .null : try Self.value(of: result, as: kind)))
-    }
-    expectation.warnings = try node["warnings"]?.list("warnings").map { code throws(YAMLError) in
-      try code.choice("warning", among: QueryWarning.Code.all, spelt: \.rawValue)
-    }
-    if let error = node["error"] {
-      guard node.entries?.count == 1 else {
-        throw YAMLError(
-          "error must stand alone in expect", hint: "move the other keys to a case of their own",
-          line: error.line)
-      }
-      expectation.error = try error.choice("error", among: QueryError.Code.all, spelt: \.rawValue)
-    }
-    return expectation
-  }
-
-  private static func value(of node: YAMLNode, as kind: ResultKind) throws(YAMLError) -> Value {
-    switch kind {
-    case .ids, .order: return .array(try node.list(kind.rawValue).map(\.value))
-    case .documents: return .array(try node.documents("documents").map(Value.document))
-    case .count:
-      guard let count = node.scalar?.intValue, count >= 0 else {
-        throw node.mismatch("count", "a whole number, zero or more")
-      }
-      return Value(count)
-    }
-  }
-
-  private static func checkKeys(ofQuery query: YAMLNode) throws(YAMLError) {
-    try query.requireKeys(among: Dialect.allCases.map(\.name), in: "query")
-    guard let entries = query.entries, entries.count == 1, let dialect = Dialect(entries[0].key) else {
-      throw YAMLError("query needs exactly one of mongo, parse and kinvey", line: query.line)
-    }
-    try checkKeys(of: entries[0].value, in: dialect)
-  }
-
-  /// Each key is read by itself, to learn its line. What the values mean is for the case to show.
-  private static func checkKeys(of parts: YAMLNode, in dialect: Dialect) throws(YAMLError) {
-    guard let entries = parts.entries else { throw parts.mismatch(dialect.name, "keys and values") }
-    for entry in entries {
-      let alone: Document = [entry.key: entry.value.value]
-      do throws(QueryError) {
-        if dialect == .mongo { _ = try MongoQuery(document: alone) }
-        if dialect == .parse { _ = try ParseQuery(document: alone) }
-        if dialect == .kinvey { _ = try KinveyQuery(document: alone) }
-      } catch {
-        if error.code == .invalidQuery { throw YAMLError(error, line: entry.keyStart.line + 1) }
-      }
-    }
-  }
-
-  private static func check(policy: YAMLNode) throws(YAMLError) {
-    guard let entries = policy.entries else { throw policy.mismatch("policy", "keys and values") }
-    for entry in entries {
-      do {
-        _ = try Policy(document: [entry.key: entry.value.value])
-      } catch {
-        throw YAMLError(error, line: entry.keyStart.line + 1)
-      }
-    }
-  }
-
-  private mutating func dataSet(in node: YAMLNode, path: String, otherwise shared: DataSet) throws(YAMLError)
-    -> DataSet
-  {
-    guard node["data"] != nil || node["indexes"] != nil else { return shared }
-    var documents = shared.documents
-    if let data = node["data"] {
-      documents =
-        if let file = data.scalar?.stringValue {
-          try self.documents(in: file, namedBy: path, line: data.line)
-        } else {
-          try data.documents("data")
-        }
-    }
-    return DataSet(documents, indexes: try node["indexes"]?.documents("indexes") ?? shared.indexes)
-  }
-
-  private mutating func documents(in file: String, namedBy spec: String, line: Int) throws(YAMLError)
-    -> [Document]
-  {
-    let path = file.hasPrefix("/") ? file : (spec.lastIndex(of: "/").map { spec[...$0] } ?? "") + file
-    if let known = dataFiles[path] { return known }
-    do {
-      let documents = try DataFile(path: path).documents()
-      dataFiles[path] = documents
-      return documents
-    } catch {
-      throw YAMLError(error, line: line)
-    }
+    return try name.choice("collection", among: data.collections.keys.sorted(), spelt: \.self)
   }
 }

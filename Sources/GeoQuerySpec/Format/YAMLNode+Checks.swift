@@ -10,6 +10,18 @@ extension YAMLNode {
       line: stray.keyStart.line + 1)
   }
 
+  /// The same, where `later` are the keys that only format 2 has.
+  func requireKeys(among known: [String], andFromFormat2 later: [String], format: Int, in name: String)
+    throws(YAMLError)
+  {
+    if format == 1, let entry = entries?.first(where: { later.contains($0.key) }) {
+      throw YAMLError(
+        "unknown key \(entry.key.quoted) in \(name) of format 1", hint: "write spec: 2",
+        line: entry.keyNode.line)
+    }
+    try requireKeys(among: format == 1 ? known : known + later, in: name)
+  }
+
   func required(_ key: String, in name: String) throws(YAMLError) -> YAMLNode {
     guard let value = self[key] else { throw YAMLError("\(name) needs the key '\(key)'", line: line) }
     return value
@@ -31,7 +43,11 @@ extension YAMLNode {
   }
 
   func documents(_ name: String) throws(YAMLError) -> [Document] {
-    try list(name).map { element throws(YAMLError) in try element.document("each item of \(name)") }
+    guard case .array(let items) = value else { throw mismatch(name, "a list") }
+    if let stray = items.firstIndex(where: { $0.documentValue == nil }) {
+      throw try list(name)[stray].mismatch("each item of \(name)", "keys and values")
+    }
+    return items.compactMap(\.documentValue)
   }
 
   func choice<Choice>(_ name: String, among choices: [Choice], spelt: (Choice) -> String) throws(YAMLError)

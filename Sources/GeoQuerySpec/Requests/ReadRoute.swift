@@ -1,0 +1,44 @@
+import Foundation
+import GeoQuery
+
+/// A path of Parse's or Kinvey's REST API under which objects are read, whatever its mount.
+struct ReadRoute: Hashable {
+  enum Action: Hashable {
+    case find, count, distinct, currentUser
+    case get(id: String)
+  }
+
+  let dialect: Dialect
+  let collection: String
+  let action: Action
+  /// Whether it is `/users` or the like, which any other web site may have too.
+  private(set) var isSystemClass = false
+
+  private static let systemClasses = [
+    "users": "_User", "roles": "_Role", "sessions": "_Session", "installations": "_Installation",
+  ]
+
+  init?(_ path: String) {
+    let parts = path.split(separator: "/").map { $0.removingPercentEncoding ?? String($0) }
+    guard !parts.contains(where: { $0 == ".." || $0.contains("/") }) else { return nil }
+    // The first word that a route starts with decides: `/appdata/APP/users` is Kinvey's.
+    let words = ["classes", "aggregate", "appdata", "user"] + Self.systemClasses.keys
+    guard let start = parts.firstIndex(where: words.contains) else { return nil }
+    let rest = Array(parts[(start + 1)...])
+    switch (parts[start], rest.count) {
+    case ("classes", 1...2), ("aggregate", 1):
+      guard rest[0].utf8.allSatisfy({ $0.isAlphanumeric || $0 == UInt8(ascii: "_") }) else { return nil }
+      (dialect, collection) = (.parse, rest[0])
+      action = parts[start] == "aggregate" ? .distinct : rest.count == 1 ? .find : .get(id: rest[1])
+    case ("appdata", 2...3):
+      (dialect, collection) = (.kinvey, rest[1])
+      action = rest.count == 2 ? .find : rest[2] == "_count" ? .count : .get(id: rest[2])
+    case ("user", 2) where rest[1] == "_me": (dialect, collection, action) = (.kinvey, "user", .currentUser)
+    case (let word, 0...1):
+      guard let name = Self.systemClasses[word], rest.first?.contains(".") != true else { return nil }
+      (dialect, collection, isSystemClass) = (.parse, name, true)
+      action = rest.first.map { $0 == "me" ? .currentUser : .get(id: $0) } ?? .find
+    default: return nil
+    }
+  }
+}
