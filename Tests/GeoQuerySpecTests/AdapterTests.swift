@@ -51,6 +51,35 @@ import Testing
       try await Subprocess(isRunning, environment: ["PATH": "/usr/bin:/bin"], in: folder).exitStatus() == 1)
   }
 
+  @Test func `an adapter that does not translate is judged by its results, and the rest is skipped`() throws {
+    let spec = """
+      spec: 1
+      cases:
+        - {name: right, query: {mongo: {}}, expect: {mongo: {}, count: 0}}
+        - {name: wrong, query: {mongo: {}}, expect: {mongo: {}, count: 1}}
+        - {name: translation, query: {mongo: {}}, expect: {mongo: {}}}
+        - {name: operator, query: {mongo: {filter: {a: {$mod: [2, 0]}}}}, expect: {count: 0}}
+        - {name: refusal, query: {mongo: {skip: -1}}, expect: {error: invalid-query}}
+      """
+    let script = """
+      while read -r line; do case $line in
+        *translate*|*mod*) echo '{"error":{"code":"unsupported","message":"not here"}}';;
+        *skip*) echo '{"error":{"code":"invalid-query"}}';;
+        *) echo '{"ok":{"count":0}}';;
+      esac; done
+      """
+    let file = try SpecFile(yaml: spec, path: "t.yaml")
+    var skipping = RunOptions()
+    skipping.skipsUnsupported = true
+    try AdapterTarget.with(command: script, timeout: .seconds(60)) { adapter in
+      let report = try SpecReport(running: [file], on: [adapter], options: skipping)
+      #expect(report.entries.map(\.verdict) == [.passed, .failed, .skipped, .skipped, .passed])
+      #expect(report.summary.hasSuffix("\n2 passed, 1 failed, 2 skipped\n"))
+      #expect(report.junit.contains(#"<skipped message="unsupported">not here"#))
+      #expect(try SpecReport(running: [file], on: [adapter]).summary.hasSuffix("\n0 passed, 5 failed\n"))
+    }
+  }
+
   @Test func `an adapter's own error is an answer`() throws {
     #expect(try outcomes(misdeed: #"echo '{"error":{"code":"backend"}}'"#).flatMap(\.failures) == [])
   }

@@ -6,7 +6,7 @@ import Testing
   private func failures(_ query: String, _ expect: String) throws -> [String] {
     let yaml =
       "{spec: 1, data: [{_id: 1, a: 1}, {_id: 2, a: 2}], cases: [{name: a, query: \(query), expect: \(expect)}]}"
-    return try SpecFile(yaml: yaml, path: "t.yaml").cases[0].run(on: LocalTarget.bothPaths).failures
+    return try SpecFile(yaml: yaml, path: "t.yaml").cases[0].run(on: LocalTarget.everyPath).failures
   }
 
   @Test(arguments: [
@@ -53,6 +53,47 @@ import Testing
     #expect(try failures(query, expect) == [])
   }
 
+  @Test(arguments: [
+    (1, "{mongo: {filter: {b: 1}}}", "[]", true), (2, "{mongo: {filter: {b: 1}}}", "[]", false),
+    (2, "{mongo: {filter: {b: 1}}}", "[unknown-field]", true), (2, "{mongo: {filter: {a: x}}}", "[]", true),
+    (2, "{mongo: {filter: {a: {$in: [x, /x/i]}}}}", "[suspicious-value]", true),
+    (2, "{mongo: {filter: {a: {$in: [x, ObjectId('1')]}}}}", "[suspicious-value]", true),
+    (2, "{mongo: {filter: {a: {$in: [x, '/x/i', /usr/bin]}}}}", "[]", true),
+  ])
+  func `format 2 lists all the warnings`(format: Int, query: String, warnings: String, passes: Bool) throws {
+    let yaml =
+      "{spec: \(format), data: [{a: x}], cases: [{name: a, query: \(query), expect: {warnings: \(warnings)}}]}"
+    let outcome = try SpecFile(yaml: yaml, path: "t.yaml").cases[0].run(on: LocalTarget.everyPath)
+    #expect(outcome.failures.isEmpty == passes, "\(outcome.failures)")
+  }
+
+  @Test(arguments: [1, 2])
+  func `inline objects in Parse's REST form are read as such`(format: Int) throws {
+    let point = "{__type: GeoPoint, latitude: 47, longitude: 8}"
+    let yaml = """
+      spec: \(format)
+      data: [{objectId: a, at: \(point)}, {objectId: b}]
+      cases:
+        - {name: near, query: {parse: {where: {at: {$nearSphere: \(point)}}}}, expect: {ids: [a]}}
+        - {name: by id, query: {parse: {where: {objectId: b}}}, expect: {ids: [b]}}
+      """
+    let report = try SpecReport(running: [SpecFile(yaml: yaml, path: "t.yaml")], on: LocalTarget.everyPath)
+    #expect(report.entries.map(\.outcome.failures) == [[], []])
+  }
+
+  @Test func `a query runs on the collection that it names`() throws {
+    let yaml = """
+      spec: 2
+      data: [{_id: 0}]
+      collections: {A: [{_id: 1}], B: [{_id: 2}]}
+      cases:
+        - {name: named, collection: B, query: {mongo: {}}, expect: {ids: [2]}}
+        - {name: unnamed, query: {mongo: {}}, expect: {ids: [0]}}
+      """
+    let report = try SpecReport(running: [SpecFile(yaml: yaml, path: "t.yaml")], on: LocalTarget.everyPath)
+    #expect(report.entries.map(\.outcome.failures) == [[], []])
+  }
+
   private let spec = """
     spec: 1
     name: "A <b> & \\"c\\""
@@ -64,7 +105,7 @@ import Testing
 
   private func report(matching text: String = "", expecting list: String = "") throws -> SpecReport {
     let file = try SpecFile(yaml: spec, path: "dir/t.yaml").keepingCases(matching: text)
-    return try SpecReport(running: [file], on: LocalTarget.bothPaths, expecting: ExpectedFailures(list))
+    return try SpecReport(running: [file], on: LocalTarget.everyPath, expecting: ExpectedFailures(list))
   }
 
   @Test(arguments: [

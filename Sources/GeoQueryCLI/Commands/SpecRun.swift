@@ -1,3 +1,4 @@
+import Foundation
 import GeoQuery
 import GeoQuerySpec
 
@@ -5,43 +6,54 @@ extension Command {
   static var specRun: Command {
     let match = Option<String>(
       "--match", "TEXT", "only the cases with this text in their name, or in their spec's name or path")
+    let skipUnsupported = Switch(
+      "--skip-unsupported", "skip a case that the target answers with unsupported, and count it apart")
     let expectedFailures = Option<String>(
       "--expected-failures", "FILE",
       "cases known to fail, a name on each line; one that passes fails the run", completion: .files)
     let junit = Option<String>(
       "--junit", "FILE", "also write JUnit XML; with -, print it in place of the report", completion: .files)
     return Command(
-      name: "spec run", summary: "run conformance specs", forms: ["PATH... [--mongo URI | --adapter CMD]"],
+      name: "spec run", summary: "run conformance specs",
+      forms: ["PATH... [--server URL | --mongo URI | --adapter CMD]"],
       discussion:
         "Runs the YAML specs in these files and folders, and shows expected beside actual for each failure. "
-        + "With no server or adapter, each case runs on the local index and on a plain scan. "
-        + "A server gets a throw-away database. Finding no cases is a failure.",
+        + "With no server or adapter, each case runs on the local index, on a plain scan and on a scan of a file. "
+        + "MongoDB gets a throw-away database. Finding no cases is a failure.",
       sections: [
-        Section("What to test", SpecOptions.targets),
-        Section("Cases and results", [match, expectedFailures, junit]),
+        Section("What to test", SpecOptions.targets), Section("Requests", SpecOptions.requests),
+        Section("Cases and results", [match, skipUnsupported, expectedFailures, junit]),
       ],
       examples: [
         "Specs", "Specs/mongo --match near --mongo mongodb://localhost",
-        "Specs --adapter 'geoquery batch' --junit results.xml",
+        "traffic.yaml --server http://127.0.0.1:1337 --ignore updatedAt",
+        "Specs/mongo --adapter 'geoquery batch' --junit results.xml",
       ]
     ) { arguments, console in
-      var specs = try SpecFile.load(SpecOptions.paths(arguments))
+      var specs = try SpecFile.load(
+        SpecOptions.paths(arguments), readsDataFiles: !arguments.has(SpecOptions.server))
       let expected =
         try arguments.value(of: expectedFailures).map(ExpectedFailures.init(file:)) ?? ExpectedFailures()
       for line in expected.strays(among: specs) {
         console.note("no case here has the expected failure's name \(line.quoted)")
       }
       if let text = try arguments.value(of: match) { specs = specs.map { $0.keepingCases(matching: text) } }
+      let cases = specs.flatMap(\.cases)
+      var options = try SpecOptions.runOptions(arguments, for: cases)
+      options.skipsUnsupported = arguments.has(skipUnsupported)
       let junitPath = try arguments.value(of: junit)
       return try SpecOptions.withTarget(arguments) { target in
+        var doneCount = 0
         let report = try SpecReport(
-          running: specs, on: target.map { [$0] } ?? LocalTarget.bothPaths, expecting: expected
+          running: specs, on: target.map { [$0] } ?? LocalTarget.everyPath, expecting: expected,
+          options: options
         ) { entry in
-          guard let problem = entry.problem else { return console.progress(entry.specCase.path) }
-          if junitPath != "-" { try console.show(problem + "\n") }
+          if let problem = entry.problem, junitPath != "-" { try console.show(problem + "\n") }
+          doneCount += 1
+          console.progress("\(doneCount) of \(cases.count) cases")
         }
         try console.show(junitPath == "-" ? report.junit : report.summary)
-        if let junitPath, junitPath != "-" { try TextFile.replace(junitPath, with: Array(report.junit.utf8)) }
+        if let junitPath, junitPath != "-" { try Data(report.junit.utf8).replaceFile(at: junitPath) }
         return report.isSuccess ? .done : .failed
       }
     }

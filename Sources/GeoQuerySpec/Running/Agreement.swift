@@ -4,9 +4,14 @@ import GeoQuery
 enum Agreement {
   private static let relativeTolerance = 1e-12
 
-  /// Values agree as MongoDB compares them, so `5` is `5.0`, and the order of keys counts.
+  /// Values agree as MongoDB compares them, so `5` is `5.0`, and the order of keys counts. In
+  /// documents a double may be rounded, because a distance differs in its last digits between machines.
   static func holds(for kind: ResultKind, _ expected: Value, _ actual: Value) -> Bool {
-    kind == .ids ? sorted(expected).order(to: sorted(actual)) == 0 : expected.order(to: actual) == 0
+    switch kind {
+    case .ids: sorted(expected).order(to: sorted(actual)) == 0
+    case .order, .count: expected.order(to: actual) == 0
+    case .documents: expected.withPacked { expected in actual.withPacked { isClose(expected, $0) } }
+    }
   }
 
   /// The dialect's own keys may come in any order. Inside them order counts, as it does to a server.

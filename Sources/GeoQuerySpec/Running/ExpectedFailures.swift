@@ -1,3 +1,4 @@
+import Foundation
 import GeoQuery
 
 /// The cases that an implementation is known to fail.
@@ -17,7 +18,7 @@ package struct ExpectedFailures: Sendable {
   }
 
   package init(file path: String) throws(QueryError) {
-    self.init(String(decoding: try TextFile.bytes(at: path), as: UTF8.self))
+    self.init(String(decoding: try Data(contentsOfInput: path), as: UTF8.self))
   }
 
   func lists(_ specCase: SpecCase, of spec: SpecFile) -> Bool {

@@ -1,7 +1,7 @@
 import GeoQuery
 
 extension SpecReport {
-  /// The results as JUnit XML: a suite for each file. A case that failed as expected is skipped.
+  /// The results as JUnit XML: a suite for each file. A case that failed as expected counts as skipped.
   package var junit: String {
     var lines = [#"<?xml version="1.0" encoding="UTF-8"?>"#, "<testsuites \(Self.totals(of: entries))>"]
     for (spec, entries) in files {
@@ -15,7 +15,8 @@ extension SpecReport {
 
   private static func totals(of entries: [Entry]) -> String {
     let (failures, skipped) = (
-      entries.count(where: \.isProblem), entries.count { $0.verdict == .failedAsExpected }
+      entries.count(where: \.isProblem),
+      entries.count { $0.verdict == .failedAsExpected || $0.verdict == .skipped }
     )
     let time = seconds(entries.reduce(.zero) { $0 + $1.duration })
     return
@@ -28,7 +29,8 @@ extension SpecReport {
       + #" line="\#(entry.specCase.line)" time="\#(seconds(entry.duration))""#
     guard entry.verdict != .passed else { return opening + "/>" }
     let lines = entry.details.split(separator: "\n").map { String($0).xml }
-    let (tag, message) = entry.isProblem ? ("failure", lines.first ?? "") : ("skipped", "failed as expected")
+    let reason = entry.verdict == .skipped ? "unsupported" : "failed as expected"
+    let (tag, message) = entry.isProblem ? ("failure", lines.first ?? "") : ("skipped", reason)
     return opening
       + #"><\#(tag) message="\#(message)">\#(lines.joined(separator: "\n"))</\#(tag)></testcase>"#
   }

@@ -4,6 +4,8 @@ import GeoQuery
 package struct SpecReport {
   package enum Verdict {
     case passed, failed
+    /// The target answered `unsupported`, in a run that skips such cases.
+    case skipped
     /// Listed among the expected failures, and it failed.
     case failedAsExpected
     /// Listed among the expected failures, but it passed. The list is stale, which fails the run.
@@ -19,8 +21,11 @@ package struct SpecReport {
     var isProblem: Bool { verdict == .failed || verdict == .passedUnexpectedly }
 
     var details: String {
-      verdict == .passedUnexpectedly
-        ? "it passes; take it off the expected failures" : outcome.failures.joined(separator: "\n")
+      switch verdict {
+      case .passedUnexpectedly: "it passes; take it off the expected failures"
+      case .skipped: outcome.unsupported ?? ""
+      case .passed, .failed, .failedAsExpected: outcome.failures.joined(separator: "\n")
+      }
     }
 
     /// What to print for a case that needs attention.
@@ -33,36 +38,44 @@ package struct SpecReport {
   }
 
   package private(set) var files: [(spec: SpecFile, entries: [Entry])] = []
+  /// Whether the data is loaded into a server, so that a case which never gets there proves less.
   private let hasServer: Bool
+  private let skipsUnsupported: Bool
 
   /// Runs every case, and hands each result to `observe` as it comes.
   ///
   /// - Throws: `backend` if a server stops answering, and whatever `observe` throws.
   package init(
     running specs: [SpecFile], on targets: [any SpecTarget],
-    expecting expectedFailures: ExpectedFailures = .init(),
+    expecting expectedFailures: ExpectedFailures = .init(), options: RunOptions = RunOptions(),
     observe: (Entry) throws -> Void = { _ in }
   ) throws {
     hasServer = targets.contains { $0.hasServer }
+    skipsUnsupported = options.skipsUnsupported
     for spec in specs where !spec.cases.isEmpty {
-      let entries = try spec.cases.map { specCase in
+      var entries: [Entry] = []
+      try targets.forEachResult(for: spec.cases) { specCase, targets in
         let start = ContinuousClock.now
-        let outcome = specCase.run(on: targets)
+        return (outcome: specCase.run(on: targets, options: options), duration: ContinuousClock.now - start)
+      } consume: { specCase, result in
         try Interruption.check()
-        if outcome.breakdown != nil { for target in targets { try target.requireServer() } }
-        let verdict: Verdict =
-          switch (outcome.failures.isEmpty, expectedFailures.lists(specCase, of: spec)) {
-          case (true, false): .passed
-          case (true, true): .passedUnexpectedly
-          case (false, true): .failedAsExpected
-          case (false, false): .failed
-          }
-        let entry = Entry(specCase: specCase, outcome: outcome, verdict: verdict, duration: .now - start)
+        if let breakdown = result.outcome.breakdown {
+          for target in targets { try target.requireRecovery(from: breakdown.at(specCase.place)) }
+        }
+        let verdict = Self.verdict(on: result.outcome, isListed: expectedFailures.lists(specCase, of: spec))
+        let entry = Entry(
+          specCase: specCase, outcome: result.outcome, verdict: verdict, duration: result.duration)
         try observe(entry)
-        return entry
+        entries.append(entry)
       }
       files.append((spec, entries))
     }
+  }
+
+  private static func verdict(on outcome: CaseOutcome, isListed: Bool) -> Verdict {
+    guard outcome.failures.isEmpty else { return isListed ? .failedAsExpected : .failed }
+    guard outcome.unsupported == nil else { return .skipped }
+    return isListed ? .passedUnexpectedly : .passed
   }
 
   package var entries: [Entry] { files.flatMap(\.entries) }
@@ -70,7 +83,7 @@ package struct SpecReport {
   /// Finding no cases is a failure too.
   package var isSuccess: Bool { !files.isEmpty && !entries.contains(where: \.isProblem) }
 
-  /// A line for each file, then the totals.
+  /// The failed requests by feature, a line for each file, then the totals.
   package var summary: String {
     guard !files.isEmpty else { return "no cases found\n" }
     let names = files.map(\.spec.path.escapingControlCharacters)
@@ -78,12 +91,26 @@ package struct SpecReport {
     let rows = zip(names, files).map { name, file in
       name + String(repeating: " ", count: width + 2 - name.count) + tally(file.entries)
     }
-    return (rows + [tally(entries)]).joined(separator: "\n") + "\n"
+    return (featureRows + rows + [tally(entries)]).joined(separator: "\n") + "\n"
+  }
+
+  /// A request counts under each feature that it uses, so the one at fault is that with the highest share.
+  private var featureRows: [String] {
+    let entries = entries
+    let tallies = RequestOutline.Feature.allCases.map { feature in
+      let users = entries.filter { $0.outcome.features.contains(feature) }
+      return (name: feature.rawValue, failed: users.count { $0.verdict == .failed }, total: users.count)
+    }
+    let rows = tallies.filter { $0.failed > 0 }.sorted { $0.failed * $1.total > $1.failed * $0.total }.map {
+      "  \($0.name)\(String(repeating: " ", count: 16 - $0.name.count))\($0.failed) of \($0.total)"
+    }
+    return rows.isEmpty ? [] : ["failed requests by feature:"] + rows + [""]
   }
 
   private func tally(_ entries: [Entry]) -> String {
     func count(_ verdict: Verdict) -> Int { entries.count { $0.verdict == verdict } }
     var text = "\(count(.passed)) passed, \(count(.failed)) failed"
+    if skipsUnsupported { text += ", \(count(.skipped)) skipped" }
     if count(.failedAsExpected) > 0 { text += ", \(count(.failedAsExpected)) failed as expected" }
     if count(.passedUnexpectedly) > 0 { text += ", \(count(.passedUnexpectedly)) passed unexpectedly" }
     guard hasServer else { return text }

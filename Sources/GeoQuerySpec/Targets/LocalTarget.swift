@@ -1,48 +1,68 @@
 import GeoQuery
+import GeoQueryFiles
 
-/// GeoQuery's own readers, writers and evaluator.
+/// GeoQuery's own engine and gateway, over one of its local backends.
 package final class LocalTarget: SpecTarget {
-  private let usesIndexes: Bool
-  let raisesWarnings: Bool
-  private var loaded: (data: DataSet, collection: LocalCollection)?
+  private enum Storage: String {
+    case index, scan
+    case file = "file scan"
+  }
 
-  package init(usesIndexes: Bool, raisesWarnings: Bool = true) {
-    self.usesIndexes = usesIndexes
+  private let storage: Storage
+  let raisesWarnings: Bool
+  private var loaded: (data: DataSet, database: QueryDatabase)?
+
+  private init(_ storage: Storage, raisesWarnings: Bool = true) {
+    self.storage = storage
     self.raisesWarnings = raisesWarnings
   }
 
-  /// The index and the plain scan, which must both pass every case.
-  package static var bothPaths: [any SpecTarget] {
-    [LocalTarget(usesIndexes: true), LocalTarget(usesIndexes: false)]
+  /// A target whose documents are in memory.
+  package convenience init(usesIndexes: Bool, raisesWarnings: Bool = true) {
+    self.init(usesIndexes ? .index : .scan, raisesWarnings: raisesWarnings)
   }
 
-  package var name: String { usesIndexes ? "index" : "scan" }
+  /// The index, the plain scan and the scan of a file, which must all pass every case.
+  package static var everyPath: [any SpecTarget] {
+    [LocalTarget(.index), LocalTarget(.scan), LocalTarget(.file)]
+  }
 
-  package func reply(to request: Request, over data: DataSet) -> Reply {
+  package var name: String { storage.rawValue }
+
+  package func reply(to question: Question, over data: DataSet) -> Answer {
     do {
-      let query = try request.resolve()
-      if case .translate(let dialect) = request.operation {
-        let translation = try query.document(in: dialect)[dialect.name] ?? .null
-        return Reply(result: .success(translation), warnings: query.warnings.map(\.code))
-      }
-      let collection = collection(of: data)
-      let answer: Value =
-        switch request.operation {
-        case .ids: .array(try collection.ids(query))
-        case .count: Value(try collection.count(query))
-        case .find, .translate: .array(try collection.find(query).map(Value.document))
-        }
-      let warnings = raisesWarnings ? query.warnings + collection.warnings(for: query) : []
-      return Reply(result: .success(answer), warnings: warnings.map(\.code))
+      return try database(of: data).answer(question, raisesWarnings: raisesWarnings)
     } catch {
-      return Reply(result: .failure(error))
+      return Answer(result: .failure(error))
     }
   }
 
+  package func reply(to request: SpecRequest, over data: DataSet, keys: Document) -> Result<
+    SpecReply, QueryError
+  > {
+    Result { () throws(QueryError) in try database(of: data).reply(to: request, keys: keys) }
+  }
+
+  /// The spec's `data` in memory.
   func collection(of data: DataSet) -> LocalCollection {
-    if let loaded, loaded.data === data { return loaded.collection }
-    let collection = LocalCollection(data.documents, usesIndexes: usesIndexes)
-    loaded = (data, collection)
-    return collection
+    (try? database(of: data).collection(named: nil)) as? LocalCollection ?? LocalCollection(data.documents)
+  }
+
+  private func database(of data: DataSet) throws(QueryError) -> QueryDatabase {
+    if let loaded, loaded.data === data { return loaded.database }
+    let database = try data.database { name, collection throws(QueryError) in
+      guard storage == .file else {
+        return LocalCollection(collection.documents, usesIndexes: storage == .index)
+      }
+      if let file = collection.file { return file }
+      var options = ReadOptions()
+      options.format = .jsonLines
+      let lines = collection.documents.lazy.flatMap {
+        (Value.document($0).json(style: .lossless) + "\n").utf8
+      }
+      return try DataFile(bytes: lines, name: name ?? "data", options: options)
+    }
+    loaded = (data, database)
+    return database
   }
 }

@@ -27,55 +27,73 @@ package final class MongoTarget: SpecTarget {
   package var name: String { "MongoDB" }
   package var hasServer: Bool { true }
 
-  package func requireServer() throws(QueryError) { try scratch.ping() }
+  package func requireRecovery(from breakdown: QueryError) throws(QueryError) { try scratch.ping() }
 
-  package func reply(to request: Request, over data: DataSet) throws(QueryError) -> Reply {
-    if case .translate = request.operation { return local.reply(to: request, over: data) }
-    let query: Query
-    do {
-      query = try request.resolve()
-      _ = try MongoQuery(query)
-    } catch {
-      return Reply(result: .failure(error))
+  package func reply(to question: Question, over data: DataSet) throws(QueryError) -> Answer {
+    if case .translate = question.operation { return local.reply(to: question, over: data) }
+    let translation = Question(
+      .translate(.mongo), query: question.query, collection: question.collection, policy: question.policy)
+    let written = local.reply(to: translation, over: data).result
+    // What GeoQuery refuses to write never reaches the server.
+    guard case .success(let arguments) = written else { return Answer(result: written) }
+    var answer = try scratch.database(holding: data).answer(question, raisesWarnings: false)
+    // Where the translation has a filter for counting, that is what its users send.
+    if question.operation == .count, question.collection == nil,
+      let filter = arguments.documentValue?["countFilter"]?.documentValue
+    {
+      let collection = try scratch.collection(holding: data)
+      answer.result = Result { () throws(QueryError) in Value(try collection.countDocuments(filter)) }
     }
-    let collection = try scratch.collection(holding: data)
-    let result = Result { () throws(QueryError) in try answer(request.operation, query, from: collection) }
-    if case .failure(let error) = result, error.code == .backend { throw error }
-    let warnings = local.raisesWarnings ? local.reply(to: request, over: data).warnings : []
-    return Reply(result: result, warnings: warnings, isFromServer: true)
+    if case .failure(let error) = answer.result, error.code == .backend { throw error }
+    answer.warnings = local.raisesWarnings ? local.reply(to: question, over: data).warnings : []
+    answer.isFromServer = true
+    return answer.withoutRowIDs(for: question, over: data)
   }
 
-  private func answer(_ operation: Request.Operation, _ query: Query, from collection: MongoCollection)
-    throws(QueryError) -> Value
+  package func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError)
+    -> Result<
+      SpecReply, QueryError
+    >
   {
-    switch operation {
-    case .find, .translate: return .array(try collection.find(query).map { .document(scratch.restored($0)) })
-    case .ids:
-      var whole = query
-      whole.projection = nil
-      return .array(try collection.find(whole).map(scratch.id(of:)))
-    case .count:
-      guard let filter = try MongoQuery(query).countFilter else { return Value(try collection.count(query)) }
-      return Value(try collection.countDocuments(filter))
-    }
+    let database = try scratch.database(holding: data)
+    let reply = Result { () throws(QueryError) in try database.reply(to: request, keys: keys) }
+    // The gateway makes an error reply of a server that is down.
+    if case .success(let reply) = reply, reply.status >= 500 { try scratch.ping() }
+    return reply
   }
 
   package func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError) -> Result<
     Value, QueryError
   >? {
-    // Any other key is GeoQuery's own to refuse, and could mean something else to the server.
-    guard arguments.keys.allSatisfy(["filter", "sort", "skip", "limit", "projection"].contains) else {
-      return nil
-    }
     let collection = try scratch.collection(holding: data)
+    var documents: [Value] = []
+    func keep(_ document: Document) { documents.append(.document(document.withoutRowID)) }
+    func hasOnly(_ keys: String...) -> Bool { arguments.keys.allSatisfy(keys.contains) }
     do {
-      var documents: [Value] = []
-      try collection.forEach(find: arguments) { documents.append(.document(scratch.restored($0))) }
+      if hasOnly("filter", "sort", "skip", "limit", "projection") {
+        try collection.forEach(find: arguments, keep)
+      } else if hasOnly("pipeline"), let stages = arguments["pipeline"]?.arrayValue,
+        stages.allSatisfy(Self.isHarmless(stage:))
+      {
+        try collection.aggregate(stages.compactMap(\.documentValue), budget: nil, keep)
+      } else if hasOnly("distinct", "filter"), let path = arguments["distinct"]?.stringValue,
+        let filter = (arguments["filter"] ?? [:]).documentValue
+      {
+        documents = try collection.distinct(path, filter: filter, budget: nil).map { ["_id": $0] }
+      } else {
+        // Any other key is GeoQuery's own to refuse, and could mean something else to the server.
+        return nil
+      }
       return .success(.array(documents))
     } catch {
       let error = QueryError(wrapping: error)
       if error.code == .backend { throw error }
       return error.code == .invalidQuery ? .failure(error) : nil
     }
+  }
+
+  /// `$out` and `$merge` could write to any database of the server.
+  private static func isHarmless(stage: Value) -> Bool {
+    stage.documentValue.map { $0["$out"] == nil && $0["$merge"] == nil } ?? false
   }
 }

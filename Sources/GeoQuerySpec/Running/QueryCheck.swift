@@ -1,42 +1,22 @@
 import GeoQuery
 
-/// How one case went.
-package struct CaseOutcome: Sendable {
-  /// One for each expectation that was not met, with expected beside actual. Safe to print on a terminal.
-  package var failures: [String] = []
-  package var reachedServer = false
-  /// Set when the target broke down, which says nothing about the query.
-  var breakdown: QueryError?
-}
-
-extension SpecCase {
-  /// Checks every expectation on every target. A failure that not all of them share names its target.
-  package func run(on targets: [any SpecTarget]) -> CaseOutcome {
-    let outcomes = targets.map { CaseCheck.run(self, on: $0) }
-    var combined = CaseOutcome(
-      reachedServer: outcomes.contains(where: \.reachedServer),
-      breakdown: outcomes.lazy.compactMap(\.breakdown).first)
-    for (target, outcome) in zip(targets, outcomes) {
-      for failure in outcome.failures where !combined.failures.contains(failure) {
-        let isShared = outcomes.allSatisfy { $0.failures.contains(failure) }
-        combined.failures.append(isShared ? failure : "on the \(target.name), \(failure)")
-      }
-    }
-    return combined
-  }
-}
-
-/// One case on one target.
-private struct CaseCheck {
+/// One query case on one target.
+struct QueryCheck {
   private static let maxShownLength = 2000
 
-  let specCase: SpecCase
-  let target: any SpecTarget
-  var outcome = CaseOutcome()
-  var raised: Set<QueryWarning.Code> = []
+  private let specCase: QueryCase
+  private let target: any SpecTarget
+  private let skipsUnsupported: Bool
+  private var outcome = CaseOutcome()
+  private var raised: Set<QueryWarning.Code>
 
-  static func run(_ specCase: SpecCase, on target: any SpecTarget) -> CaseOutcome {
-    var check = CaseCheck(specCase: specCase, target: target)
+  private init(_ specCase: QueryCase, on target: any SpecTarget, skipsUnsupported: Bool) {
+    (self.specCase, self.target, self.skipsUnsupported) = (specCase, target, skipsUnsupported)
+    raised = Set(specCase.notationWarnings)
+  }
+
+  static func run(_ specCase: QueryCase, on target: any SpecTarget, skipsUnsupported: Bool) -> CaseOutcome {
+    var check = QueryCheck(specCase, on: target, skipsUnsupported: skipsUnsupported)
     do {
       if let code = specCase.expectation.error {
         try check.checkRefusal(code)
@@ -44,18 +24,21 @@ private struct CaseCheck {
         try check.checkAnswers()
       }
     } catch {
-      check.outcome.failures.append(error.description)
-      check.outcome.breakdown = error
+      check.outcome.breakDown(error)
     }
     return check.outcome
   }
 
-  private mutating func ask(_ operation: Request.Operation) throws(QueryError) -> Result<Value, QueryError> {
-    let reply = try target.reply(
-      to: Request(operation, query: specCase.query, policy: specCase.policy), over: specCase.data)
-    outcome.reachedServer = outcome.reachedServer || reply.isFromServer
-    raised.formUnion(reply.warnings)
-    return reply.result
+  private mutating func ask(_ operation: Question.Operation) throws(QueryError) -> Result<Value, QueryError> {
+    let answer = try target.reply(to: specCase.question(operation), over: specCase.data)
+    outcome.reachedServer = outcome.reachedServer || answer.isFromServer
+    raised.formUnion(answer.warnings)
+    return answer.result
+  }
+
+  private func reasonToSkip(_ result: Result<Value, QueryError>) -> String? {
+    guard skipsUnsupported, case .failure(let error) = result, error.code == .unsupported else { return nil }
+    return error.message
   }
 
   private mutating func checkAnswers() throws(QueryError) {
@@ -65,13 +48,17 @@ private struct CaseCheck {
         fail(dialect.name, expected.yaml, actual)
       }
     }
+    // An implementation that does not translate is judged by its results.
+    if !specCase.expectation.results.isEmpty { outcome.unsupported = nil }
     for (kind, expected) in specCase.expectation.results {
       let actual = try ask(kind.operation)
       guard (try? Agreement.holds(for: kind, expected, actual.get())) != true else { continue }
       fail(
         kind.rawValue, expected.yaml, actual, more: kind == .count ? [] : Self.differences(expected, actual))
     }
-    if let expected = specCase.expectation.warnings { try checkWarnings(expected) }
+    if let expected = specCase.expectation.warnings, outcome.unsupported == nil {
+      try checkWarnings(expected)
+    }
   }
 
   private mutating func checkWarnings(_ expected: [QueryWarning.Code]) throws(QueryError) {
@@ -82,18 +69,22 @@ private struct CaseCheck {
     if specCase.expectation.results.isEmpty, case .failure(let error) = try ask(.ids) {
       return fail("warnings", list(expected).yaml, .failure(error))
     }
-    if !raised.isSuperset(of: expected) { fail("warnings", list(expected).yaml, .success(list(raised))) }
+    let agrees =
+      specCase.expectation.hasAllWarnings ? raised == Set(expected) : raised.isSuperset(of: expected)
+    if !agrees { fail("warnings", list(expected).yaml, .success(list(raised))) }
   }
 
   private mutating func checkRefusal(_ code: QueryError.Code) throws(QueryError) {
     var actual = try ask(.translate(specCase.target))
-    if case .success = actual { actual = try ask(.find) }
+    // Without a translation, running shows any refusal but that of another dialect's writer.
+    let runsInstead = reasonToSkip(actual) != nil && code != .unsupported && specCase.target == .mongo
+    if runsInstead || (try? actual.get()) != nil { actual = try ask(.find) }
     guard case .failure(let error) = actual, error.code == code else {
       return fail("error", code.rawValue, actual)
     }
     guard code == .invalidQuery || code == .invalidGeometry, specCase.target == .mongo,
-      specCase.policy == nil,
-      specCase.query.count == 1, let arguments = specCase.query[Dialect.mongo.name]?.documentValue,
+      specCase.policy == nil, specCase.collection == nil, specCase.query.count == 1,
+      let arguments = specCase.query[Dialect.mongo.name]?.documentValue,
       let verbatim = try target.serverAnswer(toFind: arguments, over: specCase.data)
     else { return }
     outcome.reachedServer = true
@@ -116,6 +107,10 @@ private struct CaseCheck {
   private mutating func fail(
     _ key: String, _ expected: String, _ result: Result<Value, QueryError>, more: [(String, String)] = []
   ) {
+    if let reason = reasonToSkip(result) {
+      outcome.unsupported = reason
+      return
+    }
     let actual =
       switch result {
       case .success(let value): (key == "error" ? "no error, and the documents " : "") + value.yaml
