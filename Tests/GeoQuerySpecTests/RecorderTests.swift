@@ -9,7 +9,9 @@ import Testing
   private static let start = "- name: é\n  query: {mongo: {}}\n"
 
   private func record(_ text: String) throws -> SpecRecorder {
-    try SpecRecorder(recording: Array(text.utf8), path: "t.yaml", from: LocalTarget(usesIndexes: false))
+    var recorder = try SpecRecorder(text: Array(text.utf8), path: "t.yaml")
+    try recorder.record(from: LocalTarget(usesIndexes: false))
+    return recorder
   }
 
   @Test(arguments: [
@@ -81,12 +83,22 @@ import Testing
     #expect(throws: QueryError.self) { try record(Self.head + cases) }
   }
 
+  @Test func `a file that was edited meanwhile is not replaced`() throws {
+    let folder = try ScratchFolder()
+    var recorder = try SpecRecorder(path: folder.write(Self.head + Self.start, to: "a.yaml"))
+    try recorder.record(from: LocalTarget(usesIndexes: false))
+    try folder.write(Self.head + Self.start + "# an edit\n", to: "a.yaml")
+    let error = try #require(throws: QueryError.self) { try recorder.save() }
+    #expect(error.message.contains("was changed"))
+    #expect(try folder.read("a.yaml").hasSuffix("# an edit\n"))
+  }
+
   @Test func `a replaced file keeps its permissions and its links`() throws {
     let folder = try ScratchFolder()
     let (path, link) = (try folder.write("old", to: "a.yaml"), folder.path + "/link.yaml")
     try FileManager.default.setAttributes([.posixPermissions: 0o640], ofItemAtPath: path)
     try FileManager.default.createSymbolicLink(atPath: link, withDestinationPath: path)
-    try TextFile.replace(link, with: Array("new".utf8))
+    try Data("new".utf8).replaceFile(at: link)
     #expect(try folder.read("a.yaml") == "new")
     #expect(try FileManager.default.attributesOfItem(atPath: path)[.posixPermissions] as? Int == 0o640)
     #expect(

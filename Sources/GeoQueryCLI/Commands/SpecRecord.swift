@@ -5,35 +5,54 @@ extension Command {
   static var specRecord: Command {
     Command(
       name: "spec record", summary: "fill in or refresh expectations from a server",
-      forms: ["PATH... --mongo URI"],
+      forms: ["PATH... (--server URL | --mongo URI | --adapter CMD)"],
       discussion:
-        "Writes the server's answers into each case's ids, order, count and documents, where those are blank "
-        + "or differ. A case with no expect gets order if its query sorts or is near, and ids otherwise. "
-        + "Comments and layout stay. The server gets a throw-away database.",
-      sections: [Section("Server", [ServerOptions.mongo, ServerOptions.timeout])],
-      examples: ["Specs/mongo/near.yaml --mongo mongodb://localhost"]
+        "Writes the answers into each case where they are blank or differ: a request's reply, or a query's ids, "
+        + "order, count and documents. A request is sent twice, and one whose replies differ is reported and left "
+        + "alone. Comments and layout stay. MongoDB gets a throw-away database.",
+      sections: [Section("What to record", SpecOptions.targets), Section("Requests", SpecOptions.requests)],
+      examples: [
+        "traffic.yaml --server http://127.0.0.1:1337 --rate 20",
+        "Specs/mongo/near.yaml --mongo mongodb://localhost",
+      ]
     ) { arguments, console in
       let paths = try SpecFile.paths(under: SpecOptions.paths(arguments))
       guard !paths.contains("-") else {
         throw QueryError.usage("spec record changes files, so - will not do")
       }
-      let (uri, timeout) = (
-        try ServerOptions.mongoURI(arguments), try arguments.value(of: ServerOptions.timeout)
-      )
-      return try MongoTarget.with(uri: uri, timeout: timeout, raisesWarnings: false) { server in
-        var (caseCount, refusalCount) = (0, 0)
-        for path in paths {
-          let recorder = try SpecRecorder(recording: TextFile.bytes(at: path), path: path, from: server)
-          if recorder.changedCount > 0 { try TextFile.replace(path, with: recorder.text) }
-          recorder.refusals.forEach(console.report)
-          caseCount += recorder.caseCount
-          refusalCount += recorder.refusals.count
-          let changed = "\(recorder.changedCount) of \(recorder.caseCount) cases changed"
-          try console.show("\(path.escapingControlCharacters): \(changed)\n")
+      let recorders = try paths.map {
+        try SpecRecorder(path: $0, readsDataFiles: !arguments.has(SpecOptions.server))
+      }
+      let options = try SpecOptions.runOptions(arguments, for: recorders.flatMap(\.cases))
+      return try SpecOptions.withTarget(arguments, raisesWarnings: false) { target in
+        if let target { return try record(recorders, from: target, options: options, console) }
+        guard let uri = environment("MONGODB_URI") else {
+          throw QueryError.usage(
+            "no server is named", hint: "give --server URL, --adapter CMD or --mongo URI, or set MONGODB_URI")
         }
-        if caseCount == 0 { try console.show("no cases found\n") }
-        return caseCount > 0 && refusalCount == 0 ? .done : .failed
+        let timeout = try arguments.value(of: ServerOptions.timeout)
+        return try MongoTarget.with(uri: uri, timeout: timeout, raisesWarnings: false) {
+          try record(recorders, from: $0, options: options, console)
+        }
       }
     }
+  }
+
+  private static func record(
+    _ recorders: [SpecRecorder], from target: any SpecTarget, options: RunOptions, _ console: Console
+  ) throws -> ExitStatus {
+    var (caseCount, refusalCount) = (0, 0)
+    for var recorder in recorders {
+      let count = recorder.cases.count
+      try recorder.record(from: target, options: options) { console.progress("\($0) of \(count) cases") }
+      recorder.refusals.forEach(console.report)
+      try recorder.save()
+      caseCount += count
+      refusalCount += recorder.refusals.count
+      try console.show(
+        "\(recorder.path.escapingControlCharacters): \(recorder.changedCount) of \(count) cases changed\n")
+    }
+    if caseCount == 0 { try console.show("no cases found\n") }
+    return caseCount > 0 && refusalCount == 0 ? .done : .failed
   }
 }

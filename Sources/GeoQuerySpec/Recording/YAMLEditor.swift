@@ -49,7 +49,8 @@ struct YAMLEditor {
     mapping.entries?.first { $0.key == key && range(of: mapping).contains(offset(of: $0.keyStart)) }
   }
 
-  private mutating func set(_ key: String, to value: Value, in mapping: YAMLNode) {
+  /// Sets one key of `mapping`, in place of all that it held.
+  mutating func set(_ key: String, to value: Value, in mapping: YAMLNode) {
     guard let entry = own(key, in: mapping) else { return add("\(key): \(value.yaml)", to: mapping) }
     let old = entry.value
     if old.isBlock, let items = value.arrayValue, !items.isEmpty, old.elements != nil {
@@ -120,6 +121,10 @@ struct YAMLEditor {
 
   /// Outside keys and scalars, a `#` can only start a comment.
   private func comments(in span: Range<Int>, around node: YAMLNode) -> [String] {
+    guard text[span].contains(UInt8(ascii: "#")), text[span].contains(where: { $0 == 0x0A || $0 == 0x0D })
+    else {
+      return lineComment(in: span, after: node)
+    }
     var words: [Int: Int] = [:]
     func collect(_ node: YAMLNode) {
       if node.isAlias || node.scalar != nil {
@@ -137,6 +142,14 @@ struct YAMLEditor {
       place = max(words[place] ?? 0, place + max(1, comment.count))
     }
     return comments
+  }
+
+  /// Within one line, a comment can only follow the node.
+  private func lineComment(in span: Range<Int>, after node: YAMLNode) -> [String] {
+    let rest = text[min(offset(of: node.end), span.upperBound)..<span.upperBound].drop {
+      $0 != UInt8(ascii: "#")
+    }
+    return rest.isEmpty ? [] : [String(decoding: rest, as: UTF8.self)]
   }
 
   private func range(of node: YAMLNode) -> Range<Int> { offset(of: node.start)..<offset(of: node.end) }
