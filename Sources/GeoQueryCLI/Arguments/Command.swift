@@ -35,6 +35,9 @@ struct Command: Sendable {
 extension Command {
   /// Every command, in the order of the help.
   static var all: [Command] {
-    [.translate, .find, .explain, .check, .specRun, .specRecord, .specFuzz, .batch, .locate, .completions]
+    [
+      .translate, .find, .explain, .check, .specImport, .specRecord, .specRun, .specFuzz, .batch, .locate,
+      .completions,
+    ]
   }
 }

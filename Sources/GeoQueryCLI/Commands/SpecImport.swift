@@ -1,0 +1,32 @@
+import GeoQuery
+import GeoQuerySpec
+
+extension Command {
+  static var specImport: Command {
+    let sample = Option<Int>("--sample", "keep at most this many requests of each shape of query")
+    return Command(
+      name: "spec import", summary: "make a spec of the read requests in access logs or HAR files",
+      forms: ["FILE... [--sample N]"],
+      discussion:
+        "Prints a spec with a case for each distinct read request, for spec record to fill in. A file is an access "
+        + "log in the common or combined format, or a HAR file, which also holds the bodies of POSTs. Keys and "
+        + "tokens become ${NAME}. Standard error says what was passed over, and why.",
+      sections: [Section("Requests", [sample])],
+      examples: ["access.log access.log.1.gz app.har --sample 20 > traffic.yaml"]
+    ) { arguments, console in
+      guard !arguments.operands.isEmpty else {
+        throw QueryError.usage(
+          "no file is named", hint: "give access logs or HAR files, or - for standard input")
+      }
+      let sampleSize = try arguments.value(of: sample)
+      guard sampleSize != 0 else { throw QueryError.usage("--sample must be at least 1") }
+      var importer = SpecImporter(sampleSize: sampleSize)
+      for path in arguments.operands {
+        try importer.read(path) { console.progress("reading \(path.suffix(50)): \($0)") }
+      }
+      if importer.caseCount > 0 { try console.show(importer.spec) }
+      importer.summary.forEach(console.note)
+      return importer.caseCount > 0 ? .done : .failed
+    }
+  }
+}

@@ -1,0 +1,170 @@
+import Foundation
+import GeoQuery
+import TestSupport
+import Testing
+
+@testable import GeoQuerySpec
+
+@Suite struct ImportTests {
+  private struct Imported {
+    let text: String
+    let summary: String
+    let cases: [SpecCase]
+
+    var requests: [SpecRequest] {
+      cases.compactMap { if case .request(let exchange) = $0.form { exchange.request } else { nil } }
+    }
+  }
+
+  private func importing(_ text: String, sampleSize: Int? = nil) throws -> Imported {
+    let folder = try ScratchFolder()
+    var importer = SpecImporter(sampleSize: sampleSize)
+    try importer.read(folder.write(text, to: "traffic"))
+    return Imported(
+      text: importer.spec,
+      summary: importer.summary.joined(separator: "\n").replacing(folder.path + "/", with: ""),
+      cases: importer.caseCount == 0 ? [] : try SpecFile(yaml: importer.spec, path: "t.yaml").cases)
+  }
+
+  private func log(_ requests: String...) -> String {
+    requests.map { "192.0.2.1 - - [05/Jan/2024:10:00:00 +0000] \"\($0) HTTP/1.1\" 200 12\n" }.joined()
+  }
+
+  private func har(_ requests: Value...) -> String {
+    let entries = requests.map { ["request": $0, "response": ["status": 200]] as Value }
+    return Value.document(["log": ["version": "1.2", "pages": [], "entries": .array(entries)]]).json
+  }
+
+  private func headers(_ pairs: KeyValuePairs<String, String>) -> Value {
+    .array(pairs.map { ["name": .string($0), "value": .string($1)] })
+  }
+
+  @Test(arguments: [
+    #"a - - [t] "GET /parse/classes/A?where=%7B%22b%22:%22%C3%A9%22%7D HTTP/1.1" 200 1"#,
+    #"a - - [t] "GET /parse/classes/A?where={\x22b\x22:\x22\xC3\xA9\x22} HTTP/2.0" 200 1 "-" "curl/8""#,
+    #"a - bob [t] "GET /parse/classes/A?where={\"b\":\"\xc3\xa9\"} HTTP/1.0" 200 - "http://a/" "a \"b\"""#,
+    #"host:443 a - "" [t] "GET https://me:pw@host:443/parse/classes/A?where={"b":"é"} HTTP/1.1" 304 0"#,
+    "\u{FEFF}a - - [t] \"GET /parse/classes/A?where={\"b\":\"é\"} HTTP/1.1\" 200 1\r\n\r\n",
+  ])
+  func `a log's escapes are undone`(line: String) throws {
+    let imported = try importing(line)
+    #expect(imported.requests.map(\.path) == ["/parse/classes/A?where=%7B%22b%22:%22%C3%A9%22%7D"])
+    #expect(imported.requests.first?.header("x-parse-application-id") == "${PARSE_SERVER_APPLICATION_ID}")
+  }
+
+  @Test func `each line that is passed over is counted with its reason`() throws {
+    let imported = try importing(
+      log(
+        "GET /parse/classes/A?limit=1&skip=2", "GET /parse/classes/A?skip=2&limit=1",
+        "PUT /parse/classes/A/b",
+        "GET /parse/login?username=a&password=hunter2", "POST /parse/classes/A", "OPTIONS /parse/classes/A",
+        "GET /favicon.ico") + "\\x16\\x03\\x01\n")
+    #expect(
+      imported.summary == """
+        kept 1 request, and passed over 7
+          1 repeating an earlier request (first at traffic:2)
+          2 writes, logins or function calls (first at traffic:3)
+          1 POSTs without a body, which may be reads; a HAR file has the bodies (first at traffic:5)
+          1 OPTIONS or HEAD requests (first at traffic:6)
+          1 not for objects of Parse or Kinvey (first at traffic:7)
+          1 not in a known format (first at traffic:8)
+        """)
+  }
+
+  @Test(arguments: [
+    ("/parse/classes/Cafe/c1", "get Cafe c1"), ("/1/users/me", "get the current user"),
+    ("/parse/classes/Cafe?count=1&limit=0", "count Cafe"), ("/appdata/kid/events/_count", "count events"),
+    (
+      #"/parse/classes/Cafe?where={"at":{"$nearSphere":[0,0],"$maxDistance":1},"stars":{"$gte":4}}&include=owner"#,
+      "find Cafe where at near, stars >=; include owner"
+    ),
+    (#"/appdata/kid/events?query={"a":1}&sort={"b":-1}"#, "find events where a =; sort -b"),
+  ])
+  func `a case is named for what it asks`(path: String, name: String) throws {
+    #expect(try importing(log("GET \(path)")).cases.map(\.name) == [name])
+  }
+
+  @Test func `a sample keeps the first requests of each shape`() throws {
+    let lines = (1...5).map {
+      log(#"GET /parse/classes/A?where={"a":\#($0)}"#, "GET /parse/classes/A/id\($0)", "GET /parse/classes/B")
+    }
+    let names = try importing(lines.joined(), sampleSize: 2).cases.map(\.name)
+    #expect(names == ["find A where a =", "get A id1", "find B", "find A where a = (2)", "get A id2"])
+  }
+
+  @Test func `no key, token or cookie is kept, and the variables give the request back`() throws {
+    let body =
+      #"{"_method":"GET","where":"{\"password\":\"hunter/two\"}","_ApplicationId":"my-app-id","#
+      + #""_MasterKey":"master-key-1","_InstallationId":"device-1"}"#
+    let imported = try importing(
+      har(
+        [
+          "method": "GET",
+          "url":
+            #"https://a.example/parse/sessions?where={"sessionToken":"r:in%2Bthe-path"}&api_key=query-key-1"#,
+          "headers": headers([
+            ":path": "/parse/sessions", "x-parse-application-id": "my-app-id",
+            "X-Parse-Session-Token": "r:token-one",
+            "Cookie": "sid=cookie-1", "Authorization": "Basic bWU6cGFzc3dvcmQ=",
+            "Referer": "https://a.example/?t=referer-1",
+          ]),
+        ],
+        [
+          "method": "POST", "url": "https://a.example/parse/classes/A", "headers": [],
+          "postData": [
+            "mimeType": "text/plain", "encoding": "base64", "text": .string(Base64.encode(body.utf8)),
+          ],
+        ],
+        [
+          "method": "GET", "url": "https://a.example/parse/users/me",
+          "headers": headers(["X-Parse-Application-Id": "my-app-id", "X-Parse-Session-Token": "r:token-two"]),
+        ],
+        [
+          "method": "POST", "url": "https://a.example/parse/login",
+          "postData": ["text": #"{"_method":"GET","password":"login-1"}"#],
+        ],
+        ["method": "GET", "url": "https://other.example/users/5", "headers": []]))
+    let secrets = [
+      "my-app-id", "master-key-1", "token-one", "token-two", "the-path", "query-key-1", "cookie-1", "bWU6",
+      "referer-1",
+      "hunter", "device-1", "login-1",
+    ]
+    #expect(secrets.filter((imported.text + imported.summary).contains) == [], "\(imported.text)")
+    try #require(imported.requests.count == 3)
+    let variables = try Variables(
+      usedBy: imported.cases,
+      environment: [
+        "PARSE_SERVER_APPLICATION_ID": "id", "PARSE_SERVER_MASTER_KEY": "master",
+        "PARSE_SESSION_TOKEN": "one",
+        "PARSE_SESSION_TOKEN_2": "r:in+the-path", "PARSE_SESSION_TOKEN_3": "two", "APP_API_KEY": "key",
+        "APP_AUTHORIZATION": "basic", "APP_PASSWORD": "pw",
+      ])
+    let requests = imported.requests.map(variables.expanding)
+    #expect(requests[0].pathParameters.map(\.value) == [#"{"sessionToken":"r:in+the-path"}"#, "key"])
+    #expect(requests[0].header("authorization") == "Basic basic")
+    #expect(
+      requests[1].body == [
+        "_method": "GET", "where": #"{"password":"pw"}"#, "_ApplicationId": "id", "_MasterKey": "master",
+      ])
+    #expect(requests[2].header("x-parse-session-token") == "two")
+  }
+
+  @Test func `traffic cannot name a variable of the environment`() throws {
+    let text = #"{"_method":"GET","where":{"a":"${HOME}"},"_ApplicationId":"my-app-id"}"#
+    let imported = try importing(
+      har([
+        "method": "POST", "url": "https://a.example/parse/classes/A?b=${PATH}",
+        "postData": ["text": .string(text)],
+      ]))
+    let variables = try Variables(
+      usedBy: imported.cases, environment: ["PARSE_SERVER_APPLICATION_ID": "my-app-id"])
+    let request = try variables.expanding(#require(imported.requests.first))
+    #expect(try request.body == Value(json: text))
+    #expect(request.pathParameters.map(\.value) == ["${PATH}"])
+  }
+
+  @Test(arguments: ["name,city\nAnn,Bern\n", #"{"a": 1}"#])
+  func `a file of something else is refused`(text: String) {
+    #expect(throws: QueryError.self) { try importing(text) }
+  }
+}
