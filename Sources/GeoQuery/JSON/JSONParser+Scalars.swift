@@ -1,31 +1,55 @@
+import CByteMasks
+
 extension JSONParser {
-  /// The first quote, backslash, control or non-ASCII byte, or the end. It tests eight bytes at a time.
+  /// The first quote, backslash, control or non-ASCII byte, or the end.
   @inline(__always)
   func plainTextEnd(from start: Cursor) -> Cursor {
-    let ones: UInt64 = 0x0101_0101_0101_0101
-    var cursor = start
-    while _fastPath(end - cursor >= 8) {
-      let word = cursor.load(UInt64.self).littleEndian
-      let stops =
-        ((word ^ ones &* 0x22) &- ones) | ((word ^ ones &* 0x5C) &- ones) | (word &- ones &* 0x20) | word
-      let found = stops & (ones &* 0x80)
-      if found != 0 { return cursor + found.trailingZeroBitCount >> 3 }
-      cursor += 8
-    }
-    while cursor < end, (0x20..<0x80).contains(cursor.pointee), cursor.pointee != 0x22, cursor.pointee != 0x5C
-    {
-      cursor += 1
-    }
-    return cursor
+    let stop = start.first(before: readableEnd) { mask_of_string_stops($0) }
+    return stop < end ? stop : end
   }
 
+  /// The number at `start`, if it is well formed, short, and has no exponent.
   @inline(__always)
-  func string(at quote: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
-    let close = plainTextEnd(from: quote + 1)
-    if _fastPath(byte(at: close) == UInt8(ascii: "\"")) {
-      writer.append(string: Bytes(start: quote + 1, count: close - quote &- 1))
+  private func plainNumber(at start: Cursor) -> PlainNumber? {
+    guard start.pointee.isDigit || start.pointee == UInt8(ascii: "-"),
+      let number = PlainNumber(at: start, end: end, readableEnd: readableEnd), !number.hasLeadingZero
+    else { return nil }
+    let next = byte(at: start + number.length)
+    return next | 0x20 == UInt8(ascii: "e") || next == UInt8(ascii: ".") ? nil : number
+  }
+
+  /// The end of the value at `start`, if it is a plain number or a string of plain ASCII.
+  @inline(__always)
+  func plainScalarEnd(from start: Cursor) -> Cursor? {
+    guard start < end else { return nil }
+    guard start.pointee == UInt8(ascii: "\"") else { return plainNumber(at: start).map { start + $0.length } }
+    let close = plainTextEnd(from: start + 1)
+    return byte(at: close) == UInt8(ascii: "\"") ? close + 1 : nil
+  }
+
+  /// The same, and it appends the value.
+  @inline(__always)
+  func plainScalar(at start: Cursor, into writer: inout PackedWriter) -> Cursor? {
+    guard start < end else { return nil }
+    if start.pointee == UInt8(ascii: "\"") {
+      let close = plainTextEnd(from: start + 1)
+      guard byte(at: close) == UInt8(ascii: "\"") else { return nil }
+      writer.append(string: Bytes(start: start + 1, count: close - start &- 1))
       return close + 1
     }
+    guard let number = plainNumber(at: start) else { return nil }
+    if let integer = number.integer {
+      writer.append(integer: integer)
+    } else if number.decimals > 0 {
+      writer.append(double: number.double)
+    } else {
+      return nil
+    }
+    return start + number.length
+  }
+
+  @inline(never)
+  func string(at quote: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
     let mark = writer.begin(.string)
     let next = try decodeText(at: quote, into: &writer.buffer)
     writer.end(mark)
@@ -109,84 +133,21 @@ extension JSONParser {
     return code
   }
 
-  /// The end of a run of digits, which are added to `value` without regard for overflow.
-  @inline(__always)
-  private func digits(from start: Cursor, adding value: inout UInt64) -> Cursor {
-    var cursor = start
-    while cursor < end, cursor.pointee.isDigit {
-      value = value &* 10 &+ UInt64(cursor.pointee &- 48)
-      cursor += 1
-    }
-    return cursor
-  }
-
-  /// A number's text up to any exponent.
-  private struct Mantissa {
-    var value: UInt64 = 0
-    var digitCount = 0
-    var decimals = 0
-    var end: Cursor
-  }
-
-  @inline(__always)
-  private func mantissa(at start: Cursor) -> Mantissa? {
-    let first = start.pointee == UInt8(ascii: "-") ? start + 1 : start
-    var number = Mantissa(end: first)
-    number.end = digits(from: first, adding: &number.value)
-    number.digitCount = number.end - first
-    guard number.digitCount == 1 || number.digitCount > 1 && first.pointee != UInt8(ascii: "0") else {
-      return nil
-    }
-    if byte(at: number.end) == UInt8(ascii: ".") {
-      let fraction = number.end + 1
-      number.end = digits(from: fraction, adding: &number.value)
-      number.decimals = number.end - fraction
-      number.digitCount &+= number.decimals
-      guard number.decimals > 0 else { return nil }
-    }
-    return number
-  }
-
-  /// The end of a number that is well formed and plainly in range.
-  @inline(__always)
-  func plainNumberEnd(from start: Cursor) -> Cursor? {
-    guard let number = mantissa(at: start), number.digitCount < 300,
-      byte(at: number.end) | 0x20 != UInt8(ascii: "e")
-    else { return nil }
-    return number.end
-  }
-
-  @inline(__always)
-  func number(at start: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
-    guard let number = mantissa(at: start) else { throw malformedNumber(at: start) }
-    let isNegative = start.pointee == UInt8(ascii: "-")
-    if _fastPath(number.digitCount <= 18 && byte(at: number.end) | 0x20 != UInt8(ascii: "e")) {
-      let magnitude = Int64(truncatingIfNeeded: number.value)
-      if number.decimals == 0 {
-        writer.append(integer: isNegative ? 0 &- magnitude : magnitude)
-        return number.end
-      }
-      // Both operands are exact, so the one rounding of the division is the right one.
-      if magnitude <= 1 << 53 {
-        let quotient = Double(magnitude) / powerOfTen(number.decimals)
-        writer.append(double: isNegative ? -quotient : quotient)
-        return number.end
-      }
-    }
-    return try longNumber(at: start, mantissaEnd: number.end, into: &writer)
-  }
-
   @inline(never)
-  private func longNumber(at start: Cursor, mantissaEnd: Cursor, into writer: inout PackedWriter)
-    throws(Failure) -> Cursor
-  {
-    var cursor = mantissaEnd
+  func number(at start: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
+    func digits(from first: Cursor) throws(Failure) -> Cursor {
+      var cursor = first
+      while byte(at: cursor).isDigit { cursor += 1 }
+      guard cursor > first else { throw malformedNumber(at: start) }
+      return cursor
+    }
+    let first = start.pointee == UInt8(ascii: "-") ? start + 1 : start
+    var cursor = try digits(from: first)
+    guard cursor == first + 1 || first.pointee != UInt8(ascii: "0") else { throw malformedNumber(at: start) }
+    if byte(at: cursor) == UInt8(ascii: ".") { cursor = try digits(from: cursor + 1) }
     if byte(at: cursor) | 0x20 == UInt8(ascii: "e") {
       let sign = byte(at: cursor + 1)
-      let first = cursor + (sign == UInt8(ascii: "+") || sign == UInt8(ascii: "-") ? 2 : 1)
-      var exponent: UInt64 = 0
-      cursor = digits(from: first, adding: &exponent)
-      guard cursor > first else { throw malformedNumber(at: start) }
+      cursor = try digits(from: cursor + (sign == UInt8(ascii: "+") || sign == UInt8(ascii: "-") ? 2 : 1))
     }
     let text = Bytes(start: start, count: cursor - start).string
     if let integer = Int64(text) {
@@ -207,31 +168,5 @@ extension JSONParser {
       rest.last?.isDigit == false && rest.allSatisfy { $0.isDigit || "+-.eE".utf8.contains($0) }
     return Failure(
       problem: rest.starts(with: "-Infinity".utf8) ? .nonFinite : .number, place: isCutShort ? end : start)
-  }
-}
-
-/// Ten to the power of 0 through 18, which doubles hold exactly.
-@inline(__always)
-func powerOfTen(_ exponent: Int) -> Double {
-  switch exponent {
-  case 0: 1e0
-  case 1: 1e1
-  case 2: 1e2
-  case 3: 1e3
-  case 4: 1e4
-  case 5: 1e5
-  case 6: 1e6
-  case 7: 1e7
-  case 8: 1e8
-  case 9: 1e9
-  case 10: 1e10
-  case 11: 1e11
-  case 12: 1e12
-  case 13: 1e13
-  case 14: 1e14
-  case 15: 1e15
-  case 16: 1e16
-  case 17: 1e17
-  default: 1e18
   }
 }

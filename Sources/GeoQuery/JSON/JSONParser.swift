@@ -10,15 +10,23 @@ package struct JSONParser {
     let place: Cursor
   }
 
-  private let start: Cursor
+  let start: Cursor
   let end: Cursor
+  /// How far memory may be read, at or past ``end``. With room there, a test of many bytes at once needs no copy.
+  let readableEnd: Cursor
   private let maxDepth: Int
   private var cursor: Cursor
 
   /// `text` must outlive the parser.
   package init(_ text: Bytes, maxDepth: Int = Limits.maxDepth) {
+    self.init(text, in: text, maxDepth: maxDepth)
+  }
+
+  @inline(__always)
+  init(_ text: Bytes, in block: Bytes, maxDepth: Int = Limits.maxDepth) {
     start = text.baseAddress ?? ("" as StaticString).utf8Start
     end = start + text.count
+    readableEnd = text.isEmpty ? end : block.baseAddress.map { $0 + block.count } ?? end
     cursor = start
     self.maxDepth = maxDepth
   }
@@ -32,8 +40,8 @@ package struct JSONParser {
     return cursor < end ? cursor.pointee : nil
   }
 
-  /// Takes the byte that ``peek()`` returned.
-  package mutating func advance() { if cursor < end { cursor += 1 } }
+  /// Takes the byte that ``peek()`` returned, or more, without reading them.
+  package mutating func advance(by length: Int = 1) { cursor += min(length, end - cursor) }
 
   /// Fails unless only white space is left.
   package mutating func expectEnd() throws(QueryError) {
@@ -41,24 +49,15 @@ package struct JSONParser {
   }
 
   /// Appends the next value to `writer`. After an error the writer holds a part of it, so rewind it.
-  ///
-  /// If the value is an object and `wanted` is given, its other fields are checked but not kept.
-  package mutating func parseValue(into writer: inout PackedWriter, keeping wanted: KeySet? = nil)
-    throws(QueryError)
-  {
+  package mutating func parseValue(into writer: inout PackedWriter) throws(QueryError) {
     do throws(Failure) {
-      cursor = skipSpace(cursor)
-      if let wanted, byte(at: cursor) == UInt8(ascii: "{") {
-        cursor = try object(at: cursor, depth: 1, into: &writer) { wanted.contains($0) }
-      } else {
-        cursor = try value(at: cursor, depth: 1, into: &writer)
-      }
+      cursor = try value(at: skipSpace(cursor), depth: 1, into: &writer)
     } catch {
       throw describe(error)
     }
   }
 
-  private func describe(_ failure: Failure) -> QueryError {
+  func describe(_ failure: Failure) -> QueryError {
     failure.problem.error(at: failure.place - start, isAtEnd: failure.place >= end)
   }
 
@@ -67,7 +66,7 @@ package struct JSONParser {
   func byte(at cursor: Cursor) -> UInt8 { cursor < end ? cursor.pointee : 0 }
 
   @inline(__always)
-  private func skipSpace(_ from: Cursor) -> Cursor {
+  func skipSpace(_ from: Cursor) -> Cursor {
     var cursor = from
     while cursor < end, _slowPath(cursor.pointee <= 0x20),
       (1 as UInt64) &<< cursor.pointee & 0x1_0000_2600 != 0
@@ -77,121 +76,110 @@ package struct JSONParser {
     return cursor
   }
 
-  @inline(__always)
-  private func value(at cursor: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure) -> Cursor
-  {
-    let first = byte(at: cursor)
-    if first == UInt8(ascii: "\"") { return try string(at: cursor, into: &writer) }
-    if first.isDigit || first == UInt8(ascii: "-") { return try number(at: cursor, into: &writer) }
-    return try compound(at: cursor, depth: depth, into: &writer)
+  func value(at cursor: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure) -> Cursor {
+    if let end = plainScalar(at: cursor, into: &writer) {
+      end
+    } else {
+      try otherValue(at: cursor, depth: depth, into: &writer)
+    }
   }
 
-  private func compound(at cursor: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure)
-    -> Cursor
-  {
+  /// Reads any value. The usual strings and numbers are quicker by ``plainScalar(at:into:)``.
+  func otherValue(at cursor: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure) -> Cursor {
     switch byte(at: cursor) {
-    case "{": return try object(at: cursor, depth: depth, into: &writer) { _ in true }
-    case "[":
-      let mark = writer.begin(.array)
-      let next = try elements(at: cursor, depth: depth) { cursor throws(Failure) in
-        try value(at: cursor, depth: depth &+ 1, into: &writer)
-      }
-      writer.end(mark)
-      return next
-    default: return try keyword(at: cursor, into: &writer)
+    case "[": try array(at: cursor, depth: depth, into: &writer)
+    case "{": try object(at: cursor, depth: depth, into: &writer)
+    case "\"": try string(at: cursor, into: &writer)
+    case let first where first.isDigit || first == UInt8(ascii: "-"): try number(at: cursor, into: &writer)
+    default: try keyword(at: cursor, into: &writer)
     }
   }
 
-  /// Checks a value without keeping it. `writer` is only scratch space.
-  @inline(__always)
-  private func skip(at cursor: Cursor, depth: Int, using writer: inout PackedWriter) throws(Failure) -> Cursor
-  {
-    let first = byte(at: cursor)
-    if first == UInt8(ascii: "\"") {
-      let close = plainTextEnd(from: cursor + 1)
-      if byte(at: close) == UInt8(ascii: "\"") { return close + 1 }
-    } else if first.isDigit || first == UInt8(ascii: "-"), let next = plainNumberEnd(from: cursor) {
-      return next
+  private func array(at open: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure) -> Cursor {
+    let mark = writer.begin(.array)
+    var (next, isDone) = try firstElement(after: open, depth: depth)
+    while !isDone {
+      next =
+        if let end = plainScalar(at: next, into: &writer) { end } else {
+          try otherValue(at: next, depth: depth &+ 1, into: &writer)
+        }
+      (next, isDone) = try nextElement(after: next)
     }
-    return try skipSlowly(at: cursor, depth: depth, using: &writer)
-  }
-
-  private func skipSlowly(at cursor: Cursor, depth: Int, using writer: inout PackedWriter) throws(Failure)
-    -> Cursor
-  {
-    if byte(at: cursor) == UInt8(ascii: "[") {
-      return try elements(at: cursor, depth: depth) { cursor throws(Failure) in
-        try skip(at: cursor, depth: depth &+ 1, using: &writer)
-      }
-    }
-    let mark = writer.offset
-    let next = try value(at: cursor, depth: depth, into: &writer)
-    writer.rewind(to: mark)
+    writer.end(mark)
     return next
   }
 
+  /// The start of an array's first element, or else the array's end.
   @inline(__always)
-  private func elements(
-    at open: Cursor, depth: Int, _ element: (Cursor) throws(Failure) -> Cursor
-  ) throws(Failure) -> Cursor {
+  func firstElement(after open: Cursor, depth: Int) throws(Failure) -> (Cursor, isDone: Bool) {
     guard depth <= maxDepth else { throw Failure(problem: .tooDeep, place: open) }
-    var cursor = skipSpace(open + 1)
-    if byte(at: cursor) == UInt8(ascii: "]") { return cursor + 1 }
-    while true {
-      cursor = skipSpace(try element(cursor))
-      guard byte(at: cursor) == UInt8(ascii: ",") else { break }
-      cursor = skipSpace(cursor + 1)
-    }
+    let cursor = skipSpace(open + 1)
+    return byte(at: cursor) == UInt8(ascii: "]") ? (cursor + 1, true) : (cursor, false)
+  }
+
+  /// The start of an array's next element, or else the array's end.
+  @inline(__always)
+  func nextElement(after previous: Cursor) throws(Failure) -> (Cursor, isDone: Bool) {
+    let cursor = skipSpace(previous)
+    if byte(at: cursor) == UInt8(ascii: ",") { return (skipSpace(cursor + 1), false) }
     guard byte(at: cursor) == UInt8(ascii: "]") else {
       throw Failure(problem: .arraySeparator, place: cursor)
     }
-    return cursor + 1
+    return (cursor + 1, true)
   }
 
-  @inline(__always)
-  private func object(
-    at open: Cursor, depth: Int, into writer: inout PackedWriter, keeps: (Bytes) -> Bool
-  ) throws(Failure) -> Cursor {
+  @inline(never)
+  private func object(at open: Cursor, depth: Int, into writer: inout PackedWriter) throws(Failure) -> Cursor
+  {
     // A wrapper such as {"$date": {"$numberLong": …}} is a scalar, so its two levels do not count.
     guard depth <= maxDepth &+ 2 else { throw Failure(problem: .tooDeep, place: open) }
     let mark = writer.begin(.document)
-    var cursor = skipSpace(open + 1)
-    while cursor == end || cursor.pointee != UInt8(ascii: "}") {
-      guard byte(at: cursor) == UInt8(ascii: "\"") else { throw Failure(problem: .key, place: cursor) }
-      let isKept: Bool
-      let close = plainTextEnd(from: cursor + 1)
-      if _fastPath(byte(at: close) == UInt8(ascii: "\"")) {
-        let key = Bytes(start: cursor + 1, count: close - cursor &- 1)
-        isKept = keeps(key)
-        if isKept { writer.key(bytes: key) }
-        cursor = close + 1
-      } else {
-        (cursor, isKept) = (try escapedKey(at: cursor, into: &writer), true)
-      }
-      cursor = skipSpace(cursor)
-      guard byte(at: cursor) == UInt8(ascii: ":") else { throw Failure(problem: .colon, place: cursor) }
-      cursor = skipSpace(cursor + 1)
+    var cursor = open + 1
+    while let member = try member(after: cursor, isFirst: cursor == open + 1, escapedKeyInto: &writer) {
+      if let key = member.plainKey { writer.key(bytes: key) }
       cursor =
-        isKept
-        ? try value(at: cursor, depth: depth &+ 1, into: &writer)
-        : try skip(at: cursor, depth: depth &+ 1, using: &writer)
-      cursor = skipSpace(cursor)
-      if byte(at: cursor) == UInt8(ascii: "}") { break }
-      guard byte(at: cursor) == UInt8(ascii: ",") else {
-        throw Failure(problem: .objectSeparator, place: cursor)
-      }
-      cursor = skipSpace(cursor + 1)
-      if byte(at: cursor) == UInt8(ascii: "}") { throw Failure(problem: .key, place: cursor) }
+        if let end = plainScalar(at: member.value, into: &writer) { end } else {
+          try otherValue(at: member.value, depth: depth &+ 1, into: &writer)
+        }
     }
     writer.end(mark)
     if _slowPath(depth > maxDepth || ExtendedJSON.mayBeWrapper(writer.value(at: mark))) {
       try unwrap(at: mark, openedAt: open, depth: depth, in: &writer)
     }
-    return cursor + 1
+    return skipSpace(cursor) + 1
+  }
+
+  /// Reads from an object's `{`, or from one of its values, to the next value. At the `}` it returns `nil`.
+  ///
+  /// A key of plain ASCII is returned, and any other is written.
+  @inline(__always)
+  func member(after previous: Cursor, isFirst: Bool, escapedKeyInto writer: inout PackedWriter)
+    throws(Failure)
+    -> (plainKey: Bytes?, value: Cursor)?
+  {
+    var cursor = skipSpace(previous)
+    if byte(at: cursor) == UInt8(ascii: "}") { return nil }
+    if !isFirst {
+      guard byte(at: cursor) == UInt8(ascii: ",") else {
+        throw Failure(problem: .objectSeparator, place: cursor)
+      }
+      cursor = skipSpace(cursor + 1)
+    }
+    guard byte(at: cursor) == UInt8(ascii: "\"") else { throw Failure(problem: .key, place: cursor) }
+    var key: Bytes?
+    let close = plainTextEnd(from: cursor + 1)
+    if _fastPath(byte(at: close) == UInt8(ascii: "\"")) {
+      (key, cursor) = (Bytes(start: cursor + 1, count: close - cursor &- 1), close + 1)
+    } else {
+      cursor = try escapedKey(at: cursor, into: &writer)
+    }
+    cursor = skipSpace(cursor)
+    guard byte(at: cursor) == UInt8(ascii: ":") else { throw Failure(problem: .colon, place: cursor) }
+    return (key, skipSpace(cursor + 1))
   }
 
   @inline(never)
-  private func unwrap(at mark: Int, openedAt open: Cursor, depth: Int, in writer: inout PackedWriter)
+  func unwrap(at mark: Int, openedAt open: Cursor, depth: Int, in writer: inout PackedWriter)
     throws(Failure)
   {
     let scalar: Value?
@@ -208,6 +196,7 @@ package struct JSONParser {
     }
   }
 
+  @inline(never)
   private func keyword(at cursor: Cursor, into writer: inout PackedWriter) throws(Failure) -> Cursor {
     func follows(_ word: StaticString) -> Bool {
       Bytes(start: cursor, count: min(end - cursor, word.utf8CodeUnitCount)).equals(literal: word)

@@ -1,0 +1,137 @@
+import CByteMasks
+
+/// A number such as `-71.13`: an optional minus, then 1 to 19 digits with an optional point among them.
+///
+/// It is read with no branch on each digit, since a processor cannot predict how many there are.
+@usableFromInline
+package struct PlainNumber {
+  @usableFromInline package let isNegative: Bool
+  /// The numbers of digits before and after the point.
+  @usableFromInline package let wholeDigits: Int
+  @usableFromInline package let decimals: Int
+  /// The length of the text, in bytes.
+  @usableFromInline package let length: Int
+  /// Whether the text starts as `007` does.
+  @usableFromInline package let hasLeadingZero: Bool
+  /// The digits as one integer.
+  @usableFromInline package let mantissa: UInt64
+
+  /// Reads the number at `start`, whatever follows it.
+  ///
+  /// The text stops at `end`. Memory may be read up to `readableEnd`, which saves a copy.
+  @inlinable @inline(__always)
+  package init?(
+    at start: UnsafePointer<UInt8>, end: UnsafePointer<UInt8>, readableEnd: UnsafePointer<UInt8>,
+    point: UInt8 = 0x2E
+  ) {
+    let number =
+      _fastPath(readableEnd - start >= 40)
+      ? Self(padded: start, count: end - start, point: point) : Self.copying(start, end: end, point: point)
+    guard let number else { return nil }
+    self = number
+  }
+
+  @usableFromInline @inline(never)
+  static func copying(_ start: UnsafePointer<UInt8>, end: UnsafePointer<UInt8>, point: UInt8) -> Self? {
+    start.withPaddedCopy(before: end) { Self(padded: $0, count: end - start, point: point) }
+  }
+
+  /// Forty bytes at `start` must be readable.
+  @inlinable @inline(__always)
+  init?(padded start: UnsafePointer<UInt8>, count: Int, point: UInt8) {
+    let isNegative = start.pointee == UInt8(ascii: "-")
+    let sign = isNegative ? 1 : 0
+    let first = start + sign
+    let digits = UInt64(mask_of_digits(first) | mask_of_digits(first + 16) &<< 16)
+    let others = ~digits | UInt64.max &<< UInt64(truncatingIfNeeded: Swift.min(count &- sign, 32))
+    let whole = others.trailingZeroBitCount
+    let decimals =
+      first[whole] == point
+      ? (others &>> UInt64(truncatingIfNeeded: whole &+ 1)).trailingZeroBitCount : 0
+    guard count > 0, whole > 0, whole &+ decimals <= 19 else { return nil }
+    var mantissa = Self.appending(whole, digitsAt: first, to: 0)
+    if decimals > 0 { mantissa = Self.appending(decimals, digitsAt: first + whole + 1, to: mantissa) }
+    self.isNegative = isNegative
+    self.wholeDigits = whole
+    self.decimals = decimals
+    self.length = sign &+ whole &+ (decimals > 0 ? decimals &+ 1 : 0)
+    self.hasLeadingZero = first.pointee == UInt8(ascii: "0") && whole > 1
+    self.mantissa = mantissa
+  }
+
+  /// The value, if it has no point and fits.
+  @inlinable @inline(__always)
+  package var integer: Int64? {
+    guard decimals == 0, let magnitude = Int64(exactly: mantissa) else { return nil }
+    return isNegative ? 0 &- magnitude : magnitude
+  }
+
+  /// The nearest double.
+  @inlinable @inline(__always)
+  package var double: Double {
+    // Both operands are exact, so the one rounding of the division is the right one.
+    let magnitude =
+      _fastPath(mantissa <= 1 << 53)
+      ? Double(Int64(truncatingIfNeeded: mantissa))
+        / Double(Int64(truncatingIfNeeded: Self.powerOfTen(decimals)))
+      : Self.nearestQuotient(of: mantissa, by: Self.powerOfTen(decimals))
+    return Double(bitPattern: magnitude.bitPattern | (isNegative ? 1 << 63 : 0))
+  }
+
+  /// Divides to 63 bits or more, and marks a remainder in the last, so that the conversion rounds correctly.
+  @usableFromInline
+  static func nearestQuotient(of dividend: UInt64, by divisor: UInt64) -> Double {
+    let (up, down) = (dividend.leadingZeroBitCount, divisor.leadingZeroBitCount)
+    let (quotient, remainder) = (divisor << down).dividingFullWidth(
+      (high: (dividend << up) >> 1, low: (dividend << up) << 63))
+    let scale = Double(bitPattern: UInt64(1023 - 63 - up + down) << 52)
+    return Double(quotient | (remainder == 0 ? 0 : 1)) * scale
+  }
+
+  /// `value` with `count` more digits, at least one.
+  @inlinable @inline(__always)
+  static func appending(_ count: Int, digitsAt start: UnsafePointer<UInt8>, to value: UInt64) -> UInt64 {
+    var (value, cursor, rest) = (value, start, count)
+    while rest > 8 {
+      value = value &* 100_000_000 &+ number(of: 8, digitsAt: cursor)
+      (cursor, rest) = (cursor + 8, rest &- 8)
+    }
+    return value &* powerOfTen(rest) &+ number(of: rest, digitsAt: cursor)
+  }
+
+  /// Joins one to eight digits into pairs, then fours, then one number.
+  @inlinable @inline(__always)
+  static func number(of count: Int, digitsAt start: UnsafePointer<UInt8>) -> UInt64 {
+    let word = UnsafeRawPointer(start).loadUnaligned(as: UInt64.self).littleEndian
+    let digits = (word &<< UInt64(truncatingIfNeeded: 64 &- count &* 8)) & 0x0F0F_0F0F_0F0F_0F0F
+    let pairs = ((digits &* 0xA01) &>> 8) & 0x00FF_00FF_00FF_00FF
+    let fours = ((pairs &* 0x64_0001) &>> 16) & 0x0000_FFFF_0000_FFFF
+    return (fours &* 0x2710_0000_0001) &>> 32
+  }
+
+  /// Ten to the power of 0 through 18, which doubles also hold exactly.
+  @inlinable @inline(__always)
+  static func powerOfTen(_ exponent: Int) -> UInt64 {
+    switch exponent {
+    case 0: 1
+    case 1: 10
+    case 2: 100
+    case 3: 1000
+    case 4: 10_000
+    case 5: 100_000
+    case 6: 1_000_000
+    case 7: 10_000_000
+    case 8: 100_000_000
+    case 9: 1_000_000_000
+    case 10: 10_000_000_000
+    case 11: 100_000_000_000
+    case 12: 1_000_000_000_000
+    case 13: 10_000_000_000_000
+    case 14: 100_000_000_000_000
+    case 15: 1_000_000_000_000_000
+    case 16: 10_000_000_000_000_000
+    case 17: 100_000_000_000_000_000
+    default: 1_000_000_000_000_000_000
+    }
+  }
+}
