@@ -9,6 +9,14 @@ package enum JSONStyle: Sendable {
 extension ByteBuffer {
   /// Appends `value` as Extended JSON on one line. A whole double keeps its `.0`.
   package mutating func appendJSON(_ value: PackedValue, style: JSONStyle = .relaxed) {
+    if value.kind == .int32 { return append(decimal: Int64(value.payload(Int32.self))) }
+    appendJSON(value, style: style, levels: 32)
+  }
+
+  /// Past `levels` of nesting it stops recurring, since a value that was built by hand may have any depth.
+  @inline(never)
+  private mutating func appendJSON(_ value: PackedValue, style: JSONStyle, levels: Int) {
+    guard _fastPath(levels > 0) else { return appendDeepJSON(value, style: style) }
     switch value.kind {
     case .string: appendJSON(string: value.contents)
     case .int32: append(decimal: Int64(value.payload(Int32.self)))
@@ -20,14 +28,14 @@ extension ByteBuffer {
       for (key, field) in value.fields {
         appendJSON(string: key)
         append(UInt8(ascii: ":"))
-        appendJSON(field, style: style)
+        appendJSON(field, style: style, levels: levels &- 1)
         append(UInt8(ascii: ","))
       }
       closeList(with: "}")
     case .array:
       append(UInt8(ascii: "["))
       for element in value.elements {
-        appendJSON(element, style: style)
+        appendJSON(element, style: style, levels: levels &- 1)
         append(UInt8(ascii: ","))
       }
       closeList(with: "]")
@@ -35,6 +43,32 @@ extension ByteBuffer {
       append(decimal: value.payload(Int64.self))
     case .int64, .date, .objectID, .decimal, .binary, .pattern, .timestamp, .minKey, .maxKey:
       appendWrapper(of: value)
+    }
+  }
+
+  @inline(never)
+  private mutating func appendDeepJSON(_ root: PackedValue, style: JSONStyle) {
+    var open: [(rest: PackedValue.Elements, bracket: Unicode.Scalar)] = []
+    var value = root
+    while true {
+      if value.isContainer {
+        append(UInt8(ascii: value.kind == .array ? "[" : "{"))
+        open.append((value.elements, value.kind == .array ? "]" : "}"))
+      } else {
+        appendJSON(value, style: style, levels: 1)
+        if !open.isEmpty { append(UInt8(ascii: ",")) }
+      }
+      while let (rest, bracket) = open.last, rest.cursor == rest.end {
+        closeList(with: bracket)
+        open.removeLast()
+        if !open.isEmpty { append(UInt8(ascii: ",")) }
+      }
+      guard let rest = open.last?.rest, let next = open[open.count - 1].rest.next() else { return }
+      if rest.hasKeys {
+        appendJSON(string: PackedValue.field(at: rest.cursor).key)
+        append(UInt8(ascii: ":"))
+      }
+      value = next
     }
   }
 
@@ -111,6 +145,18 @@ extension ByteBuffer {
 
   @inline(__always)
   private mutating func append(digitsOf number: UInt64, atLeast width: Int) {
+    if _fastPath(number < 100_000_000 && width <= 8) {
+      // Splits into fours, pairs and then digits, all at once. The first digit ends in the lowest byte.
+      let fours = (number / 10_000) | (number % 10_000) << 32
+      let hundreds = ((fours &* 10_486) >> 20) & 0x7F_0000_007F
+      let pairs = hundreds | (fours &- hundreds &* 100) << 16
+      let tens = ((pairs &* 103) >> 10) & 0x000F_000F_000F_000F
+      let digits = tens | (pairs &- tens &* 10) << 8
+      let length = Swift.max(8 &- digits.trailingZeroBitCount >> 3, width)
+      let text = (digits | 0x3030_3030_3030_3030) &>> UInt64(truncatingIfNeeded: 64 &- 8 &* length)
+      // The slack takes the bytes past the end.
+      return UnsafeMutableRawPointer(extend(by: length)).storeBytes(of: text.littleEndian, as: UInt64.self)
+    }
     var (length, bound) = (1, 10 as UInt64)
     while number >= bound, length < 19 { (length, bound) = (length &+ 1, bound &* 10) }
     length = Swift.max(length, width)
