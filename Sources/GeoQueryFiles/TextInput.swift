@@ -12,11 +12,8 @@ package struct TextInput {
   /// Opens `path`, or standard input for `-`.
   package init(path: String) throws(QueryError) {
     var detector = Detector(text: try SourceText(path: path), options: ReadOptions())
-    do {
-      try detector.decode()
-    } catch {
-      throw error.at(detector.text.name)
-    }
+    try detector.unpack()
+    try detector.decode()
     (text, head) = (detector.text, detector.head)
   }
 

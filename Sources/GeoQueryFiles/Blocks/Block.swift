@@ -2,7 +2,7 @@ import GeoQuery
 
 /// A run of whole records, in memory that one worker reuses.
 final class Block {
-  let buffer = ReadBuffer()
+  var buffer = ByteBuffer()
   var cut = Cut()
   /// Where in the source the next block starts.
   var sourceEnd = 0
@@ -20,6 +20,8 @@ struct Cut {
   var problem: Problem?
   /// Line ends after ``range`` that belong to no block.
   var unreadLineEnds = 0
+  /// The name of a reference system other than WGS 84 that stands between the records.
+  var foreignCRS: String?
 
   struct Problem {
     var error: QueryError
@@ -27,10 +29,12 @@ struct Cut {
     var linesAhead = 0
     /// Whether the next record can still be found.
     var canBeSkipped = false
+    /// Whether the bytes could not be read at all.
+    var isOfInput = false
   }
 
   mutating func reset() {
-    (range, problem, unreadLineEnds) = (0..<0, nil, 0)
+    (range, problem, unreadLineEnds, foreignCRS) = (0..<0, nil, 0, nil)
     records.removeAll(keepingCapacity: true)
   }
 }

@@ -30,7 +30,7 @@ final class LineBlocks: BlockSource {
     do {
       try fill(block, from: start)
     } catch {
-      block.cut.problem = Cut.Problem(error: error)
+      block.cut.problem = Cut.Problem(error: error, isOfInput: true)
     }
     return number
   }
@@ -38,26 +38,26 @@ final class LineBlocks: BlockSource {
   private func fill(_ block: Block, from start: Int) throws(QueryError) {
     // The byte before the share tells whether a line starts with it.
     let origin = max(start - 1, range.lowerBound)
-    let (buffer, shareEnd) = (block.buffer, start + blockSize - origin)
-    buffer.removeFirst(buffer.count)
-    var hasMore = try buffer.append(shareEnd + 1024, from: source, at: origin)
-    let first = origin == start ? 0 : buffer.bytes.offset(of: lineEnd).map { $0 + 1 }
+    let shareEnd = start + blockSize - origin
+    block.buffer.truncate(to: 0)
+    var hasMore = try block.buffer.append(shareEnd + 1024, from: source, at: origin)
+    let first = origin == start ? 0 : block.buffer.bytes.offset(of: lineEnd).map { $0 + 1 }
     guard let first, first < shareEnd else { return }
     var searched = shareEnd - 1
     while true {
-      if let end = buffer.bytes.offset(of: lineEnd, from: searched) {
+      if let end = block.buffer.bytes.offset(of: lineEnd, from: searched) {
         block.cut.range = first..<end + 1
         return
       }
       guard hasMore else {
-        block.cut.range = first..<buffer.count
+        block.cut.range = first..<block.buffer.count
         return
       }
-      searched = buffer.count
+      searched = block.buffer.count
       guard searched - shareEnd <= Limits.maxBytes else { break }
-      hasMore = try buffer.append(min(searched * 3, 6 << 20), from: source, at: origin + searched)
+      hasMore = try block.buffer.append(min(searched * 3, 6 << 20), from: source, at: origin + searched)
     }
-    let lastLine = buffer.bytes[first..<shareEnd].lastIndex(of: lineEnd).map { $0 + 1 } ?? first
+    let lastLine = block.buffer.bytes[first..<shareEnd].lastIndex(of: lineEnd).map { $0 + 1 } ?? first
     block.cut.range = first..<lastLine
     block.cut.problem = LineFramer.tooLong
     block.cut.unreadLineEnds = 1
@@ -91,7 +91,7 @@ final class FramedBlocks: BlockSource {
       do throws(QueryError) {
         try fill(block, &state)
       } catch {
-        block.cut.problem = Cut.Problem(error: error)
+        block.cut.problem = Cut.Problem(error: error, isOfInput: true)
       }
       if block.cut.problem?.canBeSkipped == false { state.hasEnded = true }
       state.number += 1
@@ -100,18 +100,18 @@ final class FramedBlocks: BlockSource {
   }
 
   private func fill(_ block: Block, _ state: inout State) throws(QueryError) {
-    let buffer = block.buffer
-    buffer.replace(with: state.carried)
+    block.buffer.truncate(to: 0)
+    state.carried.withUnsafeBufferPointer { block.buffer.append($0) }
     repeat {
       // Doubling keeps the cost of a long record linear. Short ones are taken from a pipe as they come.
-      let length = max(blockSize, min(buffer.count, Limits.maxBytes + 2 - buffer.count))
-      let minimum = source.size == nil && buffer.count < blockSize ? 1 : length
-      let before = buffer.count
-      state.hasEnded = try !buffer.append(length, atLeast: minimum, from: source, at: state.offset)
-      state.offset += buffer.count - before
-      state.framer.cut(buffer.bytes, isLast: state.hasEnded, into: &block.cut)
+      let length = max(blockSize, min(block.buffer.count, Limits.maxBytes + 2 - block.buffer.count))
+      let minimum = source.size == nil && block.buffer.count < blockSize ? 1 : length
+      let before = block.buffer.count
+      state.hasEnded = try !block.buffer.append(length, atLeast: minimum, from: source, at: state.offset)
+      state.offset += block.buffer.count - before
+      state.framer.cut(block.buffer.bytes, isLast: state.hasEnded, into: &block.cut)
     } while block.cut.range.upperBound == 0 && block.cut.problem == nil && !state.hasEnded
-    state.carried = Array(buffer.bytes[block.cut.range.upperBound...])
+    state.carried = Array(block.buffer.bytes[block.cut.range.upperBound...])
     block.sourceEnd = state.offset - state.carried.count
   }
 }

@@ -12,6 +12,8 @@ struct SourceText: Sendable {
   var lineEnd = UInt8(ascii: "\n")
   /// Small enough that a block is still in the core's cache when it is parsed.
   var blockSize = 1 << 18
+  /// Whether every core reads. A look at the first records is quicker on the caller's thread alone.
+  var readsAhead = true
 
   /// Gives each block to a worker, and their results in order to `consume`, until it returns false.
   func process<Worker: BlockWorker & ~Copyable>(
@@ -20,7 +22,7 @@ struct SourceText: Sendable {
   ) throws(QueryError) {
     let opened: ByteSource
     do {
-      opened = try source.opened()
+      opened = try source.opened(at: start)
     } catch {
       throw error.at(name)
     }
@@ -31,8 +33,8 @@ struct SourceText: Sendable {
         FramedBlocks(opened, from: start, framer: framer, blockSize: blockSize)
       }
     try OrderedWork.run(
-      blocks, inParallel: source.size ?? .max > blockSize * 2, worker: worker,
-      interrupt: { if case .pipe(let pipe) = source { pipe.abandon() } }, consume: consume)
+      blocks, inParallel: readsAhead && source.size ?? .max > blockSize * 2, worker: worker,
+      interrupt: { if case .pipe(let pipe) = opened { pipe.abandon() } }, consume: consume)
   }
 }
 

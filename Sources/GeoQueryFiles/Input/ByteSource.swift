@@ -1,64 +1,87 @@
 import GeoQuery
-import Synchronization
 
 /// Where a data file's bytes come from.
-enum ByteSource: Sendable {
+package enum ByteSource: Sendable {
   /// A regular file, which is open only while it is read, so that thousands can be named at once.
-  case path(String, size: Int)
-  case file(Descriptor, Range<Int>)
+  case path(String, FileStamp)
+  /// With a stamp, reading fails once the file no longer holds what it did.
+  case file(Descriptor, Range<Int>, stamp: FileStamp? = nil)
   case memory([UInt8])
   case pipe(PipeInput)
+  /// What a gzip file holds. Each reading inflates it again.
+  indirect case gzip(ByteSource)
 
   /// Opens `path`, or standard input for `-`.
   init(path: String) throws(QueryError) {
     let descriptor = path == "-" ? Descriptor(borrowing: 0) : try Descriptor(readingPath: path)
-    if let range = try descriptor.remainingRange() {
-      self = path == "-" ? .file(descriptor, range) : .path(path, size: range.count)
+    if let range = try descriptor.remainingRange(), let stamp = FileStamp(of: descriptor) {
+      self = path == "-" ? .file(descriptor, range, stamp: stamp) : .path(path, stamp)
     } else {
       self = .pipe(PipeInput(descriptor))
     }
   }
 
-  /// The length in bytes. A pipe has none, and can be read only once, in order.
+  /// The length in bytes. A source without one can be read only in order.
   var size: Int? {
     switch self {
-    case .path(_, let size): size
-    case .file(_, let range): range.count
+    case .path(_, let stamp): stamp.size
+    case .file(_, let range, _): range.count
     case .memory(let bytes): bytes.count
-    case .pipe: nil
+    case .pipe, .gzip: nil
     }
   }
 
-  /// The same bytes, ready for many reads.
-  func opened() throws(QueryError) -> ByteSource {
-    guard case .path(let path, let size) = self else { return self }
-    return .file(try Descriptor(readingPath: path), 0..<size)
+  /// Whether it can be read only once.
+  var isPipe: Bool { if case .pipe = self { true } else { false } }
+
+  /// What these bytes hold, if they are in the gzip format.
+  func inflated() throws(QueryError) -> ByteSource {
+    isPipe ? .pipe(PipeInput(try Inflater(self))) : .gzip(self)
+  }
+
+  /// The same bytes, ready for one reading from `start` on.
+  func opened(at start: Int = 0) throws(QueryError) -> ByteSource {
+    switch self {
+    case .path(let path, let stamp):
+      return .file(try Descriptor(readingPath: path), 0..<stamp.size, stamp: stamp)
+    case .gzip(let source):
+      let pipe = PipeInput(try Inflater(source.opened()))
+      _ = try pipe.head(start)
+      return .pipe(pipe)
+    case .file, .memory, .pipe: return self
+    }
   }
 
   /// Reads some bytes at `offset`. It returns 0 only at the end, or when a pipe's reader has lost interest.
   func read(into target: UnsafeMutableRawBufferPointer, at offset: Int) throws(QueryError) -> Int {
     switch self {
-    case .path: return try opened().read(into: target, at: offset)
-    case .file(let descriptor, let range):
-      return try descriptor.read(into: target, at: range.lowerBound + offset)
+    case .path, .gzip: return try opened(at: offset).read(into: target, at: offset)
+    case .file(let descriptor, let range, let stamp):
+      guard offset < range.count else { return 0 }
+      let part = UnsafeMutableRawBufferPointer(rebasing: target.prefix(range.count - offset))
+      let count = try descriptor.read(into: part, at: range.lowerBound + offset)
+      try stamp?.check(descriptor)
+      return count
     case .memory(let bytes): return target.fill(from: bytes, at: offset)
     case .pipe(let pipe): return try pipe.read(into: target, at: offset)
     }
   }
 
-  /// The first `count` bytes, without using them up. A live pipe may give fewer.
+  /// The first `count` bytes, without using them up. A pipe may give more, and a live one fewer.
   func head(_ count: Int) throws(QueryError) -> (bytes: [UInt8], isWhole: Bool) {
-    if case .pipe(let pipe) = self { return try pipe.head(count) }
-    let buffer = ReadBuffer()
-    let hasMore = try buffer.append(count, from: opened(), at: 0)
+    let source = try opened()
+    if case .pipe(let pipe) = source { return try pipe.head(count) }
+    var buffer = ByteBuffer()
+    let hasMore = try buffer.append(count, from: source, at: 0)
     return (Array(buffer.bytes), !hasMore)
   }
 
   /// Calls `body` with runs of bytes from `start` to the end. It returns how many it used; the rest come again.
-  func forEachRun(
+  package func forEachRun(
     from start: Int = 0, _ body: (Bytes, _ isLast: Bool) throws(QueryError) -> Int
   ) throws(QueryError) {
-    let (source, buffer) = (try opened(), ReadBuffer())
+    let source = try opened(at: start)
+    var buffer = ByteBuffer()
     var offset = start
     while true {
       let hasMore = try buffer.append(1 << 18, from: source, at: offset + buffer.count)
@@ -71,7 +94,7 @@ enum ByteSource: Sendable {
 
   /// The same bytes where they can be read many times: a pipe is copied to a temporary file.
   func rereadable() throws(QueryError) -> ByteSource {
-    guard size == nil else { return self }
+    guard isPipe else { return self }
     let spool = Spool()
     var lineLength = 0
     try forEachRun { bytes, _ throws(QueryError) in
@@ -85,61 +108,28 @@ enum ByteSource: Sendable {
   }
 }
 
-/// A pipe or a device, whose first bytes can be looked at before it is read.
-final class PipeInput: Sendable {
-  private struct State {
-    var head: [UInt8] = []
-    /// How many bytes have been taken from the pipe.
-    var position = 0
-    var hasEnded = false
-  }
-
-  private let descriptor: Descriptor
-  private let state = Mutex(State())
-  private let isAbandoned = Atomic(false)
-
-  init(_ descriptor: Descriptor) { self.descriptor = descriptor }
-
-  /// Ends a read that waits for more.
-  func abandon() { isAbandoned.store(true, ordering: .relaxed) }
-
-  func head(_ count: Int) throws(QueryError) -> (bytes: [UInt8], isWhole: Bool) {
-    try state.withLock { state throws(QueryError) in
-      let run = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
-      defer { run.deallocate() }
-      while state.head.count < count, !state.hasEnded, state.position == state.head.count {
-        // A live feed of JSON Lines is answered as it comes.
-        let isBetweenRecords =
-          state.head.last == UInt8(ascii: "\n") && state.head.suffix(3).contains(UInt8(ascii: "}"))
-        if isBetweenRecords, !descriptor.waitForInput(milliseconds: 100) { break }
-        let length = try descriptor.read(into: run, at: nil)
-        state.head += run[..<length]
-        state.position += length
-        state.hasEnded = length == 0
+extension ByteBuffer {
+  /// Adds `length` bytes, or at least `minimum` of them, and returns false if the source ended first.
+  mutating func append(
+    _ length: Int, atLeast minimum: Int = .max, from source: ByteSource, at offset: Int
+  ) throws(QueryError) -> Bool {
+    var added = 0
+    while added < min(length, minimum) {
+      // A small file needs no large buffer.
+      let expected = source.size.map { max($0 - offset - added, 1) } ?? length
+      let run = try append(upTo: min(length - added, expected)) { target throws(QueryError) in
+        try source.read(into: target, at: offset + added)
       }
-      return (state.head, state.hasEnded && state.position == state.head.count)
+      guard run > 0 else { return false }
+      added += run
     }
-  }
-
-  func read(into target: UnsafeMutableRawBufferPointer, at offset: Int) throws(QueryError) -> Int {
-    try state.withLock { state throws(QueryError) in
-      guard state.position == max(offset, state.head.count), !isAbandoned.load(ordering: .relaxed) else {
-        throw QueryError(.invalidData, "a pipe can be read only once", hint: "save it to a file first")
-      }
-      if offset < state.head.count { return target.fill(from: state.head, at: offset) }
-      while !state.hasEnded, !descriptor.waitForInput(milliseconds: 20) {
-        if isAbandoned.load(ordering: .relaxed) { return 0 }
-      }
-      let length = state.hasEnded ? 0 : try descriptor.read(into: target, at: nil)
-      state.position += length
-      state.hasEnded = length == 0
-      return length
-    }
+    return true
   }
 }
 
 extension UnsafeMutableRawBufferPointer {
-  fileprivate func fill(from bytes: [UInt8], at offset: Int) -> Int {
+  /// Copies in as many of `bytes` from `offset` on as fit, and returns their number.
+  func fill(from bytes: [UInt8], at offset: Int) -> Int {
     let part = bytes.dropFirst(offset).prefix(count)
     part.withUnsafeBytes { copyMemory(from: $0) }
     return part.count

@@ -2,16 +2,20 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #else
   import Glibc
 #endif
 
 /// An open file, closed when the last reference goes.
-final class Descriptor: Sendable {
+package final class Descriptor: Sendable {
   let number: Int32
   private let isOwned: Bool
 
-  init(borrowing number: Int32) { (self.number, isOwned) = (number, false) }
+  package init(borrowing number: Int32) { (self.number, isOwned) = (number, false) }
 
   init(readingPath path: String) throws(QueryError) {
     let number = open(path, O_RDONLY | O_CLOEXEC)
@@ -37,9 +41,9 @@ final class Descriptor: Sendable {
     guard status.st_mode & S_IFMT != S_IFDIR else {
       throw QueryError(.invalidData, "is a folder", hint: "name the files in it")
     }
-    let start = Int(lseek(number, 0, SEEK_CUR))
+    let start = Int(clamping: lseek(number, 0, SEEK_CUR))
     guard status.st_mode & S_IFMT == S_IFREG, start >= 0, start < status.st_size else { return nil }
-    return start..<Int(status.st_size)
+    return Int(exactly: status.st_size).map { start..<$0 }
   }
 
   /// Reads at `offset`, or else from the current place. It returns 0 only at the end.
@@ -60,7 +64,7 @@ final class Descriptor: Sendable {
     return poll(&request, 1, milliseconds) > 0
   }
 
-  func write(_ bytes: Bytes) throws(OutputError) {
+  package func write(_ bytes: Bytes) throws(OutputError) {
     var written = 0
     while let start = bytes.baseAddress, written < bytes.count {
       var part = iovec(iov_base: .init(mutating: start + written), iov_len: bytes.count - written)
@@ -86,4 +90,14 @@ final class Descriptor: Sendable {
     let code = errno
     return QueryError(.invalidData, "\(what): \(String(cString: strerror(code)))")
   }
+}
+
+/// A write that failed.
+package struct OutputError: Error, CustomStringConvertible {
+  let code: Int32
+
+  /// Whether the reader has gone, as `head` does, which is no failure. `SIGPIPE` must be ignored to see it.
+  package var isClosedPipe: Bool { code == EPIPE }
+
+  package var description: String { "cannot write the output: \(String(cString: strerror(code)))" }
 }

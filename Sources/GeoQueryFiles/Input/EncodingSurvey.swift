@@ -26,15 +26,17 @@ struct EncodingSurvey {
     guard oddRuns * 3 <= invalidRuns else {
       throw QueryError(
         .invalidData, "the text is not UTF-8, and does not look like Windows-1252",
-        hint: "convert it to UTF-8, as with iconv; or pass --encoding windows-1252 if it is that")
+        hint: "name its encoding, such as windows-1251, macintosh or shift_jis"
+      ).remedied(by: .encoding(nil))
     }
     return .windows1252
   }
 
   private mutating func add(_ bytes: Bytes, isLast: Bool) -> Int {
     var offset = 0
-    while let start = bytes.firstNonASCII(from: offset) {
-      offset = bytes[start...].firstIndex { $0 < 0x80 } ?? bytes.count
+    while let run = bytes.nonASCIIRun(from: offset) {
+      let start = run.lowerBound
+      offset = run.upperBound
       if offset == bytes.count, !isLast, offset - start <= Limits.maxBytes { return start }
       if bytes.part(start..<offset).isUTF8 {
         validRuns += 1
@@ -46,29 +48,5 @@ struct EncodingSurvey {
       }
     }
     return bytes.count
-  }
-}
-
-extension UnsafeBufferPointer<UInt8> {
-  var isUTF8: Bool {
-    var (parser, input) = (Unicode.UTF8.ForwardParser(), makeIterator())
-    while true {
-      switch parser.parseScalar(from: &input) {
-      case .valid: continue
-      case .emptyInput: return true
-      case .error: return false
-      }
-    }
-  }
-
-  fileprivate func firstNonASCII(from start: Int) -> Int? {
-    var offset = start
-    let raw = UnsafeRawBufferPointer(self)
-    while offset + 8 <= count,
-      raw.loadUnaligned(fromByteOffset: offset, as: UInt64.self) & 0x8080_8080_8080_8080 == 0
-    {
-      offset += 8
-    }
-    return self[offset...].firstIndex { $0 >= 0x80 }
   }
 }

@@ -2,23 +2,29 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #else
   import Glibc
 #endif
 
 /// Bytes put aside to be read again: in memory while they are few, then in a temporary file.
-final class Spool {
+package final class Spool {
   private var pending: [UInt8] = []
   private var file: Descriptor?
   private var size = 0
 
-  func append(_ bytes: Bytes) throws(QueryError) {
+  package init() {}
+
+  package func append(_ bytes: Bytes) throws(QueryError) {
     pending += bytes
     size += bytes.count
     if pending.count >= 4 << 20 { try flush() }
   }
 
-  func finish() throws(QueryError) -> ByteSource {
+  package func finish() throws(QueryError) -> ByteSource {
     guard let file else { return .memory(pending) }
     try flush()
     return .file(file, 0..<size)

@@ -1,25 +1,5 @@
 import GeoQuery
 
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
-
-/// A write that failed.
-package struct OutputError: Error, CustomStringConvertible {
-  let code: Int32
-
-  /// Whether the reader has gone, as `head` does, which is no failure. `SIGPIPE` must be ignored to see it.
-  package var isClosedPipe: Bool { code == EPIPE }
-
-  package var description: String { "cannot write the output: \(String(cString: strerror(code)))" }
-}
-
 /// Buffered output that reports every failure. Call ``flush()`` at the end.
 package final class Output {
   private let descriptor: Descriptor?
