@@ -107,6 +107,37 @@ struct TableReadingTests {
     #expect(document["location"] == longitude.map { [.double($0), 42.5] })
   }
 
+  @Test(arguments: [
+    "depot_latitude_deg,depot_longitude_deg,latitude_deg,longitude_deg", "home_lat,home_lng,Lat (N),Lng (E)",
+    "old_stop_lat,old_stop_lon,stop_lat,stop_lon",
+  ])
+  func `of two pairs of columns, the one with no prefix wins`(header: String) throws {
+    #expect(try DataFile(header + "\n9,9,1.5,2.5\n").documents()[0]["location"] == [2.5, 1.5])
+  }
+
+  @Test func `in one column, a quoted empty cell is a row and an empty line is not`() throws {
+    let file = try DataFile("a\nx\n\"\"\n\ny\n") { $0.format = .csv }
+    #expect(try file.json() == [#"{"a":"x"}"#, "{}", #"{"a":"y"}"#])
+  }
+
+  @Test func `the quick reading of a cell agrees with the full one`() {
+    let cells = [
+      "0", "-0", "7", "007", "-12", "1.5", "0.123", "1.234", "1.200", "1234.567", "12.", ".5", "-", "1e5",
+      "90.0", "90.1",
+      "999999999999999999", "9223372036854775808", "-71.12710000000001", "1.2.3", "true", "FALSE", "n/a",
+      "Null", "fine",
+      "trees", "x", "2024-01-05",
+    ]
+    var scratch = PackedWriter()
+    for cell in cells {
+      cell.withBytes { text in
+        let (kind, latitude) = (CellKind(text, scratch: &scratch), CellKind(text, axis: .latitude))
+        #expect(CellKind(plain: 0..<text.count, in: text) ?? kind == kind, "\(cell)")
+        #expect(CellKind(plain: 0..<text.count, in: text, axis: .latitude) ?? latitude == latitude, "\(cell)")
+      }
+    }
+  }
+
   @Test func `a row of words such as X and Y is not taken for the header`() throws {
     #expect(try DataFile("n,a,b\nElm,X,Y\n").json() == [#"{"n":"Elm","a":"X","b":"Y"}"#])
   }
@@ -122,11 +153,11 @@ struct TableReadingTests {
     #expect(try DataFile("n[2024],v[m]\na,b\n").json() == [#"{"n[2024]":"a","v[m]":"b"}"#])
   }
 
-  @Test func `a geo query on a table without coordinates names the flags`() throws {
+  @Test func `a geo query on a table without coordinates names the remedy`() throws {
     let query = try Query(filter: #"{"at": {"$near": [0, 0]}}"#)
-    let warnings = try DataFile("n,at\na,\"1.5, 2.5\"\n").warnings(counting: query)
+    let warnings = try DataFile("n,at\na,Room 4\n").warnings(counting: query)
     #expect(warnings.map(\.code) == [.suspiciousData])
-    #expect(warnings.first?.message.hasSuffix("name them with --lat and --lng") == true)
+    #expect(warnings.first?.remedies == [.coordinates])
   }
 
   @Test func `a GeoNames dump may have a title, or have been through a spreadsheet`() throws {
@@ -166,22 +197,25 @@ struct TableReadingTests {
   }
 
   @Test(arguments: [
-    ("n;v\na;1.234\n", "data:2: '1.234' in the column 'v' could be thousands or a fraction", "--decimal"),
-    ("n,v\na,\"1,234\"\n", "data:2: '1,234' in the column 'v'", "--decimal"),
-    ("1,Elm,42.5,-71.25\n2,Oak,42.6,-71.3\n", "data:1: this row looks like data", "--header-line"),
-    ("from_lat,from_lng,to_lat,to_lng\n1,2,3,4\n", "data: several pairs of columns", "--lat"),
-    ("lat,lng\n42.5,(71.25)\n", "data:2: the column 'lng' holds '(71.25)'", "--lng"),
     (
-      "n,v\n\"a\nb\",1\nc,2,3\n", "data:4: the row has 3 cells, but the table has 2 columns", "--skip-invalid"
+      "n;v\na;1.234\n", "data:2: '1.234' in the column 'v' could be thousands or a fraction",
+      Remedy.decimalMark
     ),
-    ("n,v\na,1\nb\nc,2\n", "data:3: the row has 1 cell", "--skip-invalid"),
-    ("n,v\na,1\n\"b,2\nc,3\n", "data:3: a quoted cell is not closed", "--skip-invalid"),
+    ("n,v\na,\"1,234\"\n", "data:2: '1,234' in the column 'v'", Remedy.decimalMark),
+    ("1,Elm,42.5,-71.25\n2,Oak,42.6,-71.3\n", "data:1: this row looks like data", .headerLine),
+    ("from_lat,from_lng,to_lat,to_lng\n1,2,3,4\n", "data: several pairs of columns", .coordinates),
+    ("lat,lng\n42.5,(71.25)\n", "data:2: the column 'lng' holds '(71.25)'", .coordinates),
+    (
+      "n,v\n\"a\nb\",1\nc,2,3\n", "data:4: the row has 3 cells, but the table has 2 columns", .skipInvalid
+    ),
+    ("n,v\na,1\nb\nc,2\n", "data:3: the row has 1 cell", .skipInvalid),
+    ("n,v\na,1\n\"b,2\nc,3\n", "data:3: a quoted cell is not closed", .skipInvalid),
   ])
-  func `a refusal names the cause and the flag`(text: String, message: String, flag: String) throws {
+  func `a refusal names the cause and the remedy`(text: String, message: String, remedy: Remedy) throws {
     let error = try failure { try DataFile(text).find(Query(filter: #"{"_geoloc": {"$near": [0, 0]}}"#)) }
     #expect(error.code == .invalidData)
     #expect(error.message.hasPrefix(message), "\(error)")
-    #expect(error.hint?.contains(flag) == true)
+    #expect(error.remedies.contains(remedy))
   }
 
   @Test func `options settle what is ambiguous`() throws {
@@ -201,9 +235,9 @@ struct TableReadingTests {
 
   @Test func `text in another code page is refused, and a stray byte is a bad row`() throws {
     let cyrillic = Array("n,v\n".utf8) + [0xCC, 0xEE, 0xF1, 0xEA, 0xE2, 0xE0] + ",1\n".utf8
-    #expect(try failure { try DataFile(bytes: cyrillic) }.hint?.contains("--encoding") == true)
+    #expect(try failure { try DataFile(bytes: cyrillic) }.remedies == [.encoding(nil)])
     let macRoman = Array("n,v\rCaf".utf8) + [0x8E] + ",1\r".utf8
-    #expect(try failure { try DataFile(bytes: macRoman) }.hint?.contains("iconv") == true)
+    #expect(try failure { try DataFile(bytes: macRoman) }.remedies == [.encoding(nil)])
     let mixed = Array("n,v\né,1\n".utf8) + [0xE9] + ",2\n".utf8
     #expect(try failure { try DataFile(bytes: mixed).json() }.message == "data:3: the row is not valid UTF-8")
     #expect(try DataFile(bytes: Array("n,v\n".utf8) + [0x80] + ",1".utf8).json() == [#"{"n":"€","v":1}"#])

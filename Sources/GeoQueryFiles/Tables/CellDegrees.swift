@@ -16,13 +16,14 @@ struct CellDegrees {
   /// What the cell shows of the table's decimal mark.
   let kind: CellKind
 
-  @inline(__always)
   init?(_ text: Bytes, axis: Axis) {
     if let number = CellNumber(ungrouped: text) {
       value = number.double
       kind =
         number.integer != nil ? .integer : text.contains(UInt8(ascii: ",")) ? .decimalComma : .decimalPoint
-    } else if text.count <= 40, text.contains(where: \.isDigit), let angle = Self.angle(text.string, axis) {
+    } else if text.count <= 40, text.contains(where: { $0.isDigit }),
+      let angle = Self.angle(text.string, axis)
+    {
       (value, kind) = (angle, .integer)
     } else {
       return nil

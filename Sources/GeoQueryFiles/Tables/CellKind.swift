@@ -22,6 +22,33 @@ enum CellKind: Int, CaseIterable {
   case placeholder
   case word
 
+  /// The kind of a plain number or an ordinary word, which most cells are, or else `nil`. The cell is not empty.
+  @inline(__always)
+  init?(plain cell: Range<Int>, in text: Bytes) {
+    let letter = text[cell.lowerBound] | 0x20
+    if letter.isASCIILetter {
+      // Booleans and placeholders are short and start with f, n or t. ObjectIds and dates are long.
+      let length = cell.upperBound &- cell.lowerBound
+      let mayBeKeyword =
+        letter == UInt8(ascii: "f") || letter == UInt8(ascii: "n") || letter == UInt8(ascii: "t")
+      guard length < 33, !mayBeKeyword || length > 5 else { return nil }
+      self = .word
+    } else if let number = text.plainNumber(filling: cell), !number.hasLeadingZero, number.wholeDigits < 19,
+      number.decimals != 3
+    {
+      self = number.decimals == 0 ? .integer : .decimalPoint
+    } else {
+      return nil
+    }
+  }
+
+  /// The same, in a column of latitudes or longitudes.
+  @inline(__always)
+  init?(plain cell: Range<Int>, in text: Bytes, axis: Axis) {
+    guard let number = text.plainNumber(filling: cell), abs(number.double) <= axis.bound else { return nil }
+    self = number.decimals == 0 ? .integer : .decimalPoint
+  }
+
   /// `text` is not empty.
   init(_ text: Bytes, scratch: inout PackedWriter) {
     if let kind = Self.numberKind(of: text) {
@@ -68,10 +95,18 @@ enum CellKind: Int, CaseIterable {
     }
   }
 
-  private static let placeholders: Set = ["na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", "\\n"]
-
-  private static func isPlaceholder(_ text: Bytes) -> Bool {
-    text.count <= 4 && placeholders.contains(text.string.lowercased()) || text.equals(literal: "#N/A")
+  static func isPlaceholder(_ text: Bytes) -> Bool {
+    guard text.count <= 4 else { return false }
+    return text.equals(literal: "#N/A")
+      || withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 4) { lowered in
+        for (index, byte) in text.enumerated() {
+          lowered[index] = (65...90).contains(byte) ? byte | 0x20 : byte
+        }
+        switch Bytes(rebasing: lowered[..<text.count]) {
+        case "na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", "\\n": return true
+        default: return false
+        }
+      }
   }
 }
 
@@ -130,4 +165,9 @@ enum CellValue {
     let date = "\(text.part(year).string)-\(String(month + 1).zeroPadded(to: 2))-\(text.part(day).string)"
     return ISODate.milliseconds(from: "\(date)T\(text.part(time).string)\(text.part(zone).string)")
   }
+}
+
+extension UInt8 {
+  @inline(__always)
+  var isASCIILetter: Bool { (self | 0x20) &- UInt8(ascii: "a") < 26 }
 }

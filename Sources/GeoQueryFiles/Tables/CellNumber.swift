@@ -76,6 +76,7 @@ struct CellNumber {
   private static func groupMarkWidth(in text: Bytes, at offset: Int) -> Int? {
     switch text[offset] {
     case ",", ".", " ", "'": 1
+    case 0..<0x80: nil
     default:
       ["\u{A0}", "\u{202F}", "\u{2009}", "’"].first { text[offset...].starts(with: $0.utf8) }?.utf8.count
     }
@@ -83,6 +84,17 @@ struct CellNumber {
 }
 
 extension UnsafeBufferPointer<UInt8> {
+  /// The number that fills `cell`, if it is one with no grouping, no padding and no exponent, as most are.
+  @inline(__always)
+  func plainNumber(filling cell: Range<Int>, mark: UInt8 = UInt8(ascii: ".")) -> PlainNumber? {
+    guard let start = baseAddress,
+      let number = PlainNumber(
+        at: start + cell.lowerBound, end: start + cell.upperBound, readableEnd: start + count, point: mark),
+      number.length == cell.upperBound &- cell.lowerBound
+    else { return nil }
+    return number
+  }
+
   /// Without the spaces, tabs and no-break spaces at either end.
   @inline(__always)
   var withoutPadding: Bytes {

@@ -66,7 +66,7 @@ struct ColumnTyper {
       warn(
         .suspiciousData, at: round,
         "\(round.text.quoted) in the column \(name.quoted) is read as a fraction, but may be thousands; "
-          + "name the decimal mark with --decimal")
+          + "name the decimal mark", remedy: .decimalMark)
     }
     return fractions > 0 ? .double(mark: mark) : .integer(mark: mark)
   }
@@ -87,7 +87,7 @@ struct ColumnTyper {
       warn(
         .suspiciousData, at: first,
         "the column \(name.quoted) has \(cells) out of range for degrees, such as \(first.text); "
-          + "if it is the wrong column, pass --lat and --lng")
+          + "if it is the wrong column, name the right ones", remedy: .coordinates)
     }
     return true
   }
@@ -106,7 +106,8 @@ struct ColumnTyper {
     throw QueryError(
       .invalidData,
       "\(file):\(first.line): \(first.text.quoted) in the column \(name.quoted) could be thousands or a fraction",
-      hint: "name the decimal mark with --decimal . or --decimal , or keep the column as it is with --text")
+      hint: "name the decimal mark, . or , or keep the column as text"
+    ).remedied(by: .decimalMark, .textColumn)
   }
 
   private mutating func warnOfStrays(
@@ -117,10 +118,13 @@ struct ColumnTyper {
     warn(
       .strayText, at: first,
       "the column \(name.quoted) holds \(plural), and \(survey.count(others).counted("cell")) of other text, such as "
-        + "\(first.text.quoted); correct the cells, or pass --text to read the whole column as text")
+        + "\(first.text.quoted); correct the cells, or read the whole column as text", remedy: .textColumn)
   }
 
-  private mutating func warn(_ code: QueryWarning.Code, at cell: ColumnSurvey.Example, _ message: String) {
-    warnings.append(QueryWarning(code, "\(file):\(cell.line): \(message)"))
+  private mutating func warn(
+    _ code: QueryWarning.Code, at cell: ColumnSurvey.Example, _ message: String, remedy: Remedy? = nil
+  ) {
+    warnings.append(
+      QueryWarning(code, "\(file):\(cell.line): \(message)", remedies: remedy.map { [$0] } ?? []))
   }
 }

@@ -1,25 +1,30 @@
 import GeoQuery
 
 /// The two columns of a table that make its point.
-struct CoordinateColumns: Sendable {
+struct CoordinateColumns: Equatable, Sendable {
   var latitude: Int
   var longitude: Int
 
   /// The columns that the options name; one that they leave out is found by its name.
-  init?(given options: ReadOptions, names: [String]) throws(QueryError) {
+  init?(given options: ReadOptions, names: [String], noun: NameKind = .column) throws(QueryError) {
     guard options.latitudeColumn != nil || options.longitudeColumn != nil else { return nil }
     func column(_ given: String?, isLatitude: Bool) throws(QueryError) -> Int {
-      let flag = isLatitude ? "--lat" : "--lng"
-      if let given { return try names.index(ofColumn: given, for: flag) }
+      if let given { return try names.index(of: given, asA: noun, for: .coordinates) }
       let found = names.indices.filter { AxisName(names[$0])?.isLatitude == isLatitude }
       guard found.count == 1 else {
-        throw QueryError(.argument, "\(flag) is needed too, to name the other column")
+        throw QueryError(
+          .argument, "the \(noun) of \(isLatitude ? "latitudes" : "longitudes") is not known",
+          hint: "name both"
+        ).remedied(by: .coordinates)
       }
       return found[0]
     }
     latitude = try column(options.latitudeColumn, isLatitude: true)
     longitude = try column(options.longitudeColumn, isLatitude: false)
-    guard latitude != longitude else { throw QueryError(.argument, "--lat and --lng name the same column") }
+    guard latitude != longitude else {
+      throw QueryError(.argument, "one \(noun) is named for both latitude and longitude", hint: "name two")
+        .remedied(by: .coordinates)
+    }
   }
 
   private init(latitude: Int, longitude: Int) { (self.latitude, self.longitude) = (latitude, longitude) }
@@ -29,6 +34,8 @@ struct CoordinateColumns: Sendable {
   }
 
   /// The likeliest pairs: `lat` and `lng`, else such as `stop_lat` and `stop_lon`, else `X` and `Y`.
+  ///
+  /// A pair whose names the others only add to wins, as `latitude_deg` does over `depot_latitude_deg`.
   static func candidates(among names: [String]) -> [CoordinateColumns] {
     let axes = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) }
     }
@@ -37,31 +44,47 @@ struct CoordinateColumns: Sendable {
       let longitudes = axes.filter { $0.name.isPlanar == isPlanar && !$0.name.isLatitude }.prefix(20)
       let isOnlyPair = latitudes.count == 1 && longitudes.count == 1
       let pairs = latitudes.compactMap { latitude in
-        longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }.map { (latitude, $0) }
-      }
-      let plain = pairs.filter { $0.0.name.rest.isEmpty }
-      if !pairs.isEmpty {
-        return (plain.isEmpty ? pairs : plain).map {
-          CoordinateColumns(latitude: $0.index, longitude: $1.index)
+        let longitude =
+          longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
+          ?? longitudes.first { $0.name.subject == latitude.name.subject }
+        return longitude.map {
+          (name: latitude.name, columns: Self(latitude: latitude.index, longitude: $0.index))
         }
       }
+      let bare = pairs.filter { $0.name.rest.isEmpty }
+      let unprefixed = pairs.filter { pair in
+        pairs.allSatisfy { Set(pair.name.subject).isSubset(of: $0.name.subject) }
+      }
+      if let best = [bare, unprefixed, pairs].first(where: { !$0.isEmpty }) { return best.map(\.columns) }
     }
     return []
   }
 }
 
+extension AxisName {
+  private static let units: Set = ["deg", "degrees", "decimal", "dd", "wgs", "84", "n", "e", "north", "east"]
+
+  /// The words that say what it is the axis of.
+  fileprivate var subject: [String] { rest.filter { !Self.units.contains($0) } }
+}
+
+/// What a name stands for, as messages call it.
+enum NameKind {
+  case column, key
+}
+
 extension [String] {
-  /// The column that a flag names: exactly, in any case, or by its number from 1.
-  func index(ofColumn name: String, for flag: String) throws(QueryError) -> Int {
-    let number = Int(name).flatMap { $0 > 0 && $0 <= count ? $0 - 1 : nil }
+  /// The column or key that the setting `remedy` names: exactly, in any case, or a column by its number from 1.
+  func index(of name: String, asA noun: NameKind = .column, for remedy: Remedy) throws(QueryError) -> Int {
+    let number = Int(name).flatMap { noun == .column && $0 > 0 && $0 <= count ? $0 - 1 : nil }
     if let index = firstIndex(of: name) ?? firstIndex(where: { $0.lowercased() == name.lowercased() })
       ?? number
     {
       return index
     }
     throw QueryError(
-      .argument, "\(flag) names \(name.quoted), which is no column",
-      hint: name.didYouMean(among: self)
-        ?? "the columns are \(joined(separator: ", ").abbreviated)")
+      .argument, "there is no \(noun) \(name.quoted)",
+      hint: name.didYouMean(among: self) ?? "the \(noun)s are \(joined(separator: ", ").abbreviated)"
+    ).remedied(by: remedy)
   }
 }

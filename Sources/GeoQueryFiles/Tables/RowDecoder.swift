@@ -2,100 +2,129 @@ import GeoQuery
 
 /// Turns the cells of a row into a document.
 struct RowDecoder: ~Copyable {
-  private let layout: TableLayout
-  private let allFields: [ColumnField]
-  private let wantedFields: [ColumnField]
+  /// A ``ColumnField`` that holds no references, so that reading one counts none.
+  private struct Field {
+    /// Where its key lies in `keys`.
+    var key: Range<Int>
+    var column: Int?
+    var type = ColumnType.text
+    /// Where its children lie in `fields`.
+    var children = 0..<0
+    var isArray = false
+  }
+
+  private var fields: [Field] = []
+  private var keys = ByteBuffer()
+  private var allFields = 0..<0
+  private var wantedFields = 0..<0
+  private let coordinates: CoordinateColumns?
+  private var pointKey = 0..<0
   private let wantsPoint: Bool
-  private let pointKey: [UInt8]
   private var unquoted = ByteBuffer()
 
   /// `keys` are the top-level keys that a partial document needs.
   init(_ layout: TableLayout, keys: [String]) {
-    self.layout = layout
     let wanted = Set(keys.map { Array($0.utf8) })
-    allFields = ColumnField.fields(for: layout.names)
-    wantedFields = allFields.filter { wanted.contains($0.key) }
-    pointKey = Array((layout.point?.field ?? "").utf8)
-    wantsPoint = wanted.contains(pointKey)
+    let pointName = Array((layout.point?.field ?? "").utf8)
+    (coordinates, wantsPoint) = (layout.point?.columns, wanted.contains(pointName))
+    let tree = ColumnField.fields(for: layout.names)
+    allFields = add(tree, types: layout.types)
+    wantedFields = add(tree.filter { wanted.contains($0.key) }, types: layout.types)
+    pointKey = add(key: pointName)
   }
 
-  /// Fails if the row cannot be a document of this table.
-  private func check(_ row: RowSyntax.Row, _ cells: [RowSyntax.Cell], in record: Bytes) throws(QueryError) {
-    if case .badQuote(let quote, _) = row {
-      throw QueryError(
-        .invalidData, "a quoted cell is not closed, or has text after its closing quote",
-        hint: "write a quote inside quotes as \"\"", span: quote..<quote + 1)
+  private mutating func add(_ siblings: [ColumnField], types: [ColumnType]) -> Range<Int> {
+    var added: [Field] = []
+    for field in siblings {
+      added.append(
+        Field(
+          key: add(key: field.key), column: field.column, type: field.column.map { types[$0] } ?? .text,
+          children: add(field.children, types: types), isArray: field.isArray))
     }
-    guard record.count <= Limits.maxBytes + 2 else { throw Limits.tooLarge("the row") }
-    guard cells.fits(width: layout.names.count) else {
-      if cells.isTooWide { throw RowSyntax.tooWide }
-      throw QueryError(
-        .invalidData,
-        "the row has \(cells.count.counted("cell")), but the table has \(layout.names.count.counted("column"))",
-        hint: cells.count > layout.names.count ? "put quotes around a cell that holds the delimiter" : nil,
-        span: 0..<1)
-    }
-    guard !layout.needsEncodingCheck || record.isUTF8 else {
-      throw QueryError(
-        .invalidData, "the row is not valid UTF-8", hint: "save the file as UTF-8, or pass --encoding")
-    }
+    fields += added
+    return fields.count - added.count..<fields.count
   }
 
+  private mutating func add(key: [UInt8]) -> Range<Int> {
+    key.withUnsafeBufferPointer { keys.append($0) }
+    return keys.count - key.count..<keys.count
+  }
+
+  /// `row` must fit the table, and be valid UTF-8.
+  @inline(never)
   mutating func write(
-    _ row: RowSyntax.Row, _ cells: [RowSyntax.Cell], in text: Bytes, isWhole: Bool,
-    into writer: inout PackedWriter
-  ) throws(QueryError) {
-    try check(row, cells, in: text)
+    _ row: borrowing RowCells, in text: Bytes, isWhole: Bool, into writer: inout PackedWriter
+  ) {
     let mark = writer.begin(.document)
-    write(isWhole ? allFields : wantedFields, cells, in: text, depth: 1, into: &writer)
-    if isWhole || wantsPoint, let columns = layout.point?.columns,
-      let latitude = CellDegrees(text.part(cells[columns.latitude].range), axis: .latitude),
-      let longitude = CellDegrees(text.part(cells[columns.longitude].range), axis: .longitude)
+    write(isWhole ? allFields : wantedFields, of: row, in: text, depth: 1, into: &writer)
+    if isWhole || wantsPoint, let coordinates,
+      let latitude = text.degrees(in: row.cells[coordinates.latitude].range, axis: .latitude),
+      let longitude = text.degrees(in: row.cells[coordinates.longitude].range, axis: .longitude)
     {
-      pointKey.withUnsafeBufferPointer { writer.key(bytes: $0) }
-      let pair = writer.begin(.array)
-      writer.append(double: longitude.value)
-      writer.append(double: latitude.value)
-      writer.end(pair)
+      writer.key(bytes: keys.bytes.part(pointKey))
+      writer.append(longitude: longitude, latitude: latitude)
     }
     writer.end(mark)
   }
 
   private mutating func write(
-    _ fields: [ColumnField], asArray isArray: Bool = false, _ cells: [RowSyntax.Cell], in text: Bytes,
+    _ siblings: Range<Int>, asArray isArray: Bool = false, of row: borrowing RowCells, in text: Bytes,
     depth: Int,
     into writer: inout PackedWriter
   ) {
     // In an array, a gap is null, and what is empty at the end is left off.
-    var end = writer.offset
-    for index in fields.indices {
-      let start = writer.offset
-      if !isArray { fields[index].key.withUnsafeBufferPointer { writer.key(bytes: $0) } }
-      var isEmpty = true
-      if let column = fields[index].column {
-        isEmpty = cells[column].range.isEmpty
-        let cell = cells[column].text(in: text, scratch: &unquoted)
-        if !isEmpty, !Self.write(cell, as: layout.types[column], depth: depth, into: &writer) {
-          writer.append(string: cell)
-        }
-      } else {
-        let mark = writer.begin(fields[index].isArray ? .array : .document)
-        write(
-          fields[index].children, asArray: fields[index].isArray, cells, in: text, depth: depth + 1,
-          into: &writer)
-        writer.end(mark)
-        isEmpty = writer.value(at: mark).contents.isEmpty
+    var gaps = 0
+    for index in siblings {
+      let field = fields[index]
+      guard field.column.map({ !row.cells[$0].range.isEmpty }) ?? hasText(field.children, in: row) else {
+        gaps &+= 1
+        continue
       }
-      if isEmpty {
-        writer.rewind(to: start)
-        if isArray { writer.append(.null) }
+      if isArray {
+        for _ in 0..<exchange(&gaps, with: 0) { writer.append(.null) }
       } else {
-        end = writer.offset
+        writer.key(bytes: keys.bytes.part(field.key))
+      }
+      if let column = field.column {
+        write(row.cells[column], as: field.type, in: text, depth: depth, into: &writer)
+      } else {
+        let mark = writer.begin(field.isArray ? .array : .document)
+        write(field.children, asArray: field.isArray, of: row, in: text, depth: depth + 1, into: &writer)
+        writer.end(mark)
       }
     }
-    writer.rewind(to: end)
   }
 
+  private func hasText(_ siblings: Range<Int>, in row: borrowing RowCells) -> Bool {
+    for field in fields[siblings] {
+      if let column = field.column, !row.cells[column].range.isEmpty { return true }
+      if hasText(field.children, in: row) { return true }
+    }
+    return false
+  }
+
+  @inline(__always)
+  private mutating func write(
+    _ cell: RowSyntax.Cell, as type: ColumnType, in text: Bytes, depth: Int, into writer: inout PackedWriter
+  ) {
+    switch type {
+    case .integer(let mark):
+      if let integer = text.plainNumber(filling: cell.range, mark: mark)?.integer {
+        return writer.append(integer: integer)
+      }
+    case .double(let mark):
+      if let number = text.plainNumber(filling: cell.range, mark: mark), number.wholeDigits < 16 {
+        return writer.append(double: number.double)
+      }
+    case .degrees(let axis):
+      if let degrees = text.degrees(in: cell.range, axis: axis) { return writer.append(double: degrees) }
+    case .text, .boolean, .json, .objectID, .scriptDate: break
+    }
+    let cell = cell.text(in: text, scratch: &unquoted)
+    if !Self.write(cell, as: type, depth: depth, into: &writer) { writer.append(string: cell) }
+  }
+
+  @inline(never)
   private static func write(_ cell: Bytes, as type: ColumnType, depth: Int, into writer: inout PackedWriter)
     -> Bool
   {
@@ -117,5 +146,24 @@ struct RowDecoder: ~Copyable {
       }
       return true
     }
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  @inline(__always)
+  fileprivate func degrees(in cell: Range<Int>, axis: Axis) -> Double? {
+    guard !cell.isEmpty else { return nil }
+    return plainNumber(filling: cell)?.double ?? CellDegrees(part(cell), axis: axis)?.value
+  }
+}
+
+extension PackedWriter {
+  /// Appends the pair `[longitude, latitude]`.
+  @inline(__always)
+  mutating func append(longitude: Double, latitude: Double) {
+    let pair = begin(.array)
+    append(double: longitude)
+    append(double: latitude)
+    end(pair)
   }
 }

@@ -1,3 +1,4 @@
+import CByteMasks
 import GeoQuery
 
 /// How a table's text divides into rows and cells. A row ends at LF, CRLF or a lone CR.
@@ -21,9 +22,17 @@ struct RowSyntax: Framer {
     /// A quoted cell is not closed, or text follows it. The row ends with the line that opened it.
     case badQuote(at: Int, end: Int)
     case needsMore
+
+    /// Where the next row starts.
+    var end: Int? {
+      switch self {
+      case .whole(let end), .badQuote(_, let end): end
+      case .needsMore: nil
+      }
+    }
   }
 
-  /// A row's cells past this many are not kept, so that a line of delimiters takes little memory.
+  /// A row may have no more cells than this, so that a line of delimiters takes little memory.
   static var mostCells: Int { 250_000 }
 
   static var tooWide: QueryError { QueryError(.limit, "the row has more than \(mostCells.grouped) cells") }
@@ -36,14 +45,14 @@ struct RowSyntax: Framer {
     quoting = delimiter == UInt8(ascii: "\t") ? .lenient : .strict
   }
 
-  /// Replaces `cells` with those of the row at `start`.
-  func split(_ text: Bytes, from start: Int, isLast: Bool = true, into cells: inout [Cell]) -> Row {
-    cells.removeAll(keepingCapacity: true)
+  /// Calls `take` with each cell of the row at `start`.
+  @inline(__always)
+  func split(_ text: Bytes, from start: Int, isLast: Bool = true, take: (Cell) -> Void) -> Row {
     var (offset, fault) = (start, Int?.none)
     while true {
       offset = skippingSpaces(text, from: offset)
       var cell: Cell?
-      if quoting != .none, fault == nil, offset < text.count, text[offset] == UInt8(ascii: "\"") {
+      if offset < text.count, text[offset] == UInt8(ascii: "\""), quoting != .none, fault == nil {
         let quoted = quotedCell(text, at: offset)
         let end = quoted.map { skippingSpaces(text, from: $0.range.upperBound + 1) } ?? text.count
         if end == text.count, !isLast { return .needsMore }
@@ -53,8 +62,7 @@ struct RowSyntax: Framer {
           fault = offset
         }
       }
-      let next = cell ?? plainCell(text, at: &offset)
-      if cells.count <= Self.mostCells { cells.append(next) }
+      take(cell ?? plainCell(text, at: &offset))
       guard offset < text.count, text[offset] == delimiter else { break }
       offset &+= 1
     }
@@ -67,15 +75,14 @@ struct RowSyntax: Framer {
   }
 
   func cut(_ bytes: Bytes, isLast: Bool, into cut: inout Cut) {
-    var (end, cells) = (isLast ? bytes.count : 0, [Cell]())
-    if !isLast, quoting == .none || bytes.offset(of: UInt8(ascii: "\"")) == nil {
-      end = bytes.lastIndex { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }.map { $0 + 1 } ?? 0
-    }
-    rows: while end < bytes.count, bytes.count - end <= Limits.maxBytes * 2 {
-      switch split(bytes, from: end, isLast: false, into: &cells) {
-      case .whole(let next), .badQuote(_, let next): end = next
-      case .needsMore: break rows
-      }
+    var end = isLast ? bytes.count : 0
+    while end < bytes.count, bytes.count - end <= Limits.maxBytes * 2 {
+      // Up to the next quote, each line is a row.
+      let quote = quoting == .none ? nil : bytes.offset(of: UInt8(ascii: "\""), from: end)
+      let lineEnd = bytes[end..<(quote ?? bytes.count)].lastIndex { $0 == 0x0A || $0 == 0x0D }
+      end = lineEnd.map { $0 + 1 } ?? end
+      guard quote != nil, let next = split(bytes, from: end, isLast: false, take: { _ in }).end else { break }
+      end = next
     }
     cut.range = 0..<end
     guard bytes.count - end > Limits.maxBytes else { return }
@@ -103,15 +110,18 @@ struct RowSyntax: Framer {
   @inline(__always)
   private func plainCell(_ text: Bytes, at offset: inout Int) -> Cell {
     let start = offset
-    while offset < text.count, !endsCell(text[offset]) { offset &+= 1 }
+    offset = text.offset(from: start) { mask_of_any($0, delimiter, UInt8(ascii: "\n"), UInt8(ascii: "\r")) }
     var end = offset
     while end > start, text[end &- 1] == UInt8(ascii: " ") { end &-= 1 }
     return Cell(range: start..<end)
   }
 
+  @inline(__always)
   private func quotedCell(_ text: Bytes, at open: Int) -> Cell? {
     var (next, hasDoubledQuotes) = (open + 1, false)
-    while let quote = text.offset(of: UInt8(ascii: "\""), from: next) {
+    while case let quote = text.offset(from: next, markedBy: { mask_of_byte($0, UInt8(ascii: "\"")) }),
+      quote < text.count
+    {
       guard quote + 1 < text.count, text[quote + 1] == UInt8(ascii: "\"") else {
         return Cell(range: open + 1..<quote, hasDoubledQuotes: hasDoubledQuotes)
       }
@@ -137,11 +147,9 @@ extension RowSyntax.Cell {
   }
 }
 
-extension [RowSyntax.Cell] {
-  var isTooWide: Bool { count > RowSyntax.mostCells }
-
-  var isBlank: Bool { !isTooWide && allSatisfy(\.range.isEmpty) }
-
-  /// Whether the row has a cell for each of `width` columns, and no text beyond them.
-  func fits(width: Int) -> Bool { count >= width && !isTooWide && self[width...].allSatisfy(\.range.isEmpty) }
+extension UnsafeBufferPointer<UInt8> {
+  /// The first place from `start` that is neither LF nor CR.
+  func skippingLineEnds(from start: Int) -> Int {
+    offset(from: start) { mask_of_any($0, 0x0A, 0x0D, 0x0D) ^ 0xFFFF }
+  }
 }

@@ -47,7 +47,8 @@ struct TableHeader: Sendable {
     guard sample.width > 1 || options.format != nil || options.delimiter != nil || isNamedTable else {
       throw Self.noTable(
         at: first, in: file,
-        hint: "pass --delimiter if it has an unusual one, or --format csv if it has one column")
+        hint: "name its delimiter if that is unusual, or its form if it has one column"
+      ).remedied(by: .delimiter, .format("csv"))
     }
     if options.format == nil, first.isScript {
       throw Self.noTable(at: first, in: file, hint: "if it is JavaScript, keep only the JSON after the =")
@@ -66,7 +67,9 @@ struct TableHeader: Sendable {
     {
       let message = "this row was passed over as a title, and line \(header.line) taken as the header"
       warnings.append(
-        QueryWarning(.suspiciousData, "\(file):\(row.line): \(message); --header-line settles it"))
+        QueryWarning(
+          .suspiciousData, "\(file):\(row.line): \(message); name the header's line to settle it",
+          remedies: [.headerLine]))
     }
   }
 
@@ -91,7 +94,8 @@ struct TableHeader: Sendable {
     throw QueryError(
       .invalidData,
       "\(file):\((next ?? sample.rows[0]).line): this row looks like data, and no header stands above it",
-      hint: "pass --header-line with the header's line, or --header-line 0 if there is none")
+      hint: "name the header's line, or 0 if there is none"
+    ).remedied(by: .headerLine)
   }
 
   private static func noTable(at row: TableSample.Row, in file: String, hint: String) -> QueryError {
@@ -101,7 +105,10 @@ struct TableHeader: Sendable {
   }
 
   private static func noHeader(in file: String, on line: Int) -> QueryError {
-    QueryError(.argument, "\(file): --header-line names line \(line), where no row starts")
+    QueryError(
+      .argument, "\(file): the header cannot be on line \(line), where no row starts",
+      hint: "name another line"
+    ).remedied(by: .headerLine)
   }
 
   /// An unnamed column is called by its number, and a repeated name gets a suffix.

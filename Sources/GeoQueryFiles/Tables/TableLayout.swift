@@ -1,9 +1,11 @@
 import GeoQuery
 
-/// Everything needed to turn a table's rows into documents. Making one takes a pass over the whole table.
+/// Everything needed to turn a table's rows into documents.
 struct TableLayout: Sendable {
-  let syntax: RowSyntax
-  let names: [String]
+  let header: TableHeader
+  /// The columns that are named as coordinates, whatever they hold.
+  private(set) var coordinates: CoordinateColumns?
+  private var textColumns: Set<Int>
   private(set) var types: [ColumnType] = []
   /// The two columns that make a point, and the field that holds it.
   private(set) var point: (columns: CoordinateColumns, field: String)?
@@ -12,22 +14,58 @@ struct TableLayout: Sendable {
   /// Whether the rows are objects in Parse's REST form, as its dashboard exports them.
   private(set) var holdsParseObjects = false
   private(set) var warnings: [QueryWarning]
-  /// Whether some rows are not UTF-8.
-  var needsEncodingCheck = false
+  /// Set while the types are those of the first rows alone. A later row may yet change them.
+  var guess: Guess?
 
-  init(_ header: TableHeader, text: SourceText, options: ReadOptions) throws(QueryError) {
-    (syntax, names, warnings) = (header.syntax, header.names, header.warnings)
-    var textColumns = Set(header.textColumns.compactMap(names.firstIndex))
-    let coordinates: CoordinateColumns?
-    do throws(QueryError) {
-      for name in options.textColumns where !names.isEmpty {
-        textColumns.insert(try names.index(ofColumn: name, for: "--text"))
-      }
-      coordinates = names.isEmpty ? nil : try coordinateColumns(options: options, file: text.name)
-    } catch {
-      throw error.at(text.name)
+  final class Guess: Sendable {
+    /// The layout before any rows were seen.
+    let untyped: TableLayout
+    /// Whether later bytes may show that the text is Windows-1252.
+    let isEncodingOpen: Bool
+
+    init(untyped: TableLayout, isEncodingOpen: Bool) {
+      (self.untyped, self.isEncodingOpen) = (untyped, isEncodingOpen)
     }
-    let surveys = try survey(text, header: header, coordinates: coordinates)
+  }
+
+  var syntax: RowSyntax { header.syntax }
+  var names: [String] { header.names }
+
+  /// The layout that the header alone gives, which has no types.
+  init(_ header: TableHeader, file: String, options: ReadOptions) throws(QueryError) {
+    (self.header, warnings) = (header, header.warnings)
+    textColumns = Set(header.textColumns.compactMap(header.names.firstIndex))
+    guard !names.isEmpty else { return }
+    do throws(QueryError) {
+      for name in options.textColumns { textColumns.insert(try names.index(of: name, for: .textColumn)) }
+      coordinates = try coordinateColumns(options: options, file: file)
+    } catch {
+      throw error.at(file)
+    }
+  }
+
+  /// The layout for the rows of `text`, which `survey` has seen.
+  func typed(by survey: TableSurvey, of text: SourceText, options: ReadOptions) throws(QueryError)
+    -> TableLayout
+  {
+    var layout = guess?.untyped ?? self
+    try layout.chooseTypes(by: survey, of: text, options: options)
+    return layout
+  }
+
+  /// Whether both make the same document of every row.
+  func readsAlike(_ other: TableLayout) -> Bool {
+    types == other.types && point?.field == other.point?.field && holdsParseObjects == other.holdsParseObjects
+  }
+
+  private mutating func chooseTypes(by survey: TableSurvey, of text: SourceText, options: ReadOptions)
+    throws(QueryError)
+  {
+    if case let line?? = survey.totalsLine {
+      let message = "the last row seems to hold totals, but is read like any other; remove it"
+      warnings.append(QueryWarning(.suspiciousData, "\(text.name):\(line + text.firstLine): \(message)"))
+    }
+    let surveys = survey.columns(from: text.firstLine)
     let hasStamp = ["createdAt", "updatedAt", "ACL"].contains(where: names.contains)
     holdsParseObjects =
       !names.contains("_id")
@@ -51,7 +89,9 @@ struct TableLayout: Sendable {
       }
     }
     warnings += typer.warnings
-    if hasPoint, let coordinates { point = (coordinates, freeName()) }
+    if hasPoint, let coordinates {
+      point = (coordinates, Set(names.map { String($0.prefix { $0 != "." }) }).freeLocationName)
+    }
   }
 
   /// The fields that could hold a location of their own: JSON in a cell, or an array spread over columns.
@@ -73,11 +113,13 @@ struct TableLayout: Sendable {
       return warnings.append(QueryWarning(.suspiciousData, "\(file): \(message)"))
     }
     let message = "\(file):\(fault.line): the column \(name.quoted) holds \(fault.text.quoted), not degrees"
-    let hint = "write them like -71.13, or name other columns with --lat and --lng"
-    pointProblem = QueryError(.invalidData, message, hint: hint)
+    let hint = "write them like -71.13, or name other columns"
+    pointProblem = QueryError(.invalidData, message, hint: hint).remedied(by: .coordinates)
     // A column without digits only shares a coordinate's name.
     if fault.text.utf8.contains(where: \.isDigit) {
-      warnings.append(QueryWarning(.suspiciousData, "\(message), so no row has a location; \(hint)"))
+      warnings.append(
+        QueryWarning(
+          .suspiciousData, "\(message), so no row has a location; \(hint)", remedies: [.coordinates]))
     }
   }
 
@@ -90,34 +132,18 @@ struct TableLayout: Sendable {
     let pairs = candidates.map { "\(names[$0.latitude].quoted) and \(names[$0.longitude].quoted)" }
     pointProblem = QueryError(
       .invalidData, "\(file): several pairs of columns hold coordinates: \(pairs.joined(separator: "; "))",
-      hint: "choose one with --lat and --lng")
+      hint: "choose one"
+    ).remedied(by: .coordinates)
     return nil
   }
 
-  private func freeName() -> String {
-    let roots = Set(names.map { String($0.prefix { $0 != "." }) })
-    var name = roots.contains("location") ? "geometry" : "location"
-    while roots.contains(name) { name = "_" + name }
-    return name
-  }
+}
 
-  private mutating func survey(
-    _ text: SourceText, header: TableHeader, coordinates: CoordinateColumns?
-  ) throws(QueryError) -> [ColumnSurvey] {
-    var surveys = [ColumnSurvey](repeating: ColumnSurvey(), count: names.count)
-    var (line, totalsLine) = (text.firstLine, Int?.none)
-    try text.process(framer: syntax) { [lineEnd = text.lineEnd] in
-      TableSurveyor(header: header, coordinates: coordinates, lineEnd: lineEnd)
-    } consume: { result throws(QueryError) in
-      for index in surveys.indices { surveys[index].merge(result.columns[index], from: line) }
-      if let last = result.totalsLine { totalsLine = last.map { $0 + line } }
-      line += result.lineCount
-      return true
-    }
-    if let totalsLine {
-      let message = "the last row seems to hold totals, but is read like any other; remove it"
-      warnings.append(QueryWarning(.suspiciousData, "\(text.name):\(totalsLine): \(message)"))
-    }
-    return surveys
+extension Set<String> {
+  /// A name for the reader's location that none of these top-level keys has.
+  var freeLocationName: String {
+    var name = contains("location") ? "geometry" : "location"
+    while contains(name) { name = "_" + name }
+    return name
   }
 }

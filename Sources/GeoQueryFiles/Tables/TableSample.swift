@@ -73,10 +73,15 @@ struct TableSample {
     var scratch = ByteBuffer()
     var lines = LineCounter(head, lineEnd: lineEnd)
     while offset < head.count, rows.count < limit {
-      let row = syntax.split(head, from: offset, isLast: isWhole, into: &cells)
-      if cells.isTooWide, rows.isEmpty { tooWideLine = lines.line(at: offset) + 1 }
-      guard let end = row.end, !cells.isTooWide else { break }
-      if case .whole = row, !cells.isBlank {
+      offset = head.skippingLineEnds(from: offset)
+      cells.removeAll(keepingCapacity: true)
+      let row = syntax.split(head, from: offset, isLast: isWhole) {
+        if cells.count <= RowSyntax.mostCells { cells.append($0) }
+      }
+      let isTooWide = cells.count > RowSyntax.mostCells
+      if isTooWide, rows.isEmpty { tooWideLine = lines.line(at: offset) + 1 }
+      guard let end = row.end, !isTooWide else { break }
+      if case .whole = row, cells.contains(where: { !$0.range.isEmpty }) {
         let texts = cells.map { $0.text(in: head, scratch: &scratch).string.trimmingSpaces }
         rows.append(
           Row(
