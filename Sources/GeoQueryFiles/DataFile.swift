@@ -1,25 +1,40 @@
 import GeoQuery
 
-/// A file of documents: JSON Lines, a JSON array, a Parse export, GeoJSON, CSV, TSV or a GeoNames dump.
+/// A file of documents: JSON Lines, a JSON array, a Parse export, GeoJSON, CSV, TSV, a GeoNames dump or BSON.
 ///
-/// The form is found from the content. A query streams over the file on every core, in little memory:
+/// The form is found from the content, inside any gzip. A query streams over the file on every core, in little memory:
 ///
 ///     let places = try DataFile(path: "places.csv").find(query)
 ///
 /// For many queries, load it once with `LocalCollection(file.documents())`.
+///
+/// A file that changes between queries is read afresh. One that is replaced or cut short during a query fails it with
+/// `invalid-data`.
 public struct DataFile: Sendable {
   var text: SourceText
-  let layout: FileLayout
-  var skipsInvalidRecords: Bool
+  var layout: FileLayout
+  var options: ReadOptions
+  /// The locations that this reading adds to each document.
+  var derived: [DerivedLocation] = []
+  /// Nothing that it hides is made into a location, or decides which is made.
+  var policy: Policy?
+  var findings = Findings()
+  /// Goes with the documents that are loaded, if a query could need locations derived from them.
+  var deriver: FileDeriver?
+  /// How the file at a path stood before it was opened.
+  var opening: (path: String, stamp: FileStamp, options: ReadOptions)?
 
-  /// Opens the file and works out its form. A table is read through once here, to type its columns.
+  /// Opens the file and works out its form.
   ///
   /// - Parameters:
   ///   - path: The file, or `-` for standard input. JSON from a pipe can be read only once.
   ///   - options: What to do where the content is ambiguous.
-  /// - Throws: `invalid-data` if the file cannot be read or is ambiguous; the hint names the remedy.
+  /// - Throws: `invalid-data` if the file cannot be read or is ambiguous; the hint names the remedy. What only the
+  ///   later rows of a large table show is thrown by the first query.
   public init(path: String, options: ReadOptions = ReadOptions()) throws(QueryError) {
+    let stamp = path == "-" ? nil : FileStamp(path: path)
     try self.init(SourceText(path: path), options: options)
+    opening = stamp.map { (path, $0, options) }
   }
 
   /// Reads bytes that are already in memory. Messages call them `name`.
@@ -31,10 +46,23 @@ public struct DataFile: Sendable {
 
   init(_ text: SourceText, options: ReadOptions) throws(QueryError) {
     try options.check()
-    var text = text
-    layout = try FileLayout(detectingIn: &text, options: options)
-    self.text = text
-    skipsInvalidRecords = options.skipsInvalidRecords
+    var detector = Detector(text: text, options: options)
+    layout = try detector.detect()
+    (self.text, self.options) = (detector.text, options)
+    if layout.table == nil, options.latitudeColumn ?? options.longitudeColumn != nil {
+      self = try withGivenCoordinates()
+    }
+  }
+
+  /// The file as it is now.
+  func current() throws(QueryError) -> DataFile {
+    guard let opening, case let stamp = FileStamp(path: opening.path), stamp != opening.stamp else {
+      return self
+    }
+    if let next = findings.successor.value, next.opening?.stamp == stamp { return next }
+    let next = try DataFile(path: opening.path, options: opening.options)
+    findings.successor.value = next
+    return next
   }
 
   /// Reads every document, in the file's order.
@@ -48,14 +76,17 @@ public struct DataFile: Sendable {
   }
 
   /// Appends the documents, packed into shared blocks of about a megabyte, and returns the warnings.
-  func load(into documents: inout [Document], progress: ((ReadProgress) -> Void)?) throws(QueryError)
+  func load(into documents: inout [Document], mayDerive: Bool = true, progress: ((ReadProgress) -> Void)?)
+    throws(QueryError)
     -> [QueryWarning]
   {
-    var file = self
+    var file = try current()
+    if mayDerive { file.deriver = try FileDeriver(file) }
     file.text.blockSize *= 4
+    let size = file.text.source.size
     let before = documents.count
     return try file.scan(LoadTask(), progress: progress) { block in
-      if documents.count == before, let size = text.source.size, block.sourceEnd > 0 {
+      if documents.count == before, let size, block.sourceEnd > 0 {
         let expected = Double(block.documents.count) * Double(size) / Double(block.sourceEnd)
         if before == 0 { documents.reserveCapacity(Int(expected * 1.05)) }
       }
@@ -68,7 +99,7 @@ public struct DataFile: Sendable {
 extension DataFile: QueryBackend {
   /// Calls `body` with each result in order. Without a sort or near, it stops reading at the limit.
   ///
-  /// In GeoJSON or a table, a geo field that the file lacks means the file's own location.
+  /// A geo field that the file lacks means its own location: a feature's geometry, or what its coordinates make.
   public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
     _ = try search(for: query, result: .documents).reply(forEach: { try body($0.document) })
   }

@@ -44,6 +44,22 @@ public struct DataFolder: Sendable {
     self.files = files
   }
 
+  /// Reads every file into memory, as a `LocalCollection` under its collection's name.
+  ///
+  /// The documents are served as they are stored: no location is derived from other values.
+  ///
+  /// - Parameter onWarning: Told of stray text in a table's columns, and of records that were skipped.
+  /// - Throws: `invalid-data` or `limit`, with the file and line of the first bad record.
+  public func load(onWarning: (QueryWarning) -> Void = { _ in }) throws(QueryError) -> QueryDatabase {
+    var database = QueryDatabase()
+    for (name, file) in files.sorted(by: { $0.key < $1.key }) {
+      var documents: [Document] = []
+      try file.load(into: &documents, mayDerive: false, progress: nil).forEach(onWarning)
+      database.setCollection(LocalCollection(documents), named: name)
+    }
+    return database
+  }
+
   package static func isFolder(_ path: String) -> Bool {
     (try? FileManager.default.contentsOfDirectory(atPath: path)) != nil
   }

@@ -41,10 +41,47 @@ struct JSONReadingTests {
 
   @Test(arguments: [
     ("```json\n{\"a\":1}\n```", "Markdown"), ("[\n// places\n{\"a\":1}]", "no comments"),
-    (#"{"a": ISODate("2024-01-05")}"#, "mongoexport"), ("{\"a\":1}\n\u{FEFF}{\"a\":2}", "byte-order mark"),
+    ("{\"a\":1}\n\u{FEFF}{\"a\":2}", "byte-order mark"),
   ])
   func `what was copied along with the JSON is named`(text: String, cause: String) throws {
     #expect(try failure { try DataFile(text).json() }.hint?.contains(cause) == true)
+  }
+
+  @Test(arguments: [
+    #"{"_id" : ObjectId("650000000000000000000001"), "n" : NumberInt(5), "s" : "}'"}"#,
+    "{\n  \"_id\" : ObjectId(\"650000000000000000000001\"),\n  \"n\" : 5, \"s\": \"}'\"\n}\n",
+    "[\n  {\n    _id: ObjectId('650000000000000000000001'),\n    n: 5,\n    s: '}\\''\n  }\n]",
+  ])
+  func `a record may be written as the shell prints it`(text: String) throws {
+    let expected = #"{"_id":{"$oid":"650000000000000000000001"},"n":5,"s":"}'"}"#
+    for size in [1, 7, 1000] { #expect(try DataFile(text).inBlocks(of: size).json() == [expected]) }
+    #expect(try DataFile(text).count(Query(filter: #"{"n": 5}"#)) == 1)
+  }
+
+  @Test(arguments: [#"{"a":1,}"#, #"{"day":2024/01/05}"#, #"{"a":soon}"#, #"{"a":ObjectId("x")}"#])
+  func `a mistake is not taken for the shell's notation`(text: String) throws {
+    #expect(try failure { try DataFile(text).json() }.code == .invalidData)
+  }
+
+  @Test func `records may differ in their keys, order and spacing`() throws {
+    let lines = [
+      #"{"a":1,"b":"x"}"#, #"{"b":"y","a":2}"#, #"{"a":  3 , "b" :"z" }"#, #"{"ab":0,"a":4}"#, #"{}"#,
+      #"{"\u0061":5}"#, #"{"a key that is longer than thirty-two bytes":0,"a":6}"#,
+    ]
+    let file = try DataFile(Array(repeating: lines, count: 5).joined().joined(separator: "\n"))
+    let expected = try lines.map { try Document(json: $0) }
+    #expect(try Array(file.documents().suffix(lines.count)) == expected)
+    for number in 1...6 { #expect(try file.count(Query(filter: #"{"a": \#(number)}"#)) == 5) }
+  }
+
+  @Test func `a sequence may mix features and collections`() throws {
+    let (one, two) = (
+      #"{"type":"Feature","properties":{"a":1}}"#, #"{"type":"Feature","properties":{"a":2}}"#
+    )
+    func collection(_ feature: String) -> String { #"{"type":"FeatureCollection","features":[\#(feature)]}"# }
+    for text in [one + "\n" + collection(two), collection(one) + "\n" + two, "[\(one),\(collection(two))]"] {
+      #expect(try DataFile(text).json() == Self.two)
+    }
   }
 
   @Test func `the format overrides the content`() throws {
@@ -123,14 +160,28 @@ struct JSONReadingTests {
     #expect(try withPipe(of: text, options: options) { try $0.json() } == Self.two)
   }
 
-  @Test func `a foreign reference system gets a warning`() throws {
-    let text = #"{"type":"FeatureCollection","crs":{"properties":{"name":"EPSG:3857"}},"features":[]}"#
-    #expect(try DataFile(text).warnings().map(\.code) == [.suspiciousData])
+  @Test(arguments: [
+    #"{"type":"FeatureCollection","crs":%@,"features":[]}"#,
+    #"{"type":"FeatureCollection","features":[],"crs":%@}"#,
+    #"{"type":"Feature","crs":%@,"properties":{},"geometry":null}"#,
+    #"{"type":"Feature","geometry":{"type":"Point","coordinates":[1,2],"crs":%@}}"#,
+  ])
+  func `a foreign reference system is named wherever it stands`(frame: String) throws {
+    func messages(_ crs: String) throws -> [String] {
+      try DataFile(frame.replacing("%@", with: crs)).warnings().map(\.message)
+    }
+    for crs in [
+      #"{"type":"name","properties":{"name":"EPSG:3857"}}"#, #"{"type":"EPSG","properties":{"code":3857}}"#,
+    ] {
+      #expect(try messages(crs).map { $0.hasPrefix("data: the crs is 'EPSG:3857'") } == [true])
+    }
+    #expect(try messages(#"{"type":"name","properties":{"name":"urn:ogc:def:crs:OGC:1.3:CRS84"}}"#) == [])
   }
 
   @Test(
     arguments: [
-      ([0x1F, 0x8B, 8, 0], "gzip"), ([0x50, 0x4B, 3, 4], "Excel"), ([0, 0, 0, 0, 1, 0, 0, 0], "binary"),
+      (Array(#"{"type":"Topology","objects":{},"arcs":[]}"#.utf8), "TopoJSON"),
+      ([0x50, 0x4B, 3, 4], "Excel"), ([0, 0, 0, 0, 1, 0, 0, 0], "binary"),
       (Array("<!DOCTYPE html>\n<p>a, b".utf8), "web page"),
       (Array(#"var places = [{"a":1,"b":2}];"#.utf8), "neither JSON nor a table"),
       (Array("just words\nand more".utf8), "neither JSON nor a table"),

@@ -1,68 +1,95 @@
 import GeoQuery
 
 /// An object that only wraps a list of records.
-enum Envelope: String, CaseIterable {
+struct Envelope: Equatable, Sendable {
+  /// The keys that lead to the list, with dots between them.
+  let path: String
+  /// Whether the path was given, so that an object without the list is an error and no record.
+  var isRequired = false
+
   /// A GeoJSON FeatureCollection.
-  case features
+  static let features = Envelope(path: "features")
   /// A reply of Parse's REST API.
-  case results
+  static let results = Envelope(path: "results")
 
   struct Opening {
     /// The members before the list.
     var members = Document()
     /// The place just after the list's `[`.
     var listStart = 0
+    /// How many objects stand round the list.
+    var depth = 1
   }
 
   /// Reads the object at the start of `text` as far as its list, or returns `nil` if it has none.
   func opening(in text: Bytes) throws(QueryError) -> Opening? {
-    var (parser, opening) = (JSONParser(text), Opening())
-    var writer = PackedWriter()
+    var (parser, opening, rest) = (JSONParser(text), Opening(), path[...])
     guard parser.peek() == UInt8(ascii: "{") else { return nil }
-    repeat {
-      parser.advance()
-      if parser.peek() == UInt8(ascii: "}") { return nil }
-      let key = try Self.key(&parser, &writer)
-      if key == rawValue, parser.peek() == UInt8(ascii: "[") {
+    var isFirst = true
+    while let key = try parser.nextKey(isFirst: isFirst) {
+      if key == rest, parser.peek() == UInt8(ascii: "[") {
         opening.listStart = parser.offset + 1
         return opening
       }
-      // A record is no envelope, and need not be read twice to find that out.
-      if ["_id", "objectId", "geometry"].contains(key) { return nil }
-      try parser.parseValue(into: &writer)
-      opening.members.append(key, Value(copying: writer.value(at: 0)))
-    } while parser.peek() == UInt8(ascii: ",")
-    guard parser.peek() == UInt8(ascii: "}") else { throw Self.expected("',' or '}'", at: parser) }
+      isFirst = rest.hasPrefix(key + ".") && parser.peek() == UInt8(ascii: "{")
+      if isFirst {
+        rest = rest.dropFirst(key.count + 1)
+        opening.depth += 1
+      } else {
+        // A record is no envelope, and need not be read twice to find that out.
+        if !isRequired, ["_id", "objectId", "geometry"].contains(key) { return nil }
+        opening.members.append(key, try parser.nextValue())
+      }
+    }
     return nil
   }
 
-  /// The length of the members that follow the list, with the closing brace.
-  static func closingLength(in text: Bytes) throws(QueryError) -> Int {
-    var parser = JSONParser(text)
-    var writer = PackedWriter()
-    while parser.peek() == UInt8(ascii: ",") {
-      parser.advance()
-      _ = try key(&parser, &writer)
-      try parser.parseValue(into: &writer)
+  /// The members that follow the list, and their length with the `depth` closing braces.
+  static func closing(in text: Bytes, depth: Int) throws(QueryError) -> (members: Document, length: Int) {
+    var (parser, members) = (JSONParser(text), Document())
+    for _ in 0..<depth {
+      while let key = try parser.nextKey(isFirst: false) { members.append(key, try parser.nextValue()) }
     }
-    guard parser.peek() == UInt8(ascii: "}") else { throw expected("',' or '}'", at: parser) }
-    return parser.offset + 1
+    return (members, parser.offset)
   }
 
-  private static func key(_ parser: inout JSONParser, _ writer: inout PackedWriter) throws(QueryError)
-    -> String
-  {
-    guard parser.peek() == UInt8(ascii: "\"") else { throw expected("a key in double quotes", at: parser) }
-    writer.rewind(to: 0)
-    try parser.parseValue(into: &writer)
-    let key = writer.value(at: 0).contents.string
-    writer.rewind(to: 0)
-    guard parser.peek() == UInt8(ascii: ":") else { throw expected("':' after the key", at: parser) }
-    parser.advance()
+  /// The error for `value`, which lacks the list.
+  func absence(from value: Bytes) -> QueryError {
+    let wrapper = Wrapper(value).flatMap { $0.lists.isEmpty ? nil : $0 }
+    return QueryError(
+      .invalidData, "there is no array at \(path.quoted)",
+      hint: wrapper.map { "there are records in \($0.listNames)" } ?? "name an array in an object, or none"
+    ).remedied(by: wrapper?.remedy ?? .records(nil))
+  }
+}
+
+extension JSONParser {
+  /// Reads from an object's `{`, or from one of its values, to the next value. At the end it takes the `}`.
+  mutating func nextKey(isFirst: Bool) throws(QueryError) -> String? {
+    if isFirst { advance() }
+    if peek() == UInt8(ascii: "}") {
+      advance()
+      return nil
+    }
+    if !isFirst { try take(",", orExpect: "',' or '}'") }
+    guard peek() == UInt8(ascii: "\"") else { throw expected("a key in double quotes") }
+    let key = try nextValue().stringValue
+    try take(":", orExpect: "':' after the key")
     return key
   }
 
-  private static func expected(_ what: String, at parser: JSONParser) -> QueryError {
-    QueryError(.syntax, "expected \(what)", span: parser.offset..<parser.offset + 1)
+  mutating func nextValue() throws(QueryError) -> Value {
+    var writer = PackedWriter()
+    try parseValue(into: &writer)
+    return Value(copying: writer.value(at: 0))
+  }
+
+  private mutating func take(_ mark: Unicode.Scalar, orExpect what: String) throws(QueryError) {
+    guard peek() == UInt8(ascii: mark) else { throw expected(what) }
+    advance()
+  }
+
+  private func expected(_ what: String) -> QueryError {
+    QueryError(.syntax, "expected \(what)", span: offset..<offset + 1)
   }
 }

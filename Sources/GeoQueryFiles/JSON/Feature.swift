@@ -19,13 +19,22 @@ enum Feature {
       }
   }
 
+  /// Calls `body` with each member of a FeatureCollection, or else with the record itself.
+  static func forEach(in record: PackedValue, _ body: (PackedValue) -> Void) {
+    guard record["type"]?.equals(literal: "FeatureCollection") == true, let list = record["features"],
+      list.kind == .array
+    else { return body(record) }
+    list.elements.forEach(body)
+  }
+
   /// A property that would hide the feature's own `id` or `geometry` stays under `properties`.
   static func write(_ record: PackedValue, into writer: inout PackedWriter) throws(QueryError) {
     let isFeature = isFeature(record)
     guard isFeature || isGeometry(record) else {
       throw QueryError(
         .invalidData, "expected a GeoJSON Feature",
-        hint: #"give it "type": "Feature", or pass --format json to read the records as they are"#)
+        hint: #"give it "type": "Feature", or read the records as they are"#
+      ).remedied(by: .format("json"))
     }
     let properties = record["properties"].flatMap { $0.kind == .null ? nil : $0 }
     if let properties, properties.kind != .document, properties.kind != .array || !properties.contents.isEmpty

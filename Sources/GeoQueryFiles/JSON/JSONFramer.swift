@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// Finds the records of JSON that is not one to a line: an array, a feature collection, a `results` reply, or
-/// values one after another. It follows only strings and brackets; the parser checks the rest.
+/// values one after another. The parser checks what is inside them.
 struct JSONFramer: Framer {
   private enum Place {
     case top, listStart, afterComma, afterRecord
@@ -19,7 +19,8 @@ struct JSONFramer: Framer {
   private let envelope: Envelope?
   private let lineEnd: UInt8
   private var place = Place.top
-  private var isInEnvelope = false
+  /// How many objects stand round the list.
+  private var envelopeDepth = 0
 
   init(envelope: Envelope?, lineEnd: UInt8) { (self.envelope, self.lineEnd) = (envelope, lineEnd) }
 
@@ -29,7 +30,7 @@ struct JSONFramer: Framer {
     while true {
       offset = bytes.skippingJSONSpace(from: offset)
       if offset == bytes.count, !isLast || place == .top { return }
-      switch step(bytes, at: offset, isLast: isLast, records: &cut.records) {
+      switch step(bytes, at: offset, isLast: isLast, into: &cut) {
       case .next(let next): offset = next
       case .needsMore:
         if bytes.count - offset > Limits.maxBytes {
@@ -43,7 +44,7 @@ struct JSONFramer: Framer {
     }
   }
 
-  private mutating func step(_ bytes: Bytes, at offset: Int, isLast: Bool, records: inout [Range<Int>])
+  private mutating func step(_ bytes: Bytes, at offset: Int, isLast: Bool, into cut: inout Cut)
     -> Step
   {
     guard offset < bytes.count else {
@@ -53,10 +54,10 @@ struct JSONFramer: Framer {
       return .failure(error, offset: offset)
     }
     switch (place, bytes[offset]) {
-    case (.top, "["):
-      (place, isInEnvelope) = (.listStart, false)
+    case (.top, "[") where envelope?.isRequired != true:
+      (place, envelopeDepth) = (.listStart, 0)
     case (.listStart, "]"), (.afterRecord, "]"):
-      place = isInEnvelope ? .envelopeEnd : .top
+      place = envelopeDepth > 0 ? .envelopeEnd : .top
     case (.afterRecord, ","):
       place = .afterComma
     case (.afterRecord, _):
@@ -66,24 +67,29 @@ struct JSONFramer: Framer {
         .syntax, "expected a record before ']'", hint: "remove the last comma", span: 0..<1)
       return .failure(error, offset: offset)
     case (.envelopeEnd, _):
-      return closeEnvelope(bytes, at: offset, isLast: isLast)
+      return closeEnvelope(bytes, at: offset, isLast: isLast, into: &cut)
     case (.top, _), (.listStart, _), (.afterComma, _):
-      return record(bytes, at: offset, isLast: isLast, records: &records)
+      return record(bytes, at: offset, isLast: isLast, into: &cut)
     }
     return .next(offset + 1)
   }
 
-  private mutating func record(_ bytes: Bytes, at offset: Int, isLast: Bool, records: inout [Range<Int>])
+  private mutating func record(_ bytes: Bytes, at offset: Int, isLast: Bool, into cut: inout Cut)
     -> Step
   {
     let rest = bytes.part(offset..<bytes.count)
     if place == .top, let opening = try? envelope?.opening(in: rest) {
-      (place, isInEnvelope) = (.listStart, true)
+      (place, envelopeDepth) = (.listStart, opening.depth)
+      cut.foreignCRS = cut.foreignCRS ?? opening.members.withPacked(ReferenceSystem.foreignName)
       return .next(offset + opening.listStart)
     }
-    switch Self.valueEnd(in: rest) {
+    switch JSONScanner.valueEnd(in: rest) {
     case .at(let length) where length < rest.count || rest[length - 1] | 0x20 == UInt8(ascii: "}") || isLast:
-      records.append(offset..<offset + length)
+      if place == .top, let envelope, envelope.isRequired {
+        return .failure(
+          Self.firstError(in: rest) ?? envelope.absence(from: rest.part(0..<length)), offset: offset)
+      }
+      cut.records.append(offset..<offset + length)
       if place != .top { place = .afterRecord }
       return .next(offset + length)
     case .at, .beyond:
@@ -92,10 +98,13 @@ struct JSONFramer: Framer {
     }
   }
 
-  private mutating func closeEnvelope(_ bytes: Bytes, at offset: Int, isLast: Bool) -> Step {
+  private mutating func closeEnvelope(_ bytes: Bytes, at offset: Int, isLast: Bool, into cut: inout Cut)
+    -> Step
+  {
     let rest = bytes.part(offset..<bytes.count)
     do {
-      let length = try Envelope.closingLength(in: rest)
+      let (members, length) = try Envelope.closing(in: rest, depth: envelopeDepth)
+      cut.foreignCRS = cut.foreignCRS ?? members.withPacked(ReferenceSystem.foreignName)
       place = .top
       return .next(offset + length)
     } catch {
@@ -120,46 +129,13 @@ struct JSONFramer: Framer {
   }
 
   private static func firstError(in text: Bytes) -> QueryError? {
-    var parser = JSONParser(text)
     var writer = PackedWriter()
     do {
-      try parser.parseValue(into: &writer, keeping: KeySet([]))
+      _ = try JSONRecords.parseValue(text, into: &writer)
       return nil
     } catch {
       return error
     }
-  }
-
-  private enum ValueEnd {
-    case at(Int)
-    case beyond
-    /// The value is malformed in a way that hides its end.
-    case lost
-  }
-
-  private static func valueEnd(in text: Bytes) -> ValueEnd {
-    var (offset, depth) = (0, 0)
-    while offset < text.count {
-      switch text[offset] {
-      case "\"":
-        offset &+= 1
-        while offset < text.count, text[offset] != UInt8(ascii: "\"") {
-          if _slowPath(text[offset] == UInt8(ascii: "\n")) { return .lost }
-          offset &+= text[offset] == UInt8(ascii: "\\") ? 2 : 1
-        }
-      case "{", "[":
-        depth &+= 1
-        if depth > Limits.maxDepth + 2 { return .lost }
-      case "}", "]":
-        depth &-= 1
-        if depth <= 0 { return depth == 0 ? .at(offset + 1) : offset > 0 ? .at(offset) : .lost }
-      case ",", "\n":
-        if depth == 0 { return offset > 0 ? .at(offset) : .lost }
-      default: break
-      }
-      offset &+= 1
-    }
-    return depth == 0 && offset == text.count ? .at(offset) : .beyond
   }
 }
 
@@ -173,34 +149,4 @@ extension UnsafeBufferPointer<UInt8> {
     }
     return offset
   }
-}
-
-extension QueryError {
-  /// Whether more of `text` might mend this error of the parser's, as after a keyword that is cut in two.
-  func isNearEnd(of text: Bytes) -> Bool { code != .limit && (span?.lowerBound ?? 0) + 5 > text.count }
-
-  /// The same error with the part of `text` around its span, for the caret.
-  func showing(_ text: Bytes) -> QueryError {
-    guard let span, code != .limit else { return self }
-    let fault = min(span.lowerBound, text.count)
-    let start = (max(0, fault - 200)..<fault).first { text[$0] & 0xC0 != 0x80 } ?? fault
-    let end = text[fault...].prefix(200).prefix { $0 != UInt8(ascii: "\r") }.endIndex
-    let before = text.part(start..<fault).string
-    var error = self
-    error.source = before + text.part(fault..<end).string
-    error.span = before.utf8.count..<before.utf8.count + span.count
-    let habit = Self.habits.first { $0.starts.contains { text[fault...].starts(with: $0.utf8) } }
-    if code == .syntax, let habit { error.hint = habit.hint }
-    return error
-  }
-
-  /// What people leave in JSON that they copied from elsewhere.
-  private static let habits: [(starts: [String], hint: String)] = [
-    (["```"], "remove the Markdown fence around the JSON"),
-    (["//", "/*", "#"], "JSON has no comments; remove it"),
-    (
-      ["ObjectId(", "ISODate(", "NumberLong(", "NumberInt("], "this is the shell's notation; use mongoexport"
-    ),
-    (["\u{FEFF}"], "a byte-order mark stands here, as where files were joined; name each file instead"),
-  ]
 }

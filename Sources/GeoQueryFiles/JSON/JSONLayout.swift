@@ -13,7 +13,12 @@ struct JSONLayout: Sendable {
   var isOneRecordALine = false
   var envelope: Envelope?
   var meaning = Meaning.documents
-  var warnings: [QueryWarning] = []
+  /// Set if the file is one document, which may only wrap the records that are meant.
+  var wrapper: Wrapper?
+
+  func framer(lineEnd: UInt8) -> any Framer {
+    isOneRecordALine ? LineFramer(lineEnd: lineEnd) : JSONFramer(envelope: envelope, lineEnd: lineEnd)
+  }
 
   /// Whether `head` is JSON, or JSON with a few stray lines in front, and so no table.
   static func isJSON(_ head: Bytes) -> Bool {
@@ -35,14 +40,16 @@ struct JSONLayout: Sendable {
   }
 
   /// Returns `nil` if only more of the file can tell.
-  init?(head: Bytes, isWhole: Bool, lineEnd: UInt8, format: DataFormat?) {
+  init?(head: Bytes, isWhole: Bool, lineEnd: UInt8, options: ReadOptions) {
+    let format = options.format
     let text = head.part(head.skippingJSONSpace(from: 0)..<head.count)
     guard isWhole || !text.isEmpty else { return nil }
-    if format == .jsonLines {
+    envelope = options.recordsPath.map { Envelope(path: $0, isRequired: true) }
+    if format == .jsonLines, envelope == nil {
       isOneRecordALine = true
       return
     }
-    for candidate in Envelope.allCases where envelope == nil {
+    for candidate in [Envelope.features, .results] where envelope == nil {
       do {
         if try wraps(candidate, text, format: format) { envelope = candidate }
       } catch {
@@ -51,6 +58,11 @@ struct JSONLayout: Sendable {
     }
     var cut = Cut()
     if envelope == nil, text.first != UInt8(ascii: "[") {
+      wrapper = Wrapper(text)
+      // A wrapper may have any size, since its records can be read one by one.
+      if head.count > Limits.maxBytes, wrapper?.lists.isEmpty == false || wrapper?.isTopoJSON == true {
+        return
+      }
       guard isWhole || text.contains(lineEnd) || (try? Self.firstValue(in: text)) != nil else { return nil }
       isOneRecordALine = Self.hasOneRecordALine(text, lineEnd: lineEnd)
     }
@@ -65,21 +77,16 @@ struct JSONLayout: Sendable {
       try? Self.firstValue(in: text.part($0)).value.documentValue
     }
     meaning = Self.meaning(of: sample, envelope: envelope, format: format)
+    if meaning != .documents { wrapper = nil }
   }
 
   /// Whether the first object is an envelope, and not a document that has a field of the same name.
-  private mutating func wraps(_ envelope: Envelope, _ text: Bytes, format: DataFormat?) throws(QueryError)
+  private func wraps(_ envelope: Envelope, _ text: Bytes, format: DataFormat?) throws(QueryError)
     -> Bool
   {
     let ownFormat = envelope == .features ? DataFormat.geoJSON : .parse
     guard format == nil || format == ownFormat, let opening = try envelope.opening(in: text) else {
       return false
-    }
-    if let name = opening.members["crs"]?.documentValue?["properties"]?.documentValue?["name"]?.stringValue,
-      !["CRS84", "4326", "4258", "4269", "4979"].contains(where: name.hasSuffix)
-    {
-      let advice = "its coordinates are read as longitude and latitude all the same; convert it to WGS 84"
-      warnings.append(QueryWarning(.suspiciousData, "the file's crs is \(name.quoted), but \(advice)"))
     }
     if format == ownFormat || opening.members["type"] == "FeatureCollection" { return true }
     let list = text.part(text.skippingJSONSpace(from: opening.listStart)..<text.count)
@@ -91,14 +98,12 @@ struct JSONLayout: Sendable {
       throw QueryError(.syntax, error.message, span: text.count..<text.count)
     }
     let whole = (try? Self.firstValue(in: text))?.value.documentValue
-    switch envelope {
-    case .features:
+    guard envelope == .results else {
       return whole.map { $0["type"] == "FeatureCollection" } ?? (first?.documentValue?["type"] == "Feature")
-    case .results:
-      let isBare = (whole ?? opening.members).keys.allSatisfy(["results", "count", "className"].contains)
-      return first?.documentValue?["objectId"] != nil && whole?["_id"] == nil
-        || isBare && (first == nil || first?.documentValue != nil)
     }
+    let isBare = (whole ?? opening.members).keys.allSatisfy(["results", "count", "className"].contains)
+    return first?.documentValue?["objectId"] != nil && whole?["_id"] == nil
+      || isBare && (first == nil || first?.documentValue != nil)
   }
 
   /// A bad line does not count against the layout, so that it is reported as one and can be skipped.
@@ -131,12 +136,11 @@ struct JSONLayout: Sendable {
   }
 
   private static func firstValue(in text: Bytes) throws(QueryError) -> (value: Value, length: Int) {
-    var parser = JSONParser(text)
     var writer = PackedWriter()
-    try parser.parseValue(into: &writer)
+    let length = try JSONRecords.parseValue(text, into: &writer)
     let value = writer.value(at: 0)
-    guard value.kind == .document else { return (.null, parser.offset) }
-    return (.document(writer.finish()), parser.offset)
+    guard value.kind == .document else { return (.null, length) }
+    return (.document(writer.finish()), length)
   }
 
   /// A record with an `_id` came out of MongoDB, and stays as it is.

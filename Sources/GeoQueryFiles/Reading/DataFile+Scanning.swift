@@ -4,66 +4,91 @@ extension DataFile {
   /// The path, or "standard input".
   package var name: String { text.name }
 
+  package var skipsInvalidRecords: Bool {
+    get { options.skipsInvalidRecords }
+    set { options.skipsInvalidRecords = newValue }
+  }
+
   /// Runs `task` over the documents, and gives each block's result to `consume` until it returns false.
   ///
   /// Positions count from 0 and lines from 1, both from the file's start. It returns the warnings of reading.
-  func scan<Task: RecordTask>(
-    _ task: Task, progress: ((ReadProgress) -> Void)? = nil,
+  package func scan<Task: RecordTask>(
+    _ task: Task, budget: Budget? = nil, progress: ((ReadProgress) -> Void)? = nil,
     consume: (BlockResult<Task.Report>) throws(QueryError) -> Bool
   ) throws(QueryError) -> [QueryWarning] {
-    var (line, position, skippedCount) = (text.firstLine, 0, 0)
-    var firstSkipped: QueryError?
-    try text.process(framer: layout.framer(lineEnd: text.lineEnd)) {
-      RecordWorker(
-        task: task.unshared, layout: layout, lineEnd: text.lineEnd, skipsInvalidRecords: skipsInvalidRecords)
-    } consume: { block throws(QueryError) in
+    func advance(to offset: Int) throws(QueryError) {
+      progress?(ReadProgress(name: name, bytesRead: offset, totalBytes: text.source.size))
+      try budget?.check()
+    }
+    var file = latest
+    let held = try file.settleTypes(running: task, budget: budget, advance: advance(to:))
+    var (line, position, notes, wantsMore) = (file.text.firstLine, 0, BlockNotes(), true)
+    func pass(_ block: BlockResult<Task.Report>) throws(QueryError) {
       var block = block
       for index in block.rows.indices {
         block.rows[index].position += position
         block.rows[index].line += line
       }
-      skippedCount += block.skippedCount
-      firstSkipped = firstSkipped ?? block.firstSkipped.map { $0.error.at("line \(line + $0.line)") }
-      let wantsMore = try consume(block)
+      notes.merge(block.notes, from: line)
+      wantsMore = try consume(block)
       if wantsMore, let failure = block.failure { throw describe(failure, from: line) }
       line += block.lineCount
       position += block.documentCount
-      progress?(ReadProgress(name: name, bytesRead: block.sourceEnd, totalBytes: text.source.size))
-      return wantsMore
     }
-    guard let firstSkipped else { return layout.warnings }
-    let summary =
-      "\(name): skipped \(skippedCount.counted("invalid record")); the first is at \(firstSkipped.message)"
-    return layout.warnings + [QueryWarning(.skippedRecords, summary)]
+    if let held {
+      for block in held where wantsMore { try pass(block) }
+    } else {
+      try file.readBlocks(task) { block throws(QueryError) in
+        try pass(block)
+        if wantsMore { try advance(to: block.sourceEnd) }
+        return wantsMore
+      }
+    }
+    var warnings = file.layout.warnings + notes.warnings(in: name)
+    if wantsMore, position > 0, !notes.hasLocations, notes.badLocations.count == 0,
+      let location = derived.first
+    {
+      let message = "\(name): no record has a value in \(location.sourceName); name other coordinates"
+      warnings.append(QueryWarning(.suspiciousData, message, remedies: [.coordinates]))
+    }
+    return warnings
   }
 
   private func describe(_ failure: RecordProblem, from line: Int) -> QueryError {
     var error = failure.error.at("\(name):\(line + failure.line)")
-    if error.message.hasSuffix("not valid UTF-8") {
-      error.hint = "save the file as UTF-8, or pass --encoding windows-1252 if it is that"
-    } else if failure.canBeSkipped {
-      error.hint =
-        (error.hint.map { "\($0); or " } ?? "") + "pass --skip-invalid to go on without this record"
+    if error.code == .limit, let wrapper = layout.wrapper, !wrapper.lists.isEmpty {
+      error.hint = "read the records in \(wrapper.listNames) one by one"
+      return error.remedied(by: wrapper.remedy)
     }
-    return error
+    guard failure.canBeSkipped, error.remedies.isEmpty else { return error }
+    error.hint = (error.hint.map { "\($0); or " } ?? "") + "go on without this record"
+    return error.remedied(by: .skipInvalid)
   }
 
   /// The same file where it can be read many times: a pipe is copied to a temporary file.
   package func rereadable() throws(QueryError) -> DataFile {
+    guard text.source.isPipe else { return self }
     var file = self
     do {
       file.text.source = try text.source.rereadable()
     } catch {
       throw error.at(name)
     }
+    file.findings = Findings()
     return file
   }
 
-  /// The file, or as much of a pipe as can be seen without using it up. Bad records are passed over.
+  /// The file, or as much of a pipe as can be seen without using it up.
+  ///
+  /// Bad records are passed over, and a table's types may be those of its first rows.
   func preview() throws(QueryError) -> DataFile {
-    var file = self
-    file.skipsInvalidRecords = true
-    if text.source.size == nil { file.text.source = .memory(try text.source.head(1 << 16).bytes) }
+    var file = latest
+    file.options.skipsInvalidRecords = true
+    if case .table(var table) = file.layout {
+      table.guess = nil
+      file.layout = .table(table)
+    }
+    if text.source.isPipe { file.text.source = .memory(try text.source.head(1 << 16).bytes) }
     return file
   }
 }

@@ -12,9 +12,9 @@ public struct ReadOptions: Hashable, Sendable {
   public var decimalMark: Character?
   /// The line, from 1, of a table's header. With 0 there is none, and the columns are `column1` and so on.
   public var headerLine: Int?
-  /// The column of latitudes, by its name or its number from 1.
+  /// The column of latitudes, by its name or its number from 1. In JSON and BSON, their key or dotted path.
   public var latitudeColumn: String?
-  /// The column of longitudes, by its name or its number from 1.
+  /// The column or key of longitudes, in the same way.
   public var longitudeColumn: String?
   /// The path of the array that holds the records, in JSON that wraps them in an object: `data.stations`.
   public var recordsPath: String?
@@ -40,7 +40,7 @@ public struct ReadOptions: Hashable, Sendable {
 
 /// A form of data file.
 public struct DataFormat: Hashable, Sendable {
-  /// The name that `--format` takes.
+  /// The form's short name, such as `jsonl`.
   public let name: String
 
   /// One Extended JSON document a line, each taken as it is.
@@ -57,8 +57,10 @@ public struct DataFormat: Hashable, Sendable {
   public static let tsv = DataFormat(known: "tsv")
   /// A dump of the GeoNames gazetteer.
   public static let geoNames = DataFormat(known: "geonames")
+  /// BSON documents one after another, as `mongodump` saves a collection.
+  public static let bson = DataFormat(known: "bson")
 
-  package static let all = [jsonLines, json, parse, geoJSON, csv, tsv, geoNames]
+  package static let all = [jsonLines, json, parse, geoJSON, csv, tsv, geoNames, bson]
 
   private init(known name: String) { self.name = name }
 

@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// What a scan does with each document. Every worker has its own copy.
-protocol RecordTask: Sendable {
+package protocol RecordTask: Sendable {
   /// What the task tells of one block.
   associatedtype Report: Sendable
 
@@ -12,6 +12,12 @@ protocol RecordTask: Sendable {
   /// Whether the rows of the selected documents need their lines.
   var wantsLines: Bool { get }
 
+  /// Whether the caller keeps all that is selected, so that holding it back costs no memory.
+  var keepsEveryDocument: Bool { get }
+
+  /// Documents that this excludes need not be shown to the task during the next block.
+  var band: LatitudeBand? { get }
+
   /// The copy for one worker.
   var unshared: Self { get }
 
@@ -21,25 +27,28 @@ protocol RecordTask: Sendable {
 }
 
 extension RecordTask {
-  var wantsWholeDocument: Bool { false }
-  var wantsLines: Bool { false }
-  var unshared: Self { self }
+  package var wantsWholeDocument: Bool { false }
+  package var wantsLines: Bool { false }
+  package var keepsEveryDocument: Bool { false }
+  package var band: LatitudeBand? { nil }
+  package var unshared: Self { self }
 }
 
 extension RecordTask where Report == Void {
-  func finishBlock() {}
+  package func finishBlock() {}
 }
 
 /// Selects every document.
 struct LoadTask: RecordTask {
   var keys: [String] { [] }
   var wantsWholeDocument: Bool { true }
+  var keepsEveryDocument: Bool { true }
 
   func select(_ document: PackedValue) -> Double? { 0 }
 }
 
 /// What came of one block. A worker counts positions and lines from the block's start, and the scan from the file's.
-struct BlockResult<Report: Sendable>: Sendable {
+package struct BlockResult<Report: Sendable>: Sendable {
   struct Row {
     var position: Int
     var line: Int
@@ -48,17 +57,18 @@ struct BlockResult<Report: Sendable>: Sendable {
   }
 
   /// The selected documents, which share one allocation, and their rows.
-  var documents: [Document] = []
+  package var documents: [Document] = []
   var rows: [Row] = []
+  /// The size of the selected documents.
+  var byteCount = 0
   /// All the documents that were read, selected or not.
-  var documentCount = 0
+  package var documentCount = 0
   var lineCount = 0
   var sourceEnd = 0
-  var skippedCount = 0
-  var firstSkipped: RecordProblem?
+  var notes: BlockNotes
   /// What ended the reading, after these documents.
   var failure: RecordProblem?
-  var report: Report
+  package var report: Report
 }
 
 /// What is wrong at one line of a file.

@@ -1,0 +1,32 @@
+import GeoQuery
+import Synchronization
+
+/// What has been learnt of a data file since it was opened. The copies of a ``DataFile`` share it.
+final class Findings: Sendable {
+  /// A value that is worked out when it is first needed. Two threads may both do so.
+  final class Slot<Value: Sendable>: Sendable {
+    private let stored = Mutex<Value?>(nil)
+
+    var value: Value? {
+      get { stored.withLock { $0 } }
+      set { stored.withLock { $0 = newValue } }
+    }
+
+    func value<Failure>(orElse find: () throws(Failure) -> Value) throws(Failure) -> Value {
+      if let value { return value }
+      let found = try find()
+      value = found
+      return found
+    }
+  }
+
+  /// A table once all of its rows have been seen.
+  let settled = Slot<(text: SourceText, layout: FileLayout)>()
+  /// The file as it was opened again after a change.
+  let successor = Slot<DataFile>()
+  let firstDocuments = Slot<(documents: [Document], areAll: Bool)>()
+  /// For the last policy that was asked about.
+  let derivable = Slot<(policy: Policy?, locations: DerivableLocations)>()
+  /// A file for each array in a wrapper whose records have a location.
+  let wrappedFiles = Slot<[DataFile]>()
+}
