@@ -2,13 +2,14 @@
 ///
 /// A geo field that such data lacks stands for that location.
 package protocol BindableData {
-  /// Whether ``location(meantBy:among:)`` can give anything, or fail.
+  /// Whether ``location(meantBy:among:under:)`` can give anything, or fail.
   var namesLocation: Bool { get }
 
   /// The location that `field` stands for, or `nil` if it stands for itself.
   ///
-  /// - Parameter visible: Only the documents that pass all of these may decide it.
-  func location(meantBy field: FieldPath, among visible: [FilterNode]) throws(QueryError) -> FieldPath?
+  /// Only the documents that pass all of `visible` may decide it, and nothing that `policy` hides is made into a location.
+  func location(meantBy field: FieldPath, among visible: [FilterNode], under policy: Policy?)
+    throws(QueryError) -> FieldPath?
 }
 
 extension Query {
@@ -19,9 +20,9 @@ extension Query {
     var policy = outer?.combined(with: policy) ?? policy
     guard data.namesLocation else { return try outer.map(restricted(by:)) ?? self }
     if let rules = policy {
-      policy = try rules.renaming(data.aliases(of: rules.geoFields) { _ in [] })
+      policy = try rules.renaming(data.aliases(of: rules.geoFields, under: nil) { _ in [] })
     }
-    let aliases = try data.aliases(of: written.geoFields) { field in
+    let aliases = try data.aliases(of: written.geoFields, under: policy) { field in
       // What a hidden field holds must not decide what a name means.
       policy?.allows(field) != false ? policy?.requirements ?? [] : field == .kinveyLocation ? [.never] : nil
     }
@@ -63,13 +64,21 @@ extension Policy {
 }
 
 extension BindableData {
+  package func location(meantBy field: FieldPath, among visible: [FilterNode], under policy: Policy?)
+    throws(QueryError) -> FieldPath?
+  { nil }
+
   /// `visible` gives the documents that may decide a field, or `nil` to leave it as it is.
-  fileprivate func aliases(of fields: [FieldPath], among visible: (FieldPath) -> [FilterNode]?)
+  fileprivate func aliases(
+    of fields: [FieldPath], under policy: Policy?, among visible: (FieldPath) -> [FilterNode]?
+  )
     throws(QueryError) -> [(old: String, new: String)]
   {
     var aliases: [(old: String, new: String)] = []
     for field in fields {
-      guard let visible = visible(field), let location = try location(meantBy: field, among: visible) else {
+      guard let visible = visible(field),
+        let location = try location(meantBy: field, among: visible, under: policy)
+      else {
         continue
       }
       aliases.append((field.text, location.text))

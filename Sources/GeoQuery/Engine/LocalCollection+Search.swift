@@ -1,5 +1,6 @@
 extension LocalCollection: SharedSearchBackend {
   package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+    if let located = try located(for: search) { return try located.forEachMatch(of: search, body) }
     let matches = try matches(search.wholeQuery, budget: search.budget)
     for match in matches { try body(search.shaped(match)) }
     return warnings(for: search, resultCount: matches.count)
@@ -8,6 +9,7 @@ extension LocalCollection: SharedSearchBackend {
   package func forEachID(of search: Search, _ body: (PackedValue) -> Void) throws(QueryError)
     -> [QueryWarning]
   {
+    if let located = try located(for: search) { return try located.forEachID(of: search, body) }
     var count = 0
     try forEachID(search.query, budget: search.budget) { id in
       count &+= 1
@@ -17,17 +19,26 @@ extension LocalCollection: SharedSearchBackend {
   }
 
   package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
+    if let located = try located(for: search) { return try located.count(search) }
     let count = try count(search.query, budget: search.budget)
     return (count, warnings(for: search, resultCount: count))
   }
 
   package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
     if let own = origins?.locationFields.first { return try FieldPath(own) }
+    for deriver in origins?.derivers ?? [] {
+      if let derived = try deriver.locationField(under: policy) { return derived }
+    }
     var ranking = try LocationRanking(under: policy)
     for document in documents.prefix(LocationRanking.mostDocuments) where ranking.wantsMore {
       document.withPacked { ranking.observe($0) }
     }
     return try ranking.likeliest()
+  }
+
+  private func located(for search: Search) throws(QueryError) -> LocalCollection? {
+    guard origins?.derivers.isEmpty == false else { return nil }
+    return try located(in: search.locatedFields, under: search.query.policy)
   }
 
   private func warnings(for search: Search, resultCount: Int) -> [QueryWarning] {
@@ -37,4 +48,9 @@ extension LocalCollection: SharedSearchBackend {
       ? withoutOrigins.warnings(for: search.query, resultCount: resultCount)
       : warnings(for: search.query, resultCount: resultCount)
   }
+}
+
+extension Search {
+  /// The fields from which the query or its reply reads a location.
+  package var locatedFields: [FieldPath] { query.geoFields + [locationField].compactMap { $0 } }
 }

@@ -21,6 +21,17 @@ package struct LocationRanking: Sendable {
 
   package var isEmpty: Bool { ranks.isEmpty }
 
+  /// How much speaks for the best field.
+  package enum Evidence: Comparable {
+    case absent, pairOfIntegers, pairOfFractions
+    /// GeoJSON, or a usual name.
+    case strong
+  }
+
+  package var evidence: Evidence {
+    ranks.values.max().map { $0 >= 40 ? .strong : $0 >= 20 ? .pairOfFractions : .pairOfIntegers } ?? .absent
+  }
+
   /// Whether a further document could still count.
   package var wantsMore: Bool { usefulCount < 50 }
 

@@ -7,17 +7,18 @@ extension DataFile: BindableData {
   ///
   /// - Throws: `invalid-data` if several are as likely.
   package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
-    if let field = layout.ownLocationField { return try FieldPath(field) }
-    var ranking = try LocationRanking(under: policy)
-    var (seen, mostSeen) = (0, LocationRanking.mostDocuments)
-    if case .table(let table) = layout, table.structuredColumns.isEmpty { mostSeen = 0 }
-    // A bad record is for the real pass to report.
-    _ = try? preview().scan(LocationFieldTask(ranking)) { block in
-      ranking.merge(block.report)
-      seen += block.documentCount
-      return ranking.isEmpty && seen < mostSeen
+    var file = try current().under(policy)
+    if let field = file.ownLocationField { return try FieldPath(field) }
+    let derivable = try file.derivable()
+    if derivable.likeliest.isEmpty { file = try file.settled() }
+    let ranking = try file.rankFields(under: policy, beyondFirstBlock: derivable.likeliest.isEmpty)
+    if let wrapper = file.layout.wrapper, !wrapper.isLocated(by: ranking, or: derivable),
+      let records = try file.wrappedFile(holding: [])
+    {
+      return try records.locationField(under: policy)
     }
-    if ranking.isEmpty, let problem = layout.origin?.locationProblem { throw problem }
+    if derivable.outweighs(ranking.evidence) { return try derivable.likeliestField(in: name) }
+    if ranking.isEmpty, let problem = file.layout.pointProblem { throw problem }
     do {
       return try ranking.likeliest()
     } catch {
@@ -25,64 +26,130 @@ extension DataFile: BindableData {
     }
   }
 
+  private func rankFields(under policy: Policy?, beyondFirstBlock: Bool) throws(QueryError) -> LocationRanking
+  {
+    var ranking = try LocationRanking(under: policy)
+    let readsOn = beyondFirstBlock && layout.table?.structuredColumns.isEmpty != true
+    var seen = 0
+    // A bad record is for the real pass to report.
+    _ = try? preview().scan(LocationFieldTask(ranking)) { block in
+      ranking.merge(block.report)
+      seen += block.documentCount
+      return readsOn && ranking.isEmpty && seen < LocationRanking.mostDocuments
+    }
+    return ranking
+  }
+
   package func locationField() throws(QueryError) -> String? { try locationField(under: nil)?.text }
 
   /// The same, for a caller who cannot do without one.
   package func requireLocationField() throws(QueryError) -> String {
     if let field = try locationField() { return field }
-    var hint = "name it with --field"
-    if case .table = layout { hint = "name its columns of coordinates with --lat and --lng" }
-    throw QueryError(.invalidData, "\(name): no field seems to hold a location", hint: hint)
+    var error = QueryError(.invalidData, "\(name): no field seems to hold a location")
+    if layout.table != nil {
+      (error.hint, error.remedies) = ("name its columns of coordinates", [.coordinates])
+    } else if let wrapper = layout.wrapper, !wrapper.lists.isEmpty {
+      error.hint = "name the array of the records, \(wrapper.listNames), and their coordinates"
+      error.remedies = [wrapper.remedy, .coordinates]
+    } else {
+      (error.hint, error.remedies) = (
+        "name it, or the keys of its coordinates", [.locationField, .coordinates]
+      )
+    }
+    throw error
   }
 
-  package var namesLocation: Bool { layout.origin != nil }
+  package var namesLocation: Bool { true }
 
-  package func location(meantBy field: FieldPath, among visible: [FilterNode]) throws(QueryError)
+  package func location(meantBy field: FieldPath, among visible: [FilterNode], under policy: Policy?)
+    throws(QueryError)
     -> FieldPath?
   {
-    guard field.root != layout.ownLocationField, try lacks(field, among: visible) else { return nil }
-    if let problem = layout.origin?.locationProblem { throw problem }
-    return try layout.ownLocationField.map(FieldPath.init(_:))
+    let file = try current().under(policy)
+    return try file.location(meantBy: field, among: visible) { () throws(QueryError) in
+      try file.lacks(field, among: visible)
+    }
+  }
+
+  /// `isLacking` says whether no document of this reading has the field, which takes a pass over them.
+  func location(
+    meantBy field: FieldPath, among visible: [FilterNode], isLacking: () throws(QueryError) -> Bool
+  )
+    throws(QueryError) -> FieldPath?
+  {
+    if let records = try wrappedFile(holding: [field]) {
+      return try records.location(meantBy: field, among: visible, under: policy)
+    }
+    let own = ownLocationField
+    guard field.root != own else { return nil }
+    guard try !visible.isEmpty ? true : !plainlyHas(field) else { return nil }
+    // A table's point stands for any name that is no column, so there is no need to look for others.
+    let isForeign = own != nil && layout.table?.mentions(field) == false
+    if !isForeign, let location = try derivable().field(derivedFrom: field) { return location }
+    let hasOther = try own != nil || layout.pointProblem != nil ? true : !derivable().likeliest.isEmpty
+    guard hasOther, try isLacking() else { return nil }
+    if let own { return try FieldPath(own) }
+    if let derived = try derivable().likeliestField(in: name) { return derived == field ? nil : derived }
+    if let problem = layout.pointProblem { throw problem }
+    return nil
   }
 
   /// Says why a table gives no location for one of `fields`, if it does not.
-  func warningOfNoLocation(in fields: [FieldPath]) -> QueryWarning? {
-    guard case .table(let table) = layout, table.point == nil, !table.names.isEmpty,
+  func warningOfNoLocation(in fields: [FieldPath]) throws(QueryError) -> QueryWarning? {
+    guard ownLocationField == nil, let guessed = layout.table, fields.contains(where: guessed.lacks),
+      let table = try settled().layout.table, !table.names.isEmpty,
       let field = fields.first(where: table.lacks)
     else { return nil }
     guard table.names.contains(field.text) || table.structuredColumns.isEmpty else { return nil }
     let cause =
       table.names.contains(field.text)
-      ? "the column \(field.text.quoted) holds no GeoJSON or [longitude, latitude], and no two columns"
+      ? "the column \(field.text.quoted) holds no GeoJSON, WKT or pair of degrees, and no two columns"
       : "no two columns"
     return QueryWarning(
-      .suspiciousData, "\(name): \(cause) are named as coordinates; name them with --lat and --lng")
+      .suspiciousData, "\(name): \(cause) are named as coordinates; name them", remedies: [.coordinates])
   }
 
   private func lacks(_ field: FieldPath, among visible: [FilterNode]) throws(QueryError) -> Bool {
-    switch layout {
-    case .table(let table): return table.lacks(field)
-    case .json(let json):
-      guard json.meaning == .features else { return false }
-      let file = try preview()
-      let key = Array("\(field.root)\"".utf8)
-      var isMentioned = false
+    if let table = layout.table {
+      return try !table.mentions(field) ? true : settled().layout.table?.lacks(field) == true
+    }
+    let file = try preview()
+    // Looking for the key's bytes is far quicker than reading the records.
+    let key = Array((field.root + (layout.json == nil ? "\0" : "\"")).utf8)
+    var isMentioned = false
+    do {
       try file.text.source.forEachRun { bytes, _ in
         isMentioned = isMentioned || bytes.includes(key)
         return max(0, bytes.count - key.count)
       }
-      guard isMentioned else { return true }
-      var isFound = false
-      _ = try? file.scan(FieldPresenceTask(field, among: visible)) { block in
-        isFound = block.report
-        return !isFound
-      }
+    } catch {
+      throw error.at(name)
+    }
+    guard isMentioned else { return true }
+    var isFound = false
+    _ = try? file.scan(FieldPresenceTask(field, among: visible)) { block in
+      isFound = block.report
       return !isFound
     }
+    return !isFound
+  }
+
+  /// What the documents carry into memory, where the reader names their location or could not.
+  var origin: DocumentOrigin? {
+    let isDashboardTable = layout.table?.holdsParseObjects == true
+    guard ownLocationField != nil || layout.pointProblem != nil || deriver != nil || isDashboardTable else {
+      return nil
+    }
+    return DocumentOrigin(
+      locationField: ownLocationField, locationProblem: layout.pointProblem, deriver: deriver,
+      storesPointersAsIDs: isDashboardTable)
   }
 }
 
 extension TableLayout {
+  /// Whether a column's name could lead to `field`.
+  fileprivate func mentions(_ field: FieldPath) -> Bool { names.contains { $0.hasPrefix(field.root) } }
+
   /// A column of plain text, such as a `location` that names a room, is no geo field.
   fileprivate func lacks(_ field: FieldPath) -> Bool {
     !structuredColumns.contains { column in
@@ -91,33 +158,11 @@ extension TableLayout {
   }
 }
 
-extension FileLayout {
-  /// What the documents carry into memory, where the reader names their location or could not.
-  var origin: DocumentOrigin? {
-    let problem: QueryError? = if case .table(let table) = self { table.pointProblem } else { nil }
-    guard ownLocationField != nil || problem != nil else { return nil }
-    return DocumentOrigin(locationField: ownLocationField, locationProblem: problem)
+extension Wrapper {
+  /// Whether the object has a location of its own, outside its arrays, and so is a record.
+  func isLocated(by ranking: LocationRanking, or derivable: DerivableLocations) -> Bool {
+    derivable.likelihood == .keys
+      || ranking.evidence == .strong
+        && ranking.best.contains { $0.text == $0.root && !lists.contains($0.text) }
   }
-}
-
-/// Finds whether any document has an object or an array, and so perhaps a location, in a field.
-struct FieldPresenceTask: RecordTask {
-  let field: FieldPath
-  private let presence: PreparedQuery
-  private var isFound = false
-
-  init(_ field: FieldPath, among visible: [FilterNode]) throws(QueryError) {
-    (self.field, presence) = (field, try PreparedQuery(Query(presenceOf: field, among: visible)))
-  }
-
-  var keys: [String] { presence.filterKeys }
-
-  func isPresent(in document: PackedValue) -> Bool { (try? presence.distance(ifMatching: document)) != nil }
-
-  mutating func select(_ document: PackedValue) -> Double? {
-    isFound = isFound || isPresent(in: document)
-    return nil
-  }
-
-  func finishBlock() -> Bool { isFound }
 }

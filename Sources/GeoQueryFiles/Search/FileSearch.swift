@@ -2,7 +2,7 @@ import GeoQuery
 
 /// Data files as one collection, which a search streams over in their order.
 package struct FileSearch {
-  private let files: [DataFile]
+  let files: [DataFile]
   private let progress: ((ReadProgress) -> Void)?
 
   /// There is at least one file. `progress` is called on the caller's thread, after each block of a file.
@@ -18,10 +18,11 @@ extension FileSearch: SearchBackend {
 
   package var namesLocation: Bool { files[0].namesLocation }
 
-  package func location(meantBy field: FieldPath, among visible: [FilterNode]) throws(QueryError)
+  package func location(meantBy field: FieldPath, among visible: [FilterNode], under policy: Policy?)
+    throws(QueryError)
     -> FieldPath?
   {
-    try files[0].location(meantBy: field, among: visible)
+    try files[0].location(meantBy: field, among: visible, under: policy)
   }
 
   package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
@@ -62,13 +63,15 @@ extension FileSearch: SearchBackend {
   }
 
   private func parts(of search: Search) throws(QueryError) -> [Part] {
-    [(files[0], search)]
-      + (try files.dropFirst().map { file throws(QueryError) in (file, try search.rebound(to: file)) })
+    try files.enumerated().map { index, file throws(QueryError) in
+      let search = index == 0 ? search : try search.rebound(to: file)
+      return (try file.reading(locationsIn: search.locatedFields, under: search.query.policy), search)
+    }
   }
 
   private func forEachInOrder(_ parts: [Part], _ body: (Match) throws -> Void) throws -> [QueryWarning] {
     let query = parts[0].search.wholeQuery
-    var collector = ResultCollector(try PreparedQuery(query))
+    var collector = ResultCollector(try PreparedQuery(query, budget: parts[0].search.budget))
     var starts: [(position: Int, part: Int)] = []
     let warnings = try scan(parts, keepingMatches: true) { part, block, start throws(QueryError) in
       if starts.last?.part != part { starts.append((start, part)) }
@@ -79,7 +82,7 @@ extension FileSearch: SearchBackend {
       }
       return true
     }
-    for match in collector.finish() {
+    for match in try collector.results() {
       try body(parts[starts.last { $0.position <= match.position }?.part ?? 0].search.shaped(match))
     }
     return warnings
@@ -93,15 +96,19 @@ extension FileSearch: SearchBackend {
     var (warnings, start, wantsMore) = ([QueryWarning](), 0, true)
     var advisor: StreamAdvisor?
     var hasSeenAll = true
+    let hidesData = parts[0].search.query.policy?.hidesData == true
     for (index, (file, search)) in parts.enumerated() {
       guard wantsMore else { return warnings }
       let task = MatchTask(
-        try PreparedQuery(keepingMatches ? search.query : search.query.counted), keepsMatches: keepingMatches,
+        try PreparedQuery(keepingMatches ? search.query : search.query.counted, budget: search.budget),
+        keepsMatches: keepingMatches,
         presumedAbsent: try file.fieldsPresumedAbsent(by: search))
       var count = 0
-      if let warning = file.warningOfNoLocation(in: search.writtenGeoFields) { warnings.append(warning) }
-      let readingWarnings = try file.scan(task, progress: progress) { block throws(QueryError) in
-        try search.budget?.check()
+      if search.raisesWarnings, let warning = try file.warningOfNoLocation(in: search.writtenGeoFields) {
+        warnings.append(warning)
+      }
+      let readingWarnings = try file.scan(task, budget: search.budget, progress: progress) {
+        block throws(QueryError) in
         if advisor?.merge(block.report.advisor) == nil { advisor = block.report.advisor }
         count += block.documentCount
         hasSeenAll = block.failure == nil && block.sourceEnd >= file.text.source.size ?? .max
@@ -109,11 +116,13 @@ extension FileSearch: SearchBackend {
         return wantsMore
       }
       // A warning about a table's cells tells of every row and column, hidden or not.
-      let hidesData = search.query.policy?.hidesData == true
       warnings += readingWarnings.filter { !hidesData || $0.code == .skippedRecords }
       start += count
     }
-    return wantsMore || hasSeenAll ? warnings + (advisor?.warnings ?? []) : warnings
+    // Whether a scan that stopped had seen everything tells how much is hidden after its last result.
+    guard wantsMore || hasSeenAll && !hidesData, let advice = advisor?.warnings else { return warnings }
+    let wrapper = hidesData ? nil : parts[0].file.layout.wrapper
+    return warnings + advice.map { wrapper?.explaining($0) ?? $0 }
   }
 }
 
@@ -128,7 +137,7 @@ extension DataFile: SharedSearchBackend {
 
   /// The geo fields that were taken for the reader's location on the evidence of a pipe's first bytes alone.
   fileprivate func fieldsPresumedAbsent(by search: Search) throws(QueryError) -> [FieldPresenceTask] {
-    guard text.source.size == nil else { return [] }
+    guard text.source.isPipe else { return [] }
     let (query, bound) = (search.query, search.query.geoFields)
     return try search.writtenGeoFields.filter { !bound.contains($0) && !query.hides($0) }
       .map { field throws(QueryError) in try FieldPresenceTask(field, among: query.policy?.requirements ?? [])

@@ -20,12 +20,12 @@ package struct LocationCheck {
 
   /// Without `field`, it is the one that holds the file's locations.
   package init(_ file: DataFile, field: String? = nil) throws(QueryError) {
-    self.file = file
     let name = if let field { field } else { try file.fieldToCheck() }
     let named = try FieldPath(strict: name)
     path =
-      try file.location(meantBy: named, among: [])
+      try file.location(meantBy: named, among: [], under: nil)
       ?? named
+    self.file = try file.reading(locationsIn: [path])
   }
 
   /// The field that is checked.
@@ -59,11 +59,7 @@ extension DataFile {
   /// A file without a good location is most in need of a check, so a usual name will do whatever it holds.
   fileprivate func fieldToCheck() throws(QueryError) -> String {
     if let field = try locationField() { return field }
-    var first: [Document] = []
-    _ = try preview().scan(LoadTask()) { block in
-      first = block.documents
-      return false
-    }
+    let first = try firstDocuments().documents
     let usual = LocationRanking.usualNames.first { name in first.contains { $0[name] != nil } }
     if usual == nil, !first.isEmpty { return try requireLocationField() }
     return usual ?? "location"

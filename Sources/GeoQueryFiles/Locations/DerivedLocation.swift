@@ -1,0 +1,65 @@
+import GeoQuery
+
+/// A location that the reader adds to each document, made from values that MongoDB would not take for one.
+struct DerivedLocation: Sendable {
+  enum Source {
+    /// Two numbers, or two texts of degrees.
+    case keys(latitude: ValuePath, longitude: ValuePath)
+    /// WKT, or a pair such as `(42.3, -71.1)`.
+    case text(ValuePath, isLongitudeFirst: Bool)
+  }
+
+  let source: Source
+  /// The top-level key that it is put under.
+  var field: String
+
+  private var paths: [ValuePath] {
+    switch source {
+    case .keys(let latitude, let longitude): [latitude, longitude]
+    case .text(let path, _): [path]
+    }
+  }
+
+  /// The top-level keys that it is made from.
+  var sourceKeys: [String] { paths.map { $0.keys[0] } }
+
+  /// The source as messages name it.
+  var sourceName: String { paths.map(\.text.quoted).joined(separator: " and ") }
+
+  /// The path of its one text.
+  var textPath: String? { if case .text(let path, _) = source { path.text } else { nil } }
+}
+
+/// The keys and array positions that lead to one value. Unlike a `FieldPath`, a key may hold any character.
+struct ValuePath: Hashable, Sendable {
+  let keys: [String]
+  private let steps: [[UInt8]]
+
+  init(_ keys: [String]) { (self.keys, steps) = (keys, keys.map { Array($0.utf8) }) }
+
+  var text: String { keys.joined(separator: ".") }
+
+  /// The value, unless it is missing, null or blank.
+  func value(in document: PackedValue) -> PackedValue? {
+    var value = document
+    for index in steps.indices {
+      let next: PackedValue? =
+        switch value.kind {
+        case .document:
+          steps[index].withUnsafeBufferPointer { key in value.fields.first { $0.key.equals(key) }?.value }
+        case .array: Int(keys[index]).flatMap { value.elements.dropFirst(max($0, 0)).first { _ in true } }
+        default: nil
+        }
+      guard let next else { return nil }
+      value = next
+    }
+    return value.kind == .null || value.kind == .string && value.contents.withoutPadding.isEmpty ? nil : value
+  }
+}
+
+extension PackedValue {
+  /// A finite number, or text such as `71°07'W`.
+  func degrees(on axis: Axis) -> Double? {
+    kind == .string ? CellDegrees(contents, axis: axis)?.value : number.flatMap { $0.isFinite ? $0 : nil }
+  }
+}
