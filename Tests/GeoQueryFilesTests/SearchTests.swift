@@ -27,6 +27,25 @@ struct SearchTests {
     #expect(try FileSearch(halves).search(query).reply().documents == expected)
   }
 
+  @Test(arguments: [
+    #"{"filter": {"location": {"$geoWithin": {"$centerSphere": [[20, 20], 0.2]}}, "stars": {"$gt": 0}}}"#,
+    #"{"filter": {"location": {"$geoWithin": {"$box": [[0, 10], [40, 20]]}}}}"#,
+    #"{"filter": {"location": {"$geoWithin": {"$geometry": {"type": "Polygon", "coordinates": [[[0, 20], [59, 20], [59, 30], [0, 30], [0, 20]]]}}}}}"#,
+    #"{"filter": {"location": {"$not": {"$geoWithin": {"$box": [[0, 10], [40, 20]]}}}}}"#,
+    #"{"filter": {"location": {"$nearSphere": [20, 20]}}, "skip": 1, "limit": 4}"#,
+    #"{"filter": {"location": {"$near": [20, 20], "$maxDistance": 9}}}"#,
+  ])
+  func `passing over far latitudes loses no match`(json: String) throws {
+    let rows = (0..<600).map { "\($0),\($0 % 5),\($0 * 11 % 50),\($0 * 7 % 60)\n" }
+    let table = try DataFile("id,stars,lat,lng\n" + rows.joined())
+    let (query, documents) = (try Query(mongo: json), try table.documents())
+    let collection = LocalCollection(documents)
+    for file in [table, try DataFile(documents.map(\.json).joined(separator: "\n"))] {
+      #expect(try file.inBlocks(of: 300).find(query) == collection.find(query))
+      #expect(try file.inBlocks(of: 300).count(query) == collection.count(query))
+    }
+  }
+
   @Test func `an endless pipe is left at the limit`() throws {
     let query = try Query(mongo: #"{"limit": 3}"#)
     #expect(try withPipe(of: Self.lines[0] + "\n", repeats: .max) { try $0.find(query).count } == 3)

@@ -15,6 +15,8 @@ struct MatchTask: RecordTask {
   private let presumedAbsent: [FieldPresenceTask]
   /// Set for near with a limit, where most matches are too far to be worth decoding.
   private var nearest: NearestBound?
+  private var hasMatched = false
+  private(set) var band: LatitudeBand?
 
   init(_ prepared: PreparedQuery, keepsMatches: Bool, presumedAbsent: [FieldPresenceTask]) {
     let query = prepared.query
@@ -47,15 +49,25 @@ struct MatchTask: RecordTask {
 
   mutating func finishBlock() -> Report {
     defer { matchCount = 0 }
+    hasMatched = hasMatched || matchCount > 0
+    if hasMatched, band == nil || nearest != nil { band = bandIfAdvised() }
     return Report(matchCount: matchCount, advisor: advisor)
+  }
+
+  /// Once something matches and all fields are known, a plain pair in the only geo field tells the advisor nothing.
+  private func bandIfAdvised() -> LatitudeBand? {
+    guard presumedAbsent.isEmpty, prepared.query.geoFields.count == 1, advisor.warnings.isEmpty else {
+      return nil
+    }
+    return LatitudeBand(of: prepared, reach: keepsMatches ? nearest?.bound ?? .infinity : .infinity)
   }
 
   private func checkPresumption(_ document: PackedValue) throws(QueryError) {
     guard let field = presumedAbsent.first(where: { $0.isPresent(in: document) }) else { return }
     throw QueryError(
       .invalidQuery,
-      "this feature has a property \(field.field.root.quoted), which was taken to mean the geometry",
-      hint: "write geometry in the query, or name the file instead of piping it")
+      "this record has a field \(field.field.root.quoted), which was taken to mean the file's own location",
+      hint: "name that location in the query, or name the file instead of piping it")
   }
 }
 
@@ -63,7 +75,7 @@ struct MatchTask: RecordTask {
 private struct NearestBound: Sendable {
   let count: Int
   private var distances: [Double] = []
-  private var bound = Double.infinity
+  private(set) var bound = Double.infinity
 
   init(count: Int) { self.count = count }
 
