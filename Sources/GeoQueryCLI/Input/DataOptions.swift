@@ -8,7 +8,7 @@ enum DataOptions {
     completion: .words(DataFormat.all.map(\.name)), parse: DataFormat.init(name:))
 
   static let encoding = Option<TextEncoding>(
-    "--encoding", "NAME", TextEncoding.all.map(\.name).joined(separator: ", "),
+    "--encoding", "NAME", "the files' encoding, by any name that iconv knows",
     completion: .words(TextEncoding.all.map(\.name)), parse: TextEncoding.init(name:))
 
   static let delimiter = Option<Character>(
@@ -26,19 +26,21 @@ enum DataOptions {
     "--decimal", "MARK", "a table's decimal mark: . or ,", choices: [(".", "."), (",", ",")])
 
   static let headerLine = Option<Int>("--header-line", "the line of a table's header; 0 if it has none")
-  static let latitude = Option<String>("--lat", "COLUMN", "the column of latitudes, by name or number")
-  static let longitude = Option<String>("--lng", "COLUMN", "the column of longitudes, by name or number")
+  static let latitude = Option<String>(
+    "--lat", "COLUMN", "the column or JSON key of latitudes; a column also by number")
+  static let longitude = Option<String>("--lng", "COLUMN", "the column or JSON key of longitudes")
+  static let records = Option<String>(
+    "--records", "PATH", "the array in a JSON object that holds the records")
   static let text = Option<String>("--text", "COLUMN", "read this column as text", isRepeatable: true)
   static let skipInvalid = Switch("--skip-invalid", "go on past bad records, and say how many there were")
 
   static var all: [any FlagProviding] {
-    [format, encoding, delimiter, decimal, headerLine, latitude, longitude, text, skipInvalid]
+    [format, encoding, delimiter, decimal, headerLine, latitude, longitude, records, text, skipInvalid]
   }
 
   static var section: Command.Section { Command.Section("Data files, where their content leaves doubt", all) }
 
-  /// Opens `paths`, of which `-` is standard input.
-  static func open(_ paths: [String], _ arguments: Arguments) throws -> [DataFile] {
+  static func readOptions(_ arguments: Arguments) throws -> ReadOptions {
     var options = ReadOptions()
     options.format = try arguments.value(of: format)
     options.encoding = try arguments.value(of: encoding)
@@ -47,9 +49,34 @@ enum DataOptions {
     options.headerLine = try arguments.value(of: headerLine)
     options.latitudeColumn = try arguments.value(of: latitude)
     options.longitudeColumn = try arguments.value(of: longitude)
+    options.recordsPath = try arguments.value(of: records)
     options.textColumns = try arguments.values(of: text)
     options.skipsInvalidRecords = arguments.has(skipInvalid)
-    return try paths.map { try open($0, options: options) }
+    return options
+  }
+
+  /// Opens `paths`, of which `-` is standard input.
+  static func open(_ paths: [String], _ arguments: Arguments) throws -> [DataFile] {
+    let options = try readOptions(arguments)
+    let files = try paths.map { try open($0, options: options) }
+    try refuseUnused(arguments, by: files)
+    return files
+  }
+
+  /// Fails if a flag is for a form that none of `files` has.
+  static func refuseUnused(_ arguments: Arguments, by files: [DataFile]) throws {
+    let syntaxes = Set(files.map(\.syntax))
+    guard let first = files.first, !syntaxes.contains(.empty) else { return }
+    let uses: [(flags: [any FlagProviding], syntaxes: Set<DataFile.Syntax>, name: String)] = [
+      ([delimiter, decimal, headerLine, text], [.table], "tables"), ([records], [.json], "JSON"),
+      ([encoding], [.table, .json], "text"),
+    ]
+    for use in uses where use.syntaxes.isDisjoint(with: syntaxes) {
+      for flag in use.flags {
+        try arguments.refuse(
+          flag, because: "is for \(use.name), and \(first.name) is \(first.syntax.rawValue)")
+      }
+    }
   }
 
   /// The same, for a command that needs data: with no paths, it is what is piped in.
