@@ -25,7 +25,7 @@ let package = Package(
     .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),
   ],
   targets: [
-    .target(name: "GeoQuery", dependencies: ["CByteMasks"]),
+    .target(name: "GeoQuery", dependencies: ["CByteMasks", "CPrefetch"]),
     .target(
       name: "GeoQueryFiles", dependencies: ["GeoQuery", "CZlib"],
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS, .tvOS, .watchOS, .visionOS]))]),
@@ -54,6 +54,7 @@ let package = Package(
     .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicroHTTPD"),
+    .systemLibrary(name: "CPrefetch"),
     .systemLibrary(
       name: "CYAML", pkgConfig: yamlConfig, providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
     .systemLibrary(name: "CZlib"),
