@@ -4,13 +4,19 @@ extension QueryRequest {
     self.init(source: .pipeline(pipeline), collection: collection)
   }
 
-  /// The pipeline, if the request is for one.
-  package func pipeline() throws(QueryError) -> Pipeline? {
+  var isPipeline: Bool {
     switch source {
-    case .query: nil
-    case .pipeline(let pipeline): pipeline
-    case .document(let document): Pipeline.isSpelt(by: document) ? try Pipeline(document: document) : nil
+    case .query: false
+    case .pipeline: true
+    case .document(let document): Pipeline.isSpelt(by: document)
     }
+  }
+
+  /// The pipeline, if the request is for one.
+  func pipeline() throws(QueryError) -> Pipeline? {
+    if case .pipeline(let pipeline) = source { return pipeline }
+    guard isPipeline, case .document(let document) = source else { return nil }
+    return try Pipeline(document: document)
   }
 }
 
@@ -20,10 +26,10 @@ extension QueryEngine {
   /// An array gives its elements. A policy's limit bounds the number of values.
   public func distinct(_ field: String, in request: QueryRequest) throws(QueryError) -> [Value] {
     let backend = try database.backend(named: request.collection)
-    var pipeline =
-      if let given = try request.pipeline() { given } else {
-        Pipeline(selecting: try readSource(of: request, for: backend).query)
-      }
+    var pipeline = try reading(request) { () throws(QueryError) in
+      if let given = try request.pipeline() { return given }
+      return Pipeline(selecting: try readSource(of: request, for: backend).query)
+    }
     pipeline.append(.distinct(try FieldPath(strict: field)))
     var request = request
     (request.source, request.result) = (.pipeline(pipeline), .documents)
@@ -34,7 +40,7 @@ extension QueryEngine {
   package func translation(of request: QueryRequest, in dialect: Dialect) throws(QueryError)
     -> (document: Document, warnings: [QueryWarning])
   {
-    guard dialect == .mongo, try request.pipeline() != nil else {
+    guard dialect == .mongo, request.isPipeline else {
       let query = try resolve(request, for: dialect)
       return (try query.document(in: dialect), query.warnings)
     }
@@ -44,7 +50,7 @@ extension QueryEngine {
 
   /// The request as a pipeline, renamed and under its policies. No data is read.
   package func resolvePipeline(_ request: QueryRequest) throws(QueryError) -> Pipeline {
-    guard let written = try request.pipeline() else { return try Pipeline(resolve(request)) }
+    guard let written = try reading(request, request.pipeline) else { return try Pipeline(resolve(request)) }
     var (pipeline, policy) = try prepare(written, of: request, for: nil)
     if let policy { pipeline.source = try pipeline.source.restricted(by: policy) }
     try pipeline.checkStages()

@@ -49,12 +49,11 @@ public struct QueryEngine: Sendable {
 
   /// `dialect` can settle the location of a `$geoNear` that names none.
   package func resolve(_ request: QueryRequest, for dialect: Dialect) throws(QueryError) -> Query {
-    let query =
-      if let pipeline = try request.pipeline() {
-        try pipeline.modified(by: request.modifiers) { nil }.query(for: dialect).renaming(request.renamings)
-      } else {
-        try read(request, for: nil)
-      }
+    let query = try reading(request) { () throws(QueryError) in
+      guard let pipeline = try request.pipeline() else { return try read(request, for: nil) }
+      return try pipeline.modified(by: request.modifiers) { nil }.query(for: dialect).renaming(
+        request.renamings)
+    }
     return try policy(for: request).map(query.restricted(by:)) ?? query
   }
 
@@ -68,13 +67,20 @@ public struct QueryEngine: Sendable {
     var request = request
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
     request.policy = policy(for: request)
-    // Reading checks rings, which can take long.
-    return try Budget.limiting(to: request.budget) {
+    return try reading(request) { () throws(QueryError) in
+      if let pipeline = try request.pipeline() { return try search(for: pipeline, of: request, on: backend) }
+      return try Search(request, reading: read(request, for: backend), on: backend)
+    }
+  }
+
+  /// Runs `read` within the request's time and its policy's vertices, since checking rings can take long.
+  func reading<Output>(_ request: QueryRequest, _ read: () throws(QueryError) -> Output) throws(QueryError)
+    -> Output
+  {
+    try Budget.limiting(to: request.budget ?? request.timeLimit.map(Budget.init)) {
       Result { () throws(QueryError) in
-        if let pipeline = try request.pipeline() {
-          return try search(for: pipeline, of: request, on: backend)
-        }
-        return try Search(request, reading: read(request, for: backend), on: backend)
+        guard let policy = policy(for: request) else { return try read() }
+        return try policy.limitingShapes(read)
       }
     }.get()
   }

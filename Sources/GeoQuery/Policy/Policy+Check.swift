@@ -13,12 +13,7 @@ extension Policy {
       if let meters = condition.radiusMetersAsWritten { try checkDistance(meters, of: "a circle") }
       if maxVertices != nil { vertexCount += condition.vertexCount }
     }
-    if let maxVertices, vertexCount > maxVertices {
-      throw .breach(
-        of: "maxVertices",
-        "the query's shapes have \(vertexCount) vertices, and at most \(maxVertices) are allowed",
-        hint: "simplify the outline")
-    }
+    if let maxVertices, vertexCount > maxVertices { throw .tooManyVertices(vertexCount, atMost: maxVertices) }
     if let near = query.near {
       try checkAccess(to: near.path, for: "search near")
       if !near.isMaximumImplied, let meters = near.maxMetersAsWritten {

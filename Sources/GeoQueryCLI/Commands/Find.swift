@@ -10,11 +10,14 @@ extension Command {
       discussion: QueryOptions.discussion
         + " A FILE is JSON Lines, JSON, a Parse export, GeoJSON, CSV or a GeoNames dump; - is standard input."
         + " The URI names the database, and may come from $MONGODB_URI.",
-      sections: [Section("Results", [Find.output, Find.count, Find.distanceField, Find.basemap])]
+      sections: [
+        Section("Results", [Find.output, Find.count, Find.distanceField, Find.exactText, Find.basemap])
+      ]
         + QueryOptions.sections + [
           DataOptions.section,
           Section(
-            "Servers", [ServerOptions.mongo, Find.collection, CurrentPosition.gpsd, ServerOptions.timeout]),
+            "Servers",
+            [ServerOptions.mongo, ServerOptions.collection, CurrentPosition.gpsd, ServerOptions.timeout]),
         ],
       examples: [
         "'_geoloc = %@ AND population >= 150000' --circle 42.3133,-71.1271,70km cities.jsonl",
@@ -30,7 +33,7 @@ extension Command {
 
 private final class Find {
   static let output = Option(
-    "--output", "FORM", "jsonl (the default), json, csv, geojson, table or svg",
+    "--output", "FORM", "jsonl (the default), json, csv, geojson, parse, table or svg",
     choices: OutputFormat.allCases.map { ($0.rawValue, $0) })
   static let count = Switch("--count", "print only how many match, whatever the skip and limit")
   static let distanceField = Option<String>(
@@ -40,7 +43,8 @@ private final class Find {
   ) {
     try DataOptions.open($0)
   }
-  static let collection = Option<String>("--collection", "NAME", "the collection to search on MongoDB")
+  static let exactText = Switch(
+    "--exact-text", "write CSV text as it is, for a database; by default it is safe for a spreadsheet")
 
   private let arguments: Arguments
   private let console: Console
@@ -54,8 +58,10 @@ private final class Find {
     (self.arguments, self.console) = (arguments, console)
     options.format = try arguments.value(of: Self.output) ?? .jsonl
     if options.format != .svg { try arguments.refuse(Self.basemap, because: "needs --output svg") }
+    if options.format != .csv { try arguments.refuse(Self.exactText, because: "needs --output csv") }
+    options.keepsTextExact = arguments.has(Self.exactText)
     let needsNoQuery =
-      arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(Self.collection)
+      arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(ServerOptions.collection)
     input = try QueryInput(arguments, takesFiles: true, isOptional: needsNoQuery)
     isCount = arguments.has(Self.count) || input.statement?.isCount == true
     if isCount {
@@ -70,7 +76,7 @@ private final class Find {
 
   func run() throws {
     let name =
-      try arguments.value(of: Self.collection)
+      try arguments.value(of: ServerOptions.collection)
       ?? (arguments.has(ServerOptions.mongo) ? input.statement?.collection : nil)
     if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
     let server = try name.map(server)

@@ -12,6 +12,7 @@ struct QueryInput {
   /// What `--filter` gave, which may name a collection or ask for a count.
   let statement: ShellStatement?
   private let near: NearNotation?
+  private let policy: Policy?
   private let arguments: Arguments
 
   /// Reads the query. With none, as in `find --near 42,-71 FILE`, every document matches.
@@ -47,7 +48,13 @@ struct QueryInput {
     }
     files = Array(operands)
     // Read here, so that a mistake in it is told before any data is waited for.
-    let pipeline = try document.flatMap { Pipeline.isSpelt(by: $0) ? try Pipeline(document: $0) : nil }
+    policy = try arguments.value(of: Options.policy)
+    let limits = try policy ?? Policy()
+    let pipeline = try document.flatMap { document in
+      try limits.limitingShapes { () throws(QueryError) in
+        Pipeline.isSpelt(by: document) ? try Pipeline(document: document) : nil
+      }
+    }
     if near == nil, pipeline?.needsLocationField != true {
       try arguments.refuse(Options.field, because: "needs --near")
     }
@@ -56,7 +63,9 @@ struct QueryInput {
       (source, wantsCount) = (.pipeline(key.map(pipeline.withLocationField) ?? pipeline), false)
       return
     }
-    let written = try document.map(Query.init(document:)) ?? Query()
+    let written = try limits.limitingShapes { [document] () throws(QueryError) in
+      try document.map(Query.init(document:)) ?? Query()
+    }
     wantsCount = written.wantsCount
     // What a Parse query means depends on the collection's schema, so the engine reads it again.
     source =
@@ -86,7 +95,7 @@ struct QueryInput {
     modifiers.fields = try arguments.value(of: Options.fields)
     var request = QueryRequest(source: source)
     request.renamings = try arguments.values(of: Options.rename)
-    request.policy = try arguments.value(of: Options.policy)
+    request.policy = policy
     if let near {
       let center = try near.center ?? CurrentPosition.fetch(arguments, console)
       modifiers.near = (center, near.radius, try arguments.value(of: Options.field))
