@@ -41,13 +41,16 @@ package struct Fuzzer {
         progress(queryCount)
       }
       queryCount += 1
-      let query = generator.nextQuery(in: dialects)
+      // A pipeline's count is the number of its results, so finding them tests that too.
+      let isPipeline = queryCount % 4 == 1 && dialects.contains(.mongo)
+      let query = isPipeline ? generator.nextPipeline() : generator.nextQuery(in: dialects)
       try run(Trial(data: generator.data, query: query, operation: queryCount % 10 == 0 ? .count : .find))
     }
   }
 
   private mutating func run(_ trial: Trial) throws(QueryError) {
-    if let matched = try? judge.scan.collection(of: trial.data).count(Query(document: trial.query)) {
+    let source = (try? Query(document: trial.query)) ?? (try? Pipeline(document: trial.query).source)
+    if let source, let matched = try? judge.scan.collection(of: trial.data).count(source) {
       if matched > 0, matched < trial.data.documents.count { selectiveCount += 1 }
     } else {
       refusedCount += 1

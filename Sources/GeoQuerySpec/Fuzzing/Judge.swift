@@ -23,7 +23,8 @@ struct Judge {
       let query = try? Query(document: trial.query)
       return .init(
         expected: answer, actual: local, expectedBy: reference.name, actualBy: "GeoQuery",
-        isOrdered: query.map { $0.sort.isEmpty ? $0.near != nil : $0.hasTotalOrder } ?? false)
+        isOrdered: query.map { $0.sort.isEmpty ? $0.near != nil : $0.hasTotalOrder }
+          ?? (PipelineComparison(trial.query)?.isOrdered == true))
     }
     return nil
   }
@@ -35,10 +36,9 @@ struct Judge {
     guard request.operation == .find, let arguments = request.query[Dialect.mongo.name]?.documentValue,
       let verbatim = try reference.serverAnswer(toFind: arguments, over: data)
     else { return [try reference.reply(to: request, over: data).result] }
-    guard let translation = try? MongoQuery(Query(document: request.query)).document, translation != arguments
-    else {
-      return [verbatim]
-    }
+    let translation =
+      Pipeline.isSpelt(by: request.query) ? nil : try? Query(document: request.query).document(in: .mongo)
+    guard translation != request.query else { return [verbatim] }
     return [verbatim, try reference.reply(to: request, over: data).result]
   }
 
@@ -50,7 +50,7 @@ struct Judge {
       // A server does not tell a bad shape from a bad query.
       mine.code == theirs.code || (reference?.hasServer == true && theirs.code == .invalidQuery)
     case (.success(let mine), .success(let theirs)):
-      mine.order(to: theirs) == 0 || differOnlyInTies(mine.arrayValue, theirs.arrayValue, trial)
+      mine.order(to: theirs) == 0 || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
     case (.failure(let mine), .success):
       reference?.hasServer == true && (mine.code == .unsupported || isLookUpByID(trial))
     case (.success, .failure): false
@@ -66,10 +66,12 @@ struct Judge {
   }
 
   /// Whether `theirs` has, at each place, a matching document that ties with the one that is there locally.
-  private func differOnlyInTies(_ mine: [Value]?, _ theirs: [Value]?, _ trial: Trial) -> Bool {
-    guard let mine, let theirs, mine.count == theirs.count, var query = try? Query(document: trial.query),
-      !query.hasTotalOrder
-    else { return false }
+  private func differOnlyInTiesOrRounding(_ mine: [Value]?, _ theirs: [Value]?, _ trial: Trial) -> Bool {
+    guard let mine, let theirs else { return false }
+    if let comparison = PipelineComparison(trial.query) { return comparison.equates(mine, theirs) }
+    guard mine.count == theirs.count, var query = try? Query(document: trial.query) else { return false }
+    let tolerance = Tolerance(for: query.projection?.returnsDistance == true ? query.near : nil)
+    guard !query.hasTotalOrder else { return tolerance.equates(.array(mine), .array(theirs)) }
     let skip = query.skip
     (query.skip, query.limit) = (0, nil)
     guard let all = try? scan.collection(of: trial.data).matches(query),
@@ -82,7 +84,9 @@ struct Judge {
       return (document: Value.document(match.document), rank: query.sort.isEmpty ? distance ?? 0 : 0)
     }
     return zip(pool.dropFirst(skip).map(\.rank), theirs).allSatisfy { rank, document in
-      let place = pool.firstIndex { abs($0.rank - rank) <= Self.tie && $0.document.order(to: document) == 0 }
+      let place = pool.firstIndex {
+        abs($0.rank - rank) <= Self.tie && tolerance.equates($0.document, document)
+      }
       return place.map { pool.remove(at: $0) } != nil
     }
   }

@@ -2,8 +2,12 @@ import GeoQuery
 
 #if canImport(Darwin)
   import Darwin
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// A point of the unit sphere. The generator has its own geometry, so that a fault in the evaluator's cannot

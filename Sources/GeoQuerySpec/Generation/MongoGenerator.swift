@@ -17,15 +17,51 @@ struct MongoGenerator {
 
   func query() -> Document {
     var query = Document()
-    var filter = filter(depth: 2)
-    if dice.percent(14) { filter = adding(near(), to: dice.percent(50) ? [:] : filter) }
+    var filter = dice.percent(15) ? indexableFilter() : filter(depth: 2)
+    let hasNear = dice.percent(14)
+    if hasNear { filter = adding(near(), to: dice.percent(50) ? [:] : filter) }
     query["filter"] = .document(filter)
     let paging = Paging(world)
     if !paging.sort.isEmpty { query["sort"] = .document(paging.sortDocument) }
     query["skip"] = paging.skip.map { Value($0) }
     query["limit"] = paging.limit.map { Value($0) }
-    if dice.percent(15) { query["projection"] = .document(projection(beside: paging)) }
+    var fields = dice.percent(15) ? projection(beside: paging) : [:]
+    if dice.percent(12) { addArrayOperators(to: &fields, beside: paging) }
+    if hasNear, dice.percent(40) { fields[dice.pick(["d", "d", "s", "b.d"])] = Self.distance }
+    if !fields.isEmpty { query["projection"] = .document(fields) }
     return query
+  }
+
+  static var distance: Value { ["$meta": "geoNearDistance"] }
+
+  /// Equality, `$in` and ranges on plain fields, which a field's index serves, at times beside a shape.
+  func indexableFilter() -> Document {
+    var filter = Document()
+    for path in dice.sample(1...2, of: ["_id", "n", "n", "s", "tags", "a", "a.p", "stops.n"]) {
+      func bound() -> Value { world.operand(for: path) }
+      switch dice.below(5) {
+      case 0, 1: filter[path] = operand(for: path)
+      case 2: filter[path] = ["$in": .array(dice.some(1...4) { operand(for: path) })]
+      case 3: filter[path] = [dice.pick(["$lt", "$lte", "$gt", "$gte"]): bound()]
+      default: filter[path] = [dice.pick(["$gt", "$gte"]): bound(), dice.pick(["$lt", "$lte"]): bound()]
+      }
+    }
+    if dice.percent(25) {
+      let (key, value) = geoClause()
+      filter[key] = value
+    }
+    return filter
+  }
+
+  private func addArrayOperators(to projection: inout Document, beside paging: Paging) {
+    for path in dice.sample(1...2, of: ["a", "b", "tags", "stops", "a.p", "a.q.p"])
+    where paging.allowsProjecting(path) {
+      let (start, count) = (Value(dice.int(-3...3)), Value(dice.int(1...3)))
+      projection[path] =
+        path.contains(".") || dice.percent(50)
+        ? ["$slice": dice.percent(50) ? start : [start, count]]
+        : ["$elemMatch": elementTest(for: path, depth: 1)]
+    }
   }
 
   func filter(depth: Int, paths: [String] = paths) -> Document {
@@ -114,7 +150,7 @@ struct MongoGenerator {
     .regularExpression(pattern: world.values.pattern(), options: world.values.patternOptions())
   }
 
-  private func projection(beside paging: Paging) -> Document {
+  func projection(beside paging: Paging) -> Document {
     let flag: Value = dice.percent(60) ? dice.pick([1, true, 2.5]) : dice.pick([0, false])
     let paths = dice.sample(
       1...3, of: ["n", "s", "b", "a.p", "a.q.p", "a.0", "tags", "stops.at", "loc.type", "b.q", "zone"]

@@ -18,6 +18,14 @@ package struct QueryGenerator {
     data = DataSet(world.documents, indexes: World.indexes)
   }
 
+  /// A query document for ``Pipeline/init(document:)``: mostly a pipeline, and otherwise `distinct`.
+  package mutating func nextPipeline() -> Document {
+    let generator = MongoGenerator(world: world)
+    return [
+      Dialect.mongo.name: .document(world.dice.percent(85) ? generator.pipeline() : generator.distinct())
+    ]
+  }
+
   /// A query document in one of `dialects`. MongoDB's, which can say the most, comes up twice as often.
   package mutating func nextQuery(in dialects: [Dialect] = Dialect.allCases) -> Document {
     let dialect = world.dice.pick(dialects + dialects.filter { $0 == .mongo })
