@@ -12,10 +12,10 @@ import Testing
 
     init(reading right: String, as wrong: String) { fault = (right, wrong) }
 
-    func reply(to request: Request, over data: DataSet) throws(QueryError) -> Reply {
-      let text = Value.document(request.query).json(style: .lossless).replacing(
+    func reply(to question: Question, over data: DataSet) throws(QueryError) -> Answer {
+      let text = Value.document(question.query).json(style: .lossless).replacing(
         fault.right, with: fault.wrong)
-      return local.reply(to: Request(request.operation, query: try Document(json: text)), over: data)
+      return local.reply(to: Question(question.operation, query: try Document(json: text)), over: data)
     }
   }
 
@@ -44,6 +44,6 @@ import Testing
     let found = try #require(SpecFile(yaml: fuzzer.spec, path: "found.yaml").cases.first)
     #expect(found.data.documents.count <= 3)
     #expect(found.run(on: [faulty]).failures == [])
-    #expect(found.run(on: LocalTarget.bothPaths).failures != [])
+    #expect(found.run(on: LocalTarget.everyPath).failures != [])
   }
 }

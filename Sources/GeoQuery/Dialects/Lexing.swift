@@ -1,5 +1,6 @@
 extension UInt8 {
-  var isASCIILetter: Bool { (self | 0x20) &- 97 < 26 }
+  @inlinable
+  package var isASCIILetter: Bool { (self | 0x20) &- 97 < 26 }
 
   /// Whether a C identifier may hold this byte.
   var isIdentifierPart: Bool { isASCIILetter || isDigit || self == UInt8(ascii: "_") }

@@ -13,6 +13,8 @@ struct QueryInput {
   let statement: ShellStatement?
   private let near: NearNotation?
   private let policy: Policy?
+  /// What the YAML of `--query` raised.
+  private let notationWarnings: [QueryWarning]
   private let arguments: Arguments
 
   /// Reads the query. With none, as in `find --near 42,-71 FILE`, every document matches.
@@ -25,7 +27,10 @@ struct QueryInput {
 
     var operands = arguments.operands[...]
     statement = try arguments.value(of: Options.filter)
-    var document = try Self.document(from: arguments, statement: statement)
+    let (url, given) = (try arguments.value(of: Options.url), try arguments.value(of: Options.query))
+    notationWarnings = given?.warnings ?? []
+    var document = try Self.document(
+      statement?.document ?? given?.document ?? url.map(Query.document(url:)), arguments)
     if document == nil, let first = operands.first, !(takesFiles && Self.namesFile(first)) {
       document = try Self.document(predicate: operands.removeFirst(), arguments)
     } else {
@@ -47,8 +52,8 @@ struct QueryInput {
         hint: "write a predicate such as 'stars >= 4', or use --parse, --filter, --query or --url")
     }
     files = Array(operands)
-    // Read here, so that a mistake in it is told before any data is waited for.
     policy = try arguments.value(of: Options.policy)
+    // Read here, so that a mistake in it is told before any data is waited for.
     let limits = try policy ?? Policy()
     let pipeline = try document.flatMap { document in
       try limits.limitingShapes { () throws(QueryError) in
@@ -88,6 +93,7 @@ struct QueryInput {
 
   /// The request, with the query's modifiers, new names and policy. It may ask gpsd for the position.
   func request(_ console: Console) throws -> QueryRequest {
+    try console.raise(notationWarnings, under: arguments)
     var modifiers = QueryModifiers()
     modifiers.sort = try arguments.value(of: Options.sort)
     modifiers.skip = try arguments.value(of: Options.skip)
@@ -104,11 +110,9 @@ struct QueryInput {
     return request
   }
 
-  private static func document(from arguments: Arguments, statement: ShellStatement?) throws -> Document? {
-    var document =
-      try statement?.document
-      ?? arguments.value(of: Options.parse).map { ["parse": ["where": .document($0)]] as Document }
-      ?? arguments.value(of: Options.url).map(Query.document(url:)) ?? arguments.value(of: Options.query)
+  /// The query document of `--parse`, or else `given`, under `--rules`.
+  private static func document(_ given: Document?, _ arguments: Arguments) throws -> Document? {
+    var document = try given ?? arguments.value(of: Options.parse).map(Query.document(parseJSON:))
     guard let rules = try arguments.value(of: Options.rules) else { return document }
     guard var parse = document?["parse"]?.documentValue else {
       throw QueryError.usage("--rules needs a Parse query")

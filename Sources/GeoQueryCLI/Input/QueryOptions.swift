@@ -30,7 +30,8 @@ enum QueryOptions {
     return (name, try jsonValue(json))
   }
 
-  static let parse = Option<Document>("--parse", "JSON", "Parse's where object, or @FILE", parse: jsonObject)
+  static let parse = Option<Document>(
+    "--parse", "JSON", "Parse's where object or an SDK's request body, or @FILE", parse: jsonObject)
 
   static let rules = Option(
     "--rules", "NAME", "Parse's rules: guide (the default, with its caveats) or server",
@@ -41,10 +42,17 @@ enum QueryOptions {
     "a MongoDB filter, pipeline or db.NAME.find(...), in JSON or as in its shell; or @FILE"
   ) { try ShellStatement(TextSource(argument: $0).text()) }
 
-  static let query = Option<Document>(
-    "--query", "FILE|JSON", "a query document, in JSON or YAML", completion: .files, parse: yamlObject)
+  static let query = Option<(document: Document, warnings: [QueryWarning])>(
+    "--query", "FILE|JSON", "a query document, in JSON or YAML", completion: .files
+  ) { argument in
+    var warnings: [QueryWarning] = []
+    let document = try yamlObject(argument) { warnings.append($0) }
+    return (document, warnings)
+  }
 
-  static let url = Option<String>("--url", "TEXT", "a Parse or Kinvey REST URL or query string, or @FILE") {
+  static let url = Option<String>(
+    "--url", "TEXT", "a Parse or Kinvey URL, query string or request line, or @FILE"
+  ) {
     try TextSource(argument: $0).text()
   }
 
@@ -109,8 +117,10 @@ enum QueryOptions {
     try Document(json: TextSource(argument: argument).text())
   }
 
-  private static func yamlObject(_ argument: String) throws(QueryError) -> Document {
+  private static func yamlObject(_ argument: String, onWarning: (QueryWarning) -> Void = { _ in })
+    throws(QueryError) -> Document
+  {
     let source = TextSource(fileOrText: argument)
-    return try Document(yaml: source.text(), name: source.name)
+    return try Document(yaml: source.text(), name: source.name, onWarning: onWarning)
   }
 }

@@ -1,14 +1,10 @@
 import GeoQuery
 import GeoQuerySpec
 
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
 #endif
 
 /// Where the text of a query, an argument or a policy comes from.
@@ -48,10 +44,10 @@ enum TextSource {
     var bytes: ArraySlice<UInt8>
     switch self {
     case .argument(let text): return text
-    case .file(let path): bytes = try TextFile.bytes(at: path)[...]
+    case .file(let path): bytes = ArraySlice(try Data(contentsOfInput: path))
     case .standardInput:
       try StandardInput.claim()
-      bytes = try TextFile.bytes(at: "-")[...]
+      bytes = ArraySlice(try Data(contentsOfInput: "-"))
     }
     if bytes.starts(with: "\u{FEFF}".utf8) { bytes = bytes.dropFirst(3) }
     while bytes.last == UInt8(ascii: "\n") || bytes.last == UInt8(ascii: "\r") { bytes = bytes.dropLast() }
@@ -62,4 +58,4 @@ enum TextSource {
   }
 }
 
-func fileExists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+func fileExists(_ path: String) -> Bool { FileManager.default.fileExists(atPath: path) }

@@ -10,15 +10,15 @@ struct Judge {
   let scan = LocalTarget(usesIndexes: false, raisesWarnings: false)
 
   func disagreement(in trial: Trial) throws(QueryError) -> Trial.Disagreement? {
-    let request = Request(trial.operation, query: trial.query)
-    let local = scan.reply(to: request, over: trial.data).result
-    let indexed = index.reply(to: request, over: trial.data).result
+    let question = Question(trial.operation, query: trial.query)
+    let local = scan.reply(to: question, over: trial.data).result
+    let indexed = index.reply(to: question, over: trial.data).result
     guard indexed.refusal == local.refusal, (try? indexed.get()) == (try? local.get()) else {
       return .init(
         expected: local, actual: indexed, expectedBy: scan.name, actualBy: index.name, isOrdered: true)
     }
     guard let reference else { return nil }
-    for answer in try answers(to: request, over: trial.data, from: reference)
+    for answer in try answers(to: question, over: trial.data, from: reference)
     where !agree(local, answer, trial) {
       let query = try? Query(document: trial.query)
       return .init(
@@ -31,15 +31,15 @@ struct Judge {
 
   /// A MongoDB query also goes to a server as it was written, or a misreading would be on both sides.
   private func answers(
-    to request: Request, over data: DataSet, from reference: any SpecTarget
+    to question: Question, over data: DataSet, from reference: any SpecTarget
   ) throws(QueryError) -> [Result<Value, QueryError>] {
-    guard request.operation == .find, let arguments = request.query[Dialect.mongo.name]?.documentValue,
+    guard question.operation == .find, let arguments = question.query[Dialect.mongo.name]?.documentValue,
       let verbatim = try reference.serverAnswer(toFind: arguments, over: data)
-    else { return [try reference.reply(to: request, over: data).result] }
+    else { return [try reference.reply(to: question, over: data).result] }
     let translation =
-      Pipeline.isSpelt(by: request.query) ? nil : try? Query(document: request.query).document(in: .mongo)
-    guard translation != request.query else { return [verbatim] }
-    return [verbatim, try reference.reply(to: request, over: data).result]
+      Pipeline.isSpelt(by: question.query) ? nil : try? Query(document: question.query).document(in: .mongo)
+    guard translation != question.query else { return [verbatim] }
+    return [verbatim, try reference.reply(to: question, over: data).result]
   }
 
   private func agree(_ local: Result<Value, QueryError>, _ other: Result<Value, QueryError>, _ trial: Trial)

@@ -5,7 +5,7 @@ struct Trial {
   var data: DataSet
   var query: Document
   /// `find` or `count`.
-  let operation: Request.Operation
+  let operation: Question.Operation
 
   /// Two answers that differ.
   struct Disagreement {
