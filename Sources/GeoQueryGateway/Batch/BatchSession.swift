@@ -105,9 +105,9 @@ package struct BatchSession: ~Copyable {
       replies.append(#"{"count":\#(documents.count)}"#)
       return []
     case .translate(let dialect):
-      let query = try engine.resolve(prepare(request, for: .documents))
-      try query.document(in: dialect).withPacked { replies.appendJSON($0) }
-      return query.warnings
+      let (document, warnings) = try engine.translation(of: prepare(request, for: .documents), in: dialect)
+      document.withPacked { replies.appendJSON($0) }
+      return warnings
     case .ids:
       let search = try engine.search(for: prepare(request, for: .ids))
       replies.append(literal: #"{"ids":["#)

@@ -14,7 +14,7 @@ struct KinveyCollection {
   private var policy: Policy? { acl.map { appPolicy?.combined(with: $0) ?? $0 } ?? appPolicy }
 
   func list(_ parameters: [(name: String, value: String)]) throws -> [Document] {
-    var query = try Self.query(parameters)
+    var query = try self.query(parameters)
     let asked =
       query.limit ?? appPolicy?.defaultLimit.map { min($0, appPolicy?.maxLimit ?? .max) }
       ?? appPolicy?.maxLimit
@@ -31,12 +31,12 @@ struct KinveyCollection {
   /// The SDK passes its sort and its page along, and they play no part.
   func count(_ parameters: [(name: String, value: String)]) throws -> Int {
     let selecting = parameters.filter { !["sort", "skip", "limit", "fields"].contains($0.name) }
-    return try store.count(in: name, Self.query(selecting), under: policy)
+    return try store.count(in: name, query(selecting), under: policy)
   }
 
   func entity(withID id: String, _ parameters: [(name: String, value: String)]) throws -> Document {
     var query = Query(whose: "_id", isAmong: KinveyParameters.storedForms(ofID: id))
-    query.projection = try Self.query(parameters).projection
+    query.projection = try self.query(parameters).projection
     if let entity = try store.documents(in: name, query, under: policy).first { return entity }
     guard acl != nil, try store.count(in: name, query, under: appPolicy) > 0 else {
       throw KinveyFailure(.entityNotFound, "the collection has no entity with this id")
@@ -44,7 +44,7 @@ struct KinveyCollection {
     throw KinveyFailure(.insufficientCredentials, "this user may not read the entity")
   }
 
-  private static func query(_ parameters: [(name: String, value: String)]) throws -> Query {
+  private func query(_ parameters: [(name: String, value: String)]) throws -> Query {
     for (name, text) in parameters where (name == "skip" || name == "limit") && Int(text) ?? -1 < 0 {
       throw KinveyFailure(.parameterValueOutOfRange, "'\(name)' must be a whole number, zero or more")
     }
@@ -55,9 +55,14 @@ struct KinveyCollection {
     }
     var kinvey = try KinveyQuery(document: document)
     kinvey.query = kinvey.query?.replacingConstraints { key, constraint in
-      key == "_id" ? findingObjectIDs(constraint) : nil
+      key == "_id" ? Self.findingObjectIDs(constraint) : nil
     }
-    return try Query(kinvey)
+    // Checking a large polygon's rings is costly, so the policy and the budget hold while the query is read.
+    let query = try Budget.$current.withValue(store.budget) {
+      try (appPolicy ?? Policy()).limitingShapes { () throws(QueryError) in try Query(kinvey) }
+    }
+    try store.budget.check()
+    return query
   }
 
   /// Clients know ids as text, so a constraint on `_id` must also find those that are stored as ObjectIds.
