@@ -1,0 +1,82 @@
+import GeoQuery
+import GeoQueryGateway
+import Synchronization
+
+#if HTTP
+  import CMicroHTTPD
+  import Dispatch
+#endif
+
+/// Receives HTTP requests through libmicrohttpd.
+///
+/// Each connection has a thread, on which its requests are answered. So a request never waits for another, or for a
+/// hand-over between threads, and a stalled client costs only its own thread.
+package final class HTTPListener: Sendable {
+  /// Answers a request. With an ``Overrun`` the request is being turned away, and lacks its body.
+  package typealias Handler = @Sendable (Gateway.Request, Overrun?) -> Gateway.Response
+
+  /// The request line and the headers together.
+  static var headerBytes: Int { 64 << 10 }
+  /// How long a connection may be silent.
+  static var idleSeconds: UInt32 { 30 }
+
+  /// `http://HOST:PORT`, with the port that was really taken.
+  package let origin: String
+  private let socket: Socket
+
+  /// Takes the port. Clients wait until ``serve(connectionLimit:grace:_:while:)`` is called.
+  ///
+  /// - Throws: `backend` if the address cannot be listened on, or the build has no HTTP.
+  package init(host: String, port: UInt16) throws(QueryError) {
+    #if HTTP
+      socket = try Socket.listening(on: host, port: port)
+      let (host, port) = socket.localAddress ?? (host, String(port))
+      origin = "http://\(host.contains(":") ? "[\(host)]" : host):\(port)"
+    #else
+      throw .builtWithoutHTTP
+    #endif
+  }
+
+  /// Answers requests until `body` returns. It then takes no new ones, and gives those in hand `grace` to finish.
+  package func serve(
+    connectionLimit: Int, grace: Duration, _ handler: @escaping Handler, while body: () -> Void
+  )
+    throws(QueryError)
+  {
+    #if HTTP
+      // Some descriptors are kept for connections that are being dropped or refused, and some for the database.
+      let (spare, others) = (UInt32(100), UInt32(150))
+      let allowed = geoquery_allow_descriptors(
+        UInt32(clamping: min(connectionLimit, 1 << 20)) + spare + others)
+      let limit = max(allowed, spare + others + 1) - spare - others
+      let server = ListenerState(handler, connections: ClientConnections(limit: Int(limit)))
+      defer { withExtendedLifetime(server) {} }
+      guard let daemon = server.startDaemon(on: socket, connectionLimit: limit + spare) else {
+        throw QueryError(.backend, "the HTTP server could not start")
+      }
+      body()
+
+      server.isStopping.store(true, ordering: .relaxed)
+      _ = MHD_quiesce_daemon(daemon)
+      socket.hangUp()
+      let end = ContinuousClock.now + grace
+      while server.connections.hasRequestsInHand, .now < end {
+        _ = DispatchSemaphore(value: 0).wait(timeout: .now() + .milliseconds(10))
+      }
+      MHD_stop_daemon(daemon)
+      socket.release()
+    #endif
+  }
+}
+
+/// What the threads of one listener share.
+final class ListenerState: Sendable {
+  let handler: HTTPListener.Handler
+  let connections: ClientConnections
+  let isStopping = Atomic(false)
+
+  init(_ handler: @escaping HTTPListener.Handler, connections: ClientConnections) {
+    self.handler = handler
+    self.connections = connections
+  }
+}

@@ -1,0 +1,123 @@
+#if HTTP
+  import CMicroHTTPD
+  import GeoQueryGateway
+
+  extension ListenerState {
+    /// Starts libmicrohttpd, with a ``RequestReceiver`` for each connection. The caller keeps `self` alive.
+    func startDaemon(on socket: Socket, connectionLimit: UInt32) -> OpaquePointer? {
+      geoquery_start_daemon(
+        socket.descriptor, connectionLimit, HTTPListener.idleSeconds, HTTPListener.headerBytes,
+        Unmanaged.passUnretained(self).toOpaque(),
+        { server, connection, context, event in
+          guard let server, let context else { return }
+          if event == geoquery_connection_started {
+            let receiver = RequestReceiver(
+              Socket(descriptor: geoquery_connection_socket(connection)),
+              server: Unmanaged<ListenerState>.fromOpaque(server).takeUnretainedValue())
+            context.pointee = Unmanaged.passRetained(receiver).toOpaque()
+          } else if let receiver = context.pointee {
+            Unmanaged<RequestReceiver>.fromOpaque(receiver).takeRetainedValue().close()
+          }
+        },
+        { _, target, connection in
+          let context = geoquery_connection_context(connection)
+          RequestReceiver.at(context)?.begin(target: target.map { String(cString: $0) } ?? "")
+          return context
+        },
+        { _, connection, _, method, _, upload, uploadSize, context in
+          guard let receiver = RequestReceiver.at(context?.pointee), let method, let uploadSize else {
+            return geoquery_no
+          }
+          let piece = UnsafeRawBufferPointer(start: upload, count: uploadSize.pointee)
+          uploadSize.pointee = 0
+          return receiver.receive(piece, method: method, on: connection)
+        },
+        { _, _, context, _ in RequestReceiver.at(context?.pointee)?.finish() })
+    }
+  }
+
+  /// Gathers the requests of one connection, one after another, on that connection's thread.
+  private final class RequestReceiver {
+    private let server: ListenerState
+    private let client: ClientConnection
+    private let isAdmitted: Bool
+    private var request: Gateway.Request
+    private var hasHeaders = false
+    private var bodySize = 0
+    private var wasRefusedEarly = false
+
+    init(_ socket: Socket, server: ListenerState) {
+      self.server = server
+      client = ClientConnection(socket)
+      isAdmitted = server.connections.admit(client)
+      request = Gateway.Request(path: "", peerAddress: client.peerAddress)
+    }
+
+    static func at(_ context: UnsafeMutableRawPointer?) -> RequestReceiver? {
+      context.map { Unmanaged<RequestReceiver>.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    func begin(target: String) {
+      request.path = target
+      request.headers.removeAll(keepingCapacity: true)
+      (hasHeaders, bodySize) = (false, 0)
+    }
+
+    /// Called once with the headers, then with each piece of the body, and last with nothing.
+    func receive(_ piece: UnsafeRawBufferPointer, method: UnsafePointer<CChar>, on connection: OpaquePointer?)
+      -> MHD_Result
+    {
+      guard hasHeaders else {
+        hasHeaders = true
+        request.method = String(cString: method)
+        readHeaders(of: connection)
+        let length = MHD_lookup_connection_value(connection, geoquery_header_kind, "Content-Length")
+        let isTooLarge = length.map { Int(String(cString: $0)) ?? .max > RequestLimits.bytes } == true
+        wasRefusedEarly = isTooLarge || !isAdmitted
+        return wasRefusedEarly
+          ? respond(on: connection, to: isAdmitted ? .requestSize : .connections) : geoquery_yes
+      }
+      guard !piece.isEmpty else {
+        return respond(on: connection, to: bodySize > RequestLimits.bytes ? .requestSize : nil)
+      }
+      bodySize += piece.count
+      if bodySize <= RequestLimits.bytes { request.body += piece }
+      // No response can be sent in the middle of a chunked body, so one that goes on and on is cut off.
+      return bodySize <= 32 * RequestLimits.bytes ? geoquery_yes : geoquery_no
+    }
+
+    func finish() {
+      request.body = []
+      client.enter(.reading)
+      if wasRefusedEarly { client.socket.drain(for: .seconds(2)) }
+    }
+
+    func close() { server.connections.remove(client) }
+
+    private func readHeaders(of connection: OpaquePointer?) {
+      _ = MHD_get_connection_values(
+        connection, geoquery_header_kind,
+        { context, _, name, value in
+          guard let name, let value else { return geoquery_yes }
+          RequestReceiver.at(context)?.request.headers.append((String(cString: name), String(cString: value)))
+          return geoquery_yes
+        }, Unmanaged.passUnretained(self).toOpaque())
+    }
+
+    private func respond(on connection: OpaquePointer?, to overrun: Overrun?) -> MHD_Result {
+      client.enter(.working)
+      let answer = server.handler(request, overrun)
+      client.enter(.writing)
+      let response = answer.body.withUnsafeBytes { body in
+        MHD_create_response_from_buffer(body.count, .init(mutating: body.baseAddress), geoquery_must_copy)
+      }
+      guard let response else { return geoquery_no }
+      defer { MHD_destroy_response(response) }
+      for (name, value) in answer.headers { _ = MHD_add_response_header(response, name, value) }
+      if server.isStopping.load(ordering: .relaxed) {
+        _ = MHD_add_response_header(response, "Connection", "close")
+      }
+      return MHD_queue_response(connection, UInt32(answer.status), response)
+    }
+  }
+#endif
