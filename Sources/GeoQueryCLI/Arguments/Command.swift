@@ -36,7 +36,8 @@ extension Command {
   /// Every command, in the order of the help.
   static var all: [Command] {
     [
-      .translate, .find, .explain, .check, .specImport, .specRecord, .specRun, .specFuzz, .batch, .locate,
+      .translate, .find, .explain, .check, .specImport, .specRecord, .specRun, .specFuzz, .serve, .batch,
+      .locate,
       .completions,
     ]
   }

@@ -5,18 +5,20 @@ import GeoQueryGateway
 extension Command {
   static var batch: Command {
     Command(
-      name: "batch", summary: "answer one JSON request a line, until the input ends", forms: ["[FILE...]"],
+      name: "batch", summary: "answer one JSON request a line, until the input ends",
+      forms: ["[FILE...]", "FOLDER", "--mongo URI"],
       discussion: """
         The documents of the files are loaded once. A request such as {"op":"find","query":{"kinvey":{"format": \
-        "stars >= 4"}}} gets {"ok":...} or {"error":...}. The ops are translate, load, find, ids and count.
+        "stars >= 4"}}} gets {"ok":...} or {"error":...}. The ops are translate, load, find, ids, count, and \
+        request, which gives what serve would answer.
         """,
-      sections: [Section("Options", [QueryOptions.policy]), DataOptions.section],
-      examples: ["places.jsonl --policy policy.yaml < requests.jsonl"]
+      sections: [
+        GatewayOptions.section, Section("With files", [SchemaOptions.className]), DataOptions.section,
+      ],
+      examples: ["places.jsonl --policy policy.yaml < requests.jsonl", "dump/app --app-id app"]
     ) { arguments, console in
       try StandardInput.claim()
-      let policy = try arguments.value(of: QueryOptions.policy)
-      var session = try BatchSession(
-        loading: DataOptions.open(arguments.operands, arguments), policy, console)
+      var session = try BatchSession(arguments, console)
       try session.serve(reading: StandardInput.read(into:)) { replies in
         try console.output.write(replies)
         try console.output.flush()
@@ -28,9 +30,26 @@ extension Command {
 
 extension BatchSession {
   /// Only the session keeps the documents, so a later `load` frees them.
-  fileprivate init(loading files: [DataFile], _ policy: Policy?, _ console: Console) throws {
-    let data = try LoadedFiles(files, progress: console.progress(reading:))
-    data.warnings.forEach(console.warn)
-    self.init(collection: LocalCollection(data.documents), policy: policy)
+  fileprivate init(_ arguments: Arguments, _ console: Console) throws {
+    let (options, paths) = (try GatewayOptions.options(arguments, console), arguments.operands)
+    let timeLimit = try arguments.value(of: GatewayOptions.timeout)
+    let database: QueryDatabase
+    var schema: ParseSchema?
+    if arguments.has(ServerOptions.mongo) || (paths.count == 1 && DataFolder.isFolder(paths[0])) {
+      try arguments.refuse(SchemaOptions.className, because: "is for files; a request names its collection")
+      database =
+        try arguments.has(ServerOptions.mongo)
+        ? GatewayOptions.mongoDatabase(arguments, timeout: timeLimit ?? .seconds(30))
+        : GatewayOptions.load(folder: paths[0], arguments, console)
+    } else {
+      // With no files, the classes may be for collections that are yet to be loaded.
+      if !paths.isEmpty || options.classes.count <= 1 || arguments.has(SchemaOptions.className) {
+        schema = try SchemaOptions.definition(arguments, files: paths)?.schema
+      }
+      let data = try LoadedFiles(DataOptions.open(paths, arguments), progress: console.progress(reading:))
+      data.warnings.forEach(console.warn)
+      database = QueryDatabase(LocalCollection(data.documents))
+    }
+    self.init(database, options: options, unnamedSchema: schema, timeLimit: timeLimit)
   }
 }

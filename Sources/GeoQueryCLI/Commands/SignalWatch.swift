@@ -1,0 +1,54 @@
+import Dispatch
+import Synchronization
+
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
+#endif
+
+/// Turns SIGHUP, SIGTERM and SIGINT into events that a server's main thread waits for.
+final class SignalWatch {
+  enum Event {
+    case reload, stop
+  }
+
+  /// Signals that come while the last is being handled count as one, and a stop wins.
+  private final class Pending: Sendable {
+    let event = Mutex<Event?>(nil)
+    let arrived = DispatchSemaphore(value: 0)
+  }
+
+  private let pending = Pending()
+  private var sources: [any DispatchSourceSignal] = []
+
+  /// Returns once the signals are being watched.
+  init() {
+    let queue = DispatchQueue(label: "signals")
+    for number in [SIGHUP, SIGTERM, SIGINT] {
+      let source = DispatchSource.makeSignalSource(signal: number, queue: queue)
+      let registered = DispatchSemaphore(value: 0)
+      signal(number, SIG_IGN)
+      source.setRegistrationHandler { registered.signal() }
+      source.setEventHandler { [pending] in
+        pending.event.withLock { event in
+          if event == nil { pending.arrived.signal() }
+          if event != .stop { event = number == SIGHUP ? .reload : .stop }
+        }
+      }
+      source.activate()
+      registered.wait()
+      sources.append(source)
+    }
+  }
+
+  /// Waits for a signal.
+  func next() -> Event {
+    pending.arrived.wait()
+    return pending.event.withLock { $0.take() } ?? .stop
+  }
+}

@@ -1,0 +1,91 @@
+import GeoQuery
+import GeoQueryFiles
+import GeoQueryGateway
+import GeoQueryMongo
+
+/// The flags that describe an app, which `serve` and `batch` share.
+enum GatewayOptions {
+  static let applicationID = Option<String>(
+    "--app-id", "ID", "Parse's application id or Kinvey's app key (default: $PARSE_SERVER_APPLICATION_ID)")
+
+  static let publicURL = Option<String>("--public-url", "URL", "the start of a File's url")
+
+  static let config = Option<Document>(
+    "--config", "FILE", "Parse Server's own JSON options", completion: .files
+  ) {
+    let text = try TextSource.file($0).text()
+    do throws(QueryError) { return try Document(json: text) } catch {
+      // An excerpt of the file could show the master key.
+      let line = text.utf8.prefix(error.span?.lowerBound ?? 0).count { $0 == UInt8(ascii: "\n") } + 1
+      throw QueryError(error.code, "\($0):\(line): \(error.message)")
+    }
+  }
+
+  static let mount = Option<String>("--mount", "PATH", "what stands before every route (default: /parse)")
+  static let kinvey = Switch("--kinvey", "the data is a Kinvey app's: answer Kinvey's routes")
+  static let userHeader = Option<String>(
+    "--user-header", "NAME", "the header in which a proxy in front names the Kinvey user")
+  static let timeout = Option<Duration>("--timeout", "the longest that a REST request may take (default: 10)")
+
+  static var section: Command.Section {
+    Command.Section(
+      "The app",
+      [
+        ServerOptions.mongo, applicationID, config, QueryOptions.policy, SchemaOptions.schema, publicURL,
+        mount,
+        kinvey, userHeader, timeout,
+      ])
+  }
+
+  /// The app's options. As in Parse Server, a flag wins over the environment, and that over the file.
+  ///
+  /// The application id is empty if nothing gives one.
+  static func options(_ arguments: Arguments, _ console: Console) throws -> Gateway.Options {
+    var options = Gateway.Options(applicationID: "")
+    if let file = try arguments.value(of: config) {
+      let unused: [String]
+      do { unused = try options.apply(file) } catch { throw error.at(config.flag.name) }
+      if !unused.isEmpty {
+        console.warn(
+          QueryWarning(.ignoredKey, "--config: these have no effect: \(unused.joined(separator: ", "))"))
+      }
+    }
+    if arguments.has(kinvey) { options.api = .kinvey }
+    if options.api == .kinvey {
+      try arguments.refuse(SchemaOptions.schema, publicURL, because: "is for a Parse app")
+    } else {
+      try arguments.refuse(userHeader, because: "needs --kinvey")
+    }
+    options.applicationID =
+      try arguments.value(of: applicationID) ?? environment("PARSE_SERVER_APPLICATION_ID")
+      ?? options.applicationID
+    options.masterKey =
+      environment(options.api == .kinvey ? "KINVEY_MASTER_SECRET" : "PARSE_SERVER_MASTER_KEY")
+      ?? options.masterKey
+    options.publicServerURL = try arguments.value(of: publicURL) ?? options.publicServerURL
+    options.mountPath = try arguments.value(of: mount) ?? options.mountPath
+    options.userHeader = try arguments.value(of: userHeader) ?? options.userHeader
+    options.timeLimit = try arguments.value(of: timeout) ?? options.timeLimit
+    options.classes = try arguments.value(of: SchemaOptions.schema) ?? []
+    if let policy = try arguments.value(of: QueryOptions.policy) {
+      options.policy = options.policy?.combined(with: policy) ?? policy
+    }
+    return options
+  }
+
+  /// The database that `--mongo` names. No server is asked yet.
+  static func mongoDatabase(_ arguments: Arguments, timeout: Duration?) throws -> QueryDatabase {
+    if let extra = arguments.operands.first {
+      throw QueryError.usage("unexpected \(extra.quoted) beside --mongo")
+    }
+    for option in DataOptions.all { try arguments.refuse(option, because: "is for files, not for --mongo") }
+    return QueryDatabase(try MongoDatabase(uri: ServerOptions.mongoURI(arguments), timeout: timeout))
+  }
+
+  /// Reads every collection of a folder into memory.
+  static func load(folder path: String, _ arguments: Arguments, _ console: Console) throws -> QueryDatabase {
+    let folder = try DataFolder(path: path, options: DataOptions.readOptions(arguments))
+    try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
+    return try folder.load(onWarning: console.warn)
+  }
+}

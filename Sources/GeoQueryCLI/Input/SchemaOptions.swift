@@ -1,0 +1,30 @@
+import GeoQuery
+import GeoQueryFiles
+
+/// The flags that say which fields a Parse class has.
+enum SchemaOptions {
+  static let schema = Option<[ParseClassDefinition]>(
+    "--schema", "FILE", "Parse's classes: documents of _SCHEMA, or a reply of /schemas", completion: .files
+  ) { try ParseClassDefinition.list(DataOptions.open($0).documents()) }
+
+  static let className = Option<String>("--class", "NAME", "the class of --schema that the query is on")
+
+  /// The class of `--schema` that is meant: the one that `--class` or the URL names, the only one, or the one that
+  /// the first data file is named after.
+  static func definition(_ arguments: Arguments, url: String? = nil, files: [String]) throws
+    -> ParseClassDefinition?
+  {
+    guard let classes = try arguments.value(of: schema) else {
+      try arguments.refuse(className, because: "needs --schema")
+      return nil
+    }
+    let named = try arguments.value(of: className) ?? url.flatMap(Query.collection(inURL:))
+    if named == nil, classes.count == 1 { return classes[0] }
+    let stem = files.first?.split(separator: "/").last?.split(separator: ".").first.map(String.init)
+    if let meant = classes.first(where: { $0.name == named ?? stem }) { return meant }
+    throw QueryError.usage(
+      named.map { "--schema has no class \($0.quoted)" }
+        ?? "--schema has \(classes.count) classes, and none is named",
+      hint: "give --class one of: " + classes.map(\.name).joined(separator: ", ").abbreviated)
+  }
+}
