@@ -1,0 +1,105 @@
+# Where Parse Server leaks, is wrong or answers 500, the gateway differs on purpose. No server recorded these.
+spec: 2
+name: Leaks and bugs that are not copied
+collections: ../apps/cafes
+keys: {applicationId: app, masterKey: master}
+cases:
+  - name: a protected field cannot be sorted by
+    request: {path: "/parse/classes/Cafe?order=-takings", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 400, code: 119}
+  - name: a protected field cannot be tested under $or
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{takings: {$gt: 2000}}, {stars: 9}]}}}
+    expect: {status: 400, code: 119}
+  - name: nor under $nor inside $and
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$and: [{$nor: [{phone: "555-0101"}]}]}}}
+    expect: {status: 400, code: 119}
+  - name: nor by a dotted key
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {"phone.0": {$exists: true}}}}
+    expect: {status: 400, code: 119}
+  - name: nor against null
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {phone: null}}}
+    expect: {status: 400, code: 119}
+  - name: nor in a count alone
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{phone: "555-0101"}]}, count: 1, limit: 0}}
+    expect: {status: 400, code: 119}
+  - name: $select of a protected field selects null
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {price: {$select: {query: {className: Cafe}, key: takings}}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: a login cannot be searched for
+    request: {method: POST, path: "/parse/users", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {"authData.anonymous.id": {$regex: "^0"}}}}
+    expect: {status: 400, code: 119}
+  - name: master may search for a login
+    request: {method: POST, path: "/parse/users", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}, body: {_method: GET, where: {"authData.anonymous.id": {$regex: "^0"}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: the relation of a hidden owner is empty
+    request: {method: POST, path: "/parse/users", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: _Role, objectId: rAdmin}, key: users}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: the same relation for one who can read its owner
+    request: {method: POST, path: "/parse/users", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:ann"}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: _Role, objectId: rAdmin}, key: users}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: explain is refused
+    request: {path: "/parse/classes/Cafe?explain=true", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 400, code: 119}
+  - name: an expired token has no current session
+    request: {path: "/parse/sessions/me", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:eve-expired"}}
+    expect: {status: 400, code: 209}
+  - name: nor has it beside the master key
+    request: {path: "/parse/sessions/me", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, X-Parse-Session-Token: "r:eve-expired"}}
+    expect: {status: 400, code: 209}
+  - name: a token that is an operator opens no session
+    request: {method: POST, path: "/parse/users/me", body: {_method: GET, _ApplicationId: app, _SessionToken: {$ne: ""}}}
+    expect: {status: 400, code: 209}
+  - name: the master key is refused from behind a proxy
+    request: {path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, X-Forwarded-For: "192.0.2.7"}}
+    expect: {status: 403}
+  - name: a join table is no class
+    request: {path: "/parse/classes/_Join:users:_Role", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:ann"}}
+    expect: {status: 400, code: 119}
+  - name: nor is the schema
+    request: {path: "/parse/classes/_SCHEMA", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:ann"}}
+    expect: {status: 400, code: 119}
+  - name: a client's _rperm narrows the results
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {_rperm: nobody}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: an anonymous count under pointer permissions is 0
+    request: {method: POST, path: "/parse/classes/Order", headers: {X-Parse-Application-Id: app}, body: {_method: GET, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: near is counted without a bound
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 9}}
+  - name: $relatedTo holds beside $or
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}, $or: [{name: Espresso}, {name: Lemonade}]}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: $relatedTo holds under $nor
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$nor: [{$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}}], objectId: {$in: [k1, k5]}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: $eq on a relation finds its owners
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {menu: {$eq: {__type: Pointer, className: Drink, objectId: k1}}, objectId: c1}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: $all on a relation needs every member
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {menu: {$all: [{__type: Pointer, className: Drink, objectId: k1}, {__type: Pointer, className: Drink, objectId: k4}]}, objectId: {$in: [c1, c2]}}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 1}}
+  - name: $nor on a relation excludes its owners
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$nor: [{menu: {__type: Pointer, className: Drink, objectId: k1}}], objectId: c1}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: an operator beside a pointer holds under $or
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{owner: {__type: Pointer, className: _User, objectId: ann, $exists: false}}]}, count: 1, limit: 0}}
+    expect: {status: 200, body: {results: [], count: 0}}
+  - name: distinct keeps GeoPoints whole
+    request: {method: POST, path: "/parse/aggregate/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}, body: {_method: GET, distinct: location, where: {objectId: c1}}}
+    expect: {status: 200, body: {results: [{__type: GeoPoint, latitude: 47.011, longitude: 8.012}]}}
+  - name: where that is not JSON
+    request: {path: "/parse/classes/Cafe?where=%7B", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 400, code: 107}
+  - name: an empty $or
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: []}}}
+    expect: {status: 400, code: 102}
+  - name: near under $or
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}, {stars: 5}]}}}
+    expect: {status: 400, code: 107}
+  - name: a negative skip
+    request: {path: "/parse/classes/Cafe?skip=-1", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 400, code: 102}
+  - name: a pattern that does not compile
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {name: {$regex: "("}}}}
+    expect: {status: 400, code: 107}
