@@ -4,7 +4,7 @@ import GeoQuerySpec
 
 /// A parser to fuzz.
 enum FuzzTarget: String, CaseIterable {
-  case predicate, json, mongo, parse, kinvey, url, csv, spec
+  case predicate, json, mongo, parse, kinvey, url, csv, spec, request, shell, bson
 
   func run(_ input: Bytes) throws(QueryError) {
     switch self {
@@ -14,6 +14,11 @@ enum FuzzTarget: String, CaseIterable {
     case .url: try Query(url: input.string).exercise()
     case .csv: try runDataFile(input)
     case .spec: try runSpec(input)
+    case .request: FuzzedRequest.run(input)
+    case .shell: try runShell(input.string)
+    case .bson:
+      _ = try? BSONReader.document(from: input)
+      try runDataFile(input)
     }
   }
 
@@ -26,6 +31,16 @@ enum FuzzTarget: String, CaseIterable {
       Samples.arguments[(format.utf8.count + $0) % Samples.arguments.count]
     }
     try Query(query).exercise()
+  }
+
+  private func runShell(_ text: String) throws(QueryError) {
+    _ = try? Value(shell: text)
+    let document = try ShellStatement(text).document
+    guard Pipeline.isSpelt(by: document) else { return try Query(document: document).exercise() }
+    let found = [Samples.scan, Samples.index].compactMap {
+      try? QueryEngine(QueryDatabase($0)).reply(to: QueryRequest(document: document)).documents
+    }
+    promise(found.first == found.last, "the index answers a pipeline as the scan does: \(found)")
   }
 
   private func runJSON(_ input: Bytes) throws(QueryError) {
@@ -43,7 +58,7 @@ enum FuzzTarget: String, CaseIterable {
     for query in Samples.queries { query.exercise(scan: scan, index: index) }
   }
 
-  /// The form is found from the content, as it is for users. The seeds are tables.
+  /// The form is found from the content, as it is for users. The seeds are tables, or BSON.
   private func runDataFile(_ input: Bytes) throws(QueryError) {
     var options = ReadOptions()
     options.skipsInvalidRecords = input.count.isMultiple(of: 2)
@@ -62,7 +77,7 @@ enum FuzzTarget: String, CaseIterable {
     let text = input.string
     guard !namesDataFile(.document(try Document(yaml: text, name: "fuzz.yaml"))) else { return }
     for specCase in try SpecFile(yaml: text, path: "fuzz.yaml").cases {
-      _ = specCase.run(on: LocalTarget.bothPaths)
+      _ = specCase.run(on: LocalTarget.everyPath)
     }
   }
 

@@ -50,7 +50,7 @@ enum Samples {
     required { try Value(json: json) }.arrayValue ?? []
   }
 
-  private static func required<Sample>(_ make: () throws -> Sample) -> Sample {
+  static func required<Sample>(_ make: () throws -> Sample) -> Sample {
     do { return try make() } catch { fatalError("a sample is wrong: \(error)") }
   }
 }
