@@ -4,6 +4,9 @@
 ///
 /// `==` is exact: the types must agree, so `5` differs from `5.0`, and text is compared by its bytes.
 /// Queries follow MongoDB's rules instead.
+///
+/// A value that is nested more than 100 levels deep is a `limit` error in any query or collection. Read back out
+/// of a ``Document``, arrays in arrays end at level 256.
 public enum Value: Sendable {
   /// An explicit null. A missing field is `nil`.
   case null
@@ -97,13 +100,16 @@ extension Value {
     }
   }
 
-  /// A loop, since arrays that were built by hand may be nested to any depth.
+  /// Arrays that were built by hand may be nested to any depth, and Swift frees them by recursion. So those
+  /// past level 256, which every query and collection refuses anyway, come back empty.
   private static func elements(of array: PackedValue, in owner: DocumentStorage?) -> [Value] {
     var outer: [(values: [Value], rest: PackedValue.Elements)] = []
     var current = (values: [Value](), rest: array.elements)
     while true {
       if let element = current.rest.next() {
-        if element.kind == .array {
+        if element.kind == .array, outer.count >= 255 {
+          current.values.append([])
+        } else if element.kind == .array {
           outer.append(exchange(&current, with: ([], element.elements)))
         } else {
           current.values.append(Value(element, in: owner))

@@ -64,7 +64,7 @@ import Testing
         return Filter(node).children.isEmpty ? Filter(node) : nil
       }
     }
-    let values: [Value] = [1, 2, 3, "café.", "X", "x", "ax", "xyz", "x+\n", [1, 2], [2], [3], [["b": 1]]]
+    let values: [Value] = [1, 2, 3, "cäf.", "X", "x", "ax", "xyz", "x+\n", [1, 2], [2], [3], [["b": 1]]]
     let collection = LocalCollection(values.flatMap { [["a": $0], ["a": $0, "b": 2]] })
     let filter = try Query(document: Document(json: document)).filter
     let found = try collection.find(Query(filter))
