@@ -32,6 +32,7 @@ let package = Package(
     .target(
       name: "GeoQueryMongo",
       dependencies: ["GeoQuery"]),
+    .target(name: "GeoQueryOutput", dependencies: ["GeoQuery", "GeoQueryFiles"]),
     .target(name: "GeoQueryGateway", dependencies: ["GeoQuery"]),
     .target(
       name: "GeoQueryHTTP",
@@ -49,7 +50,7 @@ let package = Package(
       name: "GeoQueryCLI",
       dependencies: [
         "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryLocation", "GeoQueryMongo",
-        "GeoQuerySpec",
+        "GeoQueryOutput", "GeoQuerySpec",
       ]),
     .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
@@ -62,8 +63,8 @@ let package = Package(
     .target(name: "TestSupport", path: "Tests/Support"),
     .testTarget(name: "GeoQueryTests", dependencies: ["GeoQuery"]),
     .testTarget(
-      name: "GeoQueryEngineTests", dependencies: ["GeoQueryFiles", "GeoQueryMongo", "GeoQuerySpec"]),
-    .testTarget(name: "GeoQueryFilesTests", dependencies: ["GeoQueryFiles"]),
+      name: "GeoQueryEngineTests", dependencies: ["GeoQueryMongo", "GeoQueryOutput", "GeoQuerySpec"]),
+    .testTarget(name: "GeoQueryFilesTests", dependencies: ["GeoQueryFiles", "GeoQueryOutput"]),
     .testTarget(
       name: "GeoQueryGatewayTests",
       dependencies: ["GeoQueryFiles", "GeoQueryGateway", "GeoQuerySpec", "TestSupport"]),
@@ -81,7 +82,8 @@ let package = Package(
 if Context.environment["GEOQUERY_FUZZING"] != nil {
   package.targets.append(
     .executableTarget(
-      name: "GeoQueryFuzzing", dependencies: ["GeoQueryFiles", "GeoQueryGateway", "GeoQuerySpec"],
+      name: "GeoQueryFuzzing",
+      dependencies: ["GeoQueryFiles", "GeoQueryGateway", "GeoQueryOutput", "GeoQuerySpec"],
       path: "Tests/Fuzzing",
       exclude: ["run", "tokens.dict"]))
 }

@@ -1,5 +1,6 @@
 import GeoQuery
 import GeoQueryFiles
+import GeoQueryOutput
 
 /// From the words of a command line to an exit status.
 enum Program {

@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// Buffered output that reports every failure. Call ``flush()`` at the end.
 package final class Output {

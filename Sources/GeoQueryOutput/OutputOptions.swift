@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// A form in which results are written.
 package enum OutputFormat: String, CaseIterable, Sendable {

@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 extension QueryRequest {
   /// The request for what `options` must know of each result.

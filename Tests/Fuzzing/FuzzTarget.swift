@@ -1,5 +1,6 @@
 import GeoQuery
 import GeoQueryFiles
+import GeoQueryOutput
 import GeoQuerySpec
 
 /// A parser to fuzz.

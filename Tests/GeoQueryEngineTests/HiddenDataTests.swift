@@ -2,6 +2,7 @@ import Foundation
 import GeoQuery
 import GeoQueryFiles
 import GeoQueryMongo
+import GeoQueryOutput
 import Testing
 
 @testable import GeoQuerySpec

@@ -2,6 +2,7 @@ import GeoQuery
 import Testing
 
 @testable import GeoQueryFiles
+@testable import GeoQueryOutput
 
 struct MapTests {
   private func isFilled(_ place: PlanarPoint, by figure: MapShape, in view: MapView) -> Bool {

@@ -1,5 +1,6 @@
 import Foundation
 import GeoQuery
+import GeoQueryOutput
 import Testing
 
 @testable import GeoQueryFiles

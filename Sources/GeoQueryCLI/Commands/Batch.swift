@@ -1,6 +1,7 @@
 import GeoQuery
 import GeoQueryFiles
 import GeoQueryGateway
+import GeoQueryOutput
 
 extension Command {
   static var batch: Command {

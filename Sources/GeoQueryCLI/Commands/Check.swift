@@ -1,6 +1,7 @@
 import GeoQuery
 import GeoQueryFiles
 import GeoQueryMongo
+import GeoQueryOutput
 
 extension Command {
   static var check: Command {

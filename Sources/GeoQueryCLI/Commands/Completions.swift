@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryOutput
 
 extension Command {
   static var completions: Command {

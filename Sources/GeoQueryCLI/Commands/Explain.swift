@@ -1,5 +1,6 @@
 import GeoQuery
 import GeoQueryFiles
+import GeoQueryOutput
 
 extension Command {
   static var explain: Command {

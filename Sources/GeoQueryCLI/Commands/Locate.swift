@@ -1,6 +1,7 @@
 import GeoQuery
 import GeoQueryFiles
 import GeoQueryLocation
+import GeoQueryOutput
 
 extension Command {
   static var locate: Command {

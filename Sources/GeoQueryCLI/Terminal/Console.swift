@@ -1,5 +1,6 @@
 import GeoQuery
 import GeoQueryFiles
+import GeoQueryOutput
 
 #if canImport(Darwin)
   import Darwin

@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// Gathers the results, then writes a self-contained SVG map that is fitted to them and to the query.
 struct MapWriter: ResultWriter {

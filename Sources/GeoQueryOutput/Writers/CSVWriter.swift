@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// RFC 4180 text with LF line ends: a column for each top-level key, and JSON in the cell for what is nested.
 final class CSVWriter: ResultWriter {

@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// Rows of cells, put aside until the last document has shown which columns there are.
 struct RowSpool: ~Copyable {

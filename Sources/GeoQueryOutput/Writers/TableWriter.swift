@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// Aligned columns for a terminal. Numbers stand to the right, long cells are cut, and control characters spelt out.
 final class TableWriter: ResultWriter {

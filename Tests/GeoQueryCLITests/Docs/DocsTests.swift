@@ -45,10 +45,13 @@ struct DocsTests {
   }
 
   @Test func `each Swift example stands in a test`() throws {
-    let tests = try files(in: "Tests", suffix: ".swift").map(text(of:)).filter { $0.contains("@Test") }
-      .joined(separator: "\n")
+    let tests = try files(in: "Tests", suffix: ".swift").map { (path: $0, text: try text(of: $0)) }
+      .filter { $0.text.contains("@Test") || $0.path.hasPrefix("Tests/Consumer/") }.map(\.text).joined(
+        separator: "\n")
     for page in pages {
       for block in blocks("swift", in: page) where !block.appears(in: tests) {
+        // Tests/Consumer/run builds the README's manifest as it stands.
+        if page == "README.md", block.lines.first?.hasPrefix("// swift-tools-version") == true { continue }
         Issue.record("\(page):\(block.lineNumber): no test has these lines")
       }
     }
