@@ -22,7 +22,7 @@ import Testing
     case .node: query = Query(Filter(.field(try FieldPath("a"), .oneOf([value]))))
     case .policy: query = try Query().restricted(by: Policy(require: ["a": value]))
     case .geometry: return try Geometry(geoJSON: ["type": "Polygon", "coordinates": value]).geoJSON.count
-    case .model: return try Document(encoding: ["a": value]).count
+    case .model: return try ModelCollection([["a": value]]).count(Query())
     case .stored: return try LocalCollection([["a": value], ["a": value]]).find(sorted).count
     case .tested: return try PreparedQuery(sorted).matches(["a": value]) ? 1 : 0
     case .inserted:
