@@ -1,15 +1,5 @@
 // Quick hashes for indexes and sets. They only rule values out: whatever they find is then compared in full.
 
-extension UInt64 {
-  /// The bits stirred, so that each depends on all of these.
-  @inline(__always)
-  var mixed: UInt64 {
-    var bits = (self ^ self >> 32) &* 0xD6E8_FEB8_6659_FD93
-    bits = (bits ^ bits >> 32) &* 0x9E37_79B9_7F4A_7C15
-    return bits ^ bits >> 32
-  }
-}
-
 extension UnsafeBufferPointer<UInt8> {
   @inline(__always)
   var digest: UInt64 {

@@ -74,17 +74,14 @@ struct BoxTree {
 
   /// Whether `test` holds for some two items whose boxes overlap. Each pair is tried once, the lower first.
   ///
-  /// `narrowing` may drop further lanes that the first item cannot meet.
+  /// `narrowing` is given the lanes to open in each group, and may drop some.
   @inline(__always)
-  func hasOverlappingPair(
-    narrowing: (Int, borrowing BoxGroup, LaneSet) -> LaneSet = { $2 }, where test: (Int, Int) -> Bool
-  ) -> Bool {
+  func hasOverlappingPair(narrowing: (LaneSet) -> LaneSet, where test: (Int, Int) -> Bool) -> Bool {
     (0..<count).contains { item in
       let box = groups[item >> 3][item & 7]
       return hasItem { group in
         let lanesBefore = max(0, item &+ 1 &- Int(group.firstItem)) &>> Int(group.spanShift)
-        return narrowing(
-          item, group, group.lanes(overlapping: box) & LaneSet(bits: -1 &<< min(lanesBefore, 8)))
+        return narrowing(group.lanes(overlapping: box) & LaneSet(bits: -1 &<< min(lanesBefore, 8)))
       } where: {
         test(item, $0)
       }

@@ -53,6 +53,11 @@ struct Arc {
       && Vector.orientation(other.start, other.end, start) == side
   }
 
+  /// Whether the arcs cross, or come within the tolerance of each other.
+  func touches(_ other: Arc) -> Bool {
+    crosses(other) || touches(other.start) || touches(other.end) || other.touches(start) || other.touches(end)
+  }
+
   /// The point of this arc at which it crosses `other`.
   func crossingPoint(with other: Arc) -> Vector {
     let (before, after) = (abs(other.normal.dot(start)), abs(other.normal.dot(end)))

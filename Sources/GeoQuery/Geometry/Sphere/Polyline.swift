@@ -23,19 +23,57 @@ struct Polyline {
     edgeTree.hasItem(overlapping: box, where: test)
   }
 
-  /// Whether `test` holds for some two edges that may meet. Each pair is tried once, the lower index first.
+  /// The same for the edges that may meet `arc`.
   @inline(__always)
-  func hasEdgePair(where test: (Int, Int) -> Bool) -> Bool {
-    edgeTree.hasOverlappingPair(
-      narrowing: { index, group, lanes in
+  func hasEdge(near arc: Arc, where test: (Int) -> Bool) -> Bool {
+    let box = CoarseBox(arc.bounds)
+    return edgeTree.hasItem(
+      selecting: { group in
+        let lanes = group.lanes(overlapping: box)
         guard let bands, !group.holdsItems else { return lanes }
-        return lanes.keeping { !bands.band(under: $0, of: group).excludes(edge(index)) }
+        return lanes.keeping { !bands.band(under: $0, of: group).excludes(arc) }
       }, where: test)
   }
 
-  /// Whether `test` holds for an edge of this line and an edge of `other` that may meet it.
+  /// How many steps for each edge a search of the boxes may take, before an ``EdgePartition`` takes over.
+  private static var stepsPerEdge: Int { 40 }
+
+  /// Whether `test` holds for two edges that may cross or share a vertex, the lower index first. A pair may be
+  /// tried again.
+  @inline(__always)
+  func hasEdgePair(where test: (Int, Int) -> Bool) -> Bool {
+    var allowance = Self.stepsPerEdge * vertices.count
+    let isFound = edgeTree.hasOverlappingPair(
+      narrowing: { lanes in
+        allowance &-= 1 &+ lanes.bits.nonzeroBitCount / 2
+        return allowance > 0 ? lanes : LaneSet(bits: 0)
+      }, where: test)
+    guard !isFound, allowance <= 0 else { return isFound }
+    var partition = EdgePartition(margin: 1e-13)
+    partition.add(self) { $0 }
+    return partition.hasPair(where: test)
+  }
+
+  /// Whether `test` holds for an edge of this line and an edge of `other` that may touch it. A pair may be tried
+  /// again.
   func hasEdgePair(with other: Polyline, where test: (Int, Int) -> Bool) -> Bool {
-    hasEdge(near: other.bounds) { mine in other.hasEdge(near: edge(mine).bounds) { test(mine, $0) } }
+    var (allowance, pace) = (Self.stepsPerEdge * (vertices.count + other.vertices.count), Pace())
+    let isFound = hasEdge(near: other.bounds) { mine in
+      let box = CoarseBox(edge(mine).bounds)
+      return other.edgeTree.hasItem { group in
+        guard allowance > 0, !pace.isOverBudget() else { return LaneSet(bits: 0) }
+        let lanes = group.lanes(overlapping: box)
+        allowance &-= 1 &+ lanes.bits.nonzeroBitCount / 2
+        return lanes
+      } where: {
+        test(mine, $0)
+      }
+    }
+    guard !isFound, allowance <= 0 else { return isFound }
+    var partition = EdgePartition(margin: 2 * Vector.tolerance)
+    partition.add(self) { _ in 0 }
+    partition.add(other) { _ in 1 }
+    return partition.hasPair { test($0, $1 - edgeIndices.count) }
   }
 
   func touches(_ point: Vector) -> Bool { hasEdge(near: Box(point, point)) { edge($0).touches(point) } }

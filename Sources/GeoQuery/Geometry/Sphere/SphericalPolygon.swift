@@ -49,31 +49,47 @@ final class SphericalPolygon: Sendable {
   }
 
   private func isEntered(byOutlineOf other: SphericalPolygon) -> Bool {
-    other.hasRing(near: bounds) { hasStretch(of: $0.outline, near: bounds) { $0 == .inside } }
+    other.hasRing(near: bounds) { hasStretch(of: $0.outline) { $0 == .inside } }
   }
 
   private func hasRing(near box: Box, where test: (Ring) -> Bool) -> Bool {
-    test(shell) || holes.hasItem(overlapping: box, where: test)
+    var pace = Pace()
+    return test(shell) || holes.hasItem(overlapping: box) { pace.isOverBudget(after: 16) || test($0) }
   }
 
   /// Cuts `line` wherever it meets the boundary, and returns whether `test` holds for where some piece lies.
-  private func hasStretch(of line: Polyline, near box: Box? = nil, where test: (Placement) -> Bool) -> Bool {
-    line.hasEdge(near: box ?? line.bounds) { index in
-      let edge = line.edge(index)
-      var from = edge.start
-      for cut in cuts(along: edge) where !cut.touches(from) && !cut.touches(edge.end) {
-        if test(placement(of: Arc(start: from, end: cut).midpoint)) { return true }
-        from = cut
+  private func hasStretch(of line: Polyline, where test: (Placement) -> Bool) -> Bool {
+    var (touching, pace) = (Set<Int>(), Pace())
+    let isFound = hasRing(near: line.bounds) { ring in
+      line.hasEdgePair(with: ring.outline) { index, side in
+        guard line.edge(index).touches(ring.outline.edge(side)), touching.insert(index).inserted else {
+          return false
+        }
+        return pace.isOverBudget(after: 64) || hasStretch(of: line.edge(index), where: test)
       }
-      return test(placement(of: Arc(start: from, end: edge.end).midpoint))
     }
+    // A run of edges that keeps clear of the boundary lies on one side of it, so its first edge speaks for all.
+    return isFound
+      || ([-1] + touching).contains { before in
+        guard line.edgeIndices.contains(before + 1), !touching.contains(before + 1) else { return false }
+        return pace.isOverBudget(after: 64) || test(placement(of: line.edge(before + 1).midpoint))
+      }
+  }
+
+  private func hasStretch(of edge: Arc, where test: (Placement) -> Bool) -> Bool {
+    var from = edge.start
+    for cut in cuts(along: edge) where !cut.touches(from) && !cut.touches(edge.end) {
+      if test(placement(of: Arc(start: from, end: cut).midpoint)) { return true }
+      from = cut
+    }
+    return test(placement(of: Arc(start: from, end: edge.end).midpoint))
   }
 
   /// The points at which the boundary meets `edge`, in order from its start.
   private func cuts(along edge: Arc) -> [Vector] {
     var cuts: [Vector] = []
     _ = hasRing(near: edge.bounds) { ring in
-      ring.outline.hasEdge(near: edge.bounds) { index in
+      ring.outline.hasEdge(near: edge) { index in
         let side = ring.outline.edge(index)
         if edge.touches(side.start) { cuts.append(side.start) }
         if edge.crosses(side) { cuts.append(edge.crossingPoint(with: side)) }

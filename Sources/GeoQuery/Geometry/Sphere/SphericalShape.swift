@@ -35,9 +35,10 @@ final class SphericalShape: Sendable {
 
   /// Whether each part of `other` fits inside one polygon of this figure.
   func contains(_ other: SphericalShape) -> Bool {
-    other.parts.items.allSatisfy { part in
+    var pace = Pace()
+    return other.parts.items.allSatisfy { part in
       parts.hasItem(overlapping: part.bounds) { mine in
-        guard let area = mine.polygon else { return false }
+        guard !pace.isOverBudget(after: 16), let area = mine.polygon else { return false }
         return switch part {
         case .point(let point): mine.touches(point)
         case .line(let line): area.contains(line)
@@ -54,8 +55,9 @@ final class SphericalShape: Sendable {
 
   func intersects(_ other: SphericalShape) -> Bool {
     if let onlyPoint { return other.intersects(onlyPoint) }
+    var pace = Pace()
     return other.parts.hasItem(overlapping: bounds) { part in
-      parts.hasItem(overlapping: part.bounds) { $0.intersects(part) }
+      parts.hasItem(overlapping: part.bounds) { pace.isOverBudget(after: 16) || $0.intersects(part) }
     }
   }
 

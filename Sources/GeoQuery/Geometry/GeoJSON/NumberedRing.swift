@@ -1,0 +1,95 @@
+/// A ring of a polygon that is being checked. Ring 0 is the shell, and the others are holes.
+struct NumberedRing {
+  let number: Int
+  let trace: Trace
+  let ring: Ring
+
+  /// Fails unless every hole lies inside the shell and clear of the others, as MongoDB demands.
+  ///
+  /// Edges are compared in about n log n steps. Only the search for nested holes tries every two whose boxes overlap.
+  static func checkHoles(among rings: [NumberedRing]) throws(QueryError) {
+    var partition = EdgePartition(margin: 2 * Vector.tolerance)
+    for ring in rings { partition.add(ring.ring.outline) { _ in ring.number } }
+    var (touching, fault) = (Set<SIMD2<Int>>(), QueryError?.none)
+    _ = partition.hasPair { first, second in
+      let (a, b) = (partition[first], partition[second])
+      guard a.arc.touches(b.arc), touching.insert([a.group, b.group]).inserted else { return false }
+      do throws(QueryError) { try rings[b.group].check(touching: rings[a.group]) } catch { fault = error }
+      return fault != nil
+    }
+    if let fault { throw fault }
+
+    // Of two rings that do not touch, one vertex tells whether the one is inside the other.
+    let shell = rings[0].ring
+    for hole in rings.dropFirst() {
+      guard touching.contains([0, hole.number]) || shell.holdsVertex(of: hole.ring),
+        hole.ring.placement(of: shell.outline.edge(0).midpoint) != .inside
+      else { throw hole.notInside }
+    }
+    let holes = BoxedItems(Array(rings.dropFirst()), bounds: \.ring.bounds)
+    var pace = Pace()
+    _ = holes.tree.hasOverlappingPair { lanes in
+      pace.isOverBudget() ? LaneSet(bits: 0) : lanes
+    } where: { first, second in
+      guard
+        holes.items[first].ring.holdsVertex(of: holes.items[second].ring)
+          || holes.items[second].ring.holdsVertex(of: holes.items[first].ring)
+      else { return false }
+      fault = holes.items[first].overlapError(with: holes.items[second])
+      return true
+    }
+    if let fault { throw fault }
+  }
+
+  /// Checks a hole against an earlier ring that comes within the tolerance of it.
+  private func check(touching other: NumberedRing) throws(QueryError) {
+    let sharedCount = try sharedVertexCount(with: other)
+    let area = SphericalPolygon(shell: other.ring)
+    if other.number > 0 {
+      if area.overlaps(SphericalPolygon(shell: ring)) { throw overlapError(with: other) }
+    } else if sharedCount > 1 {
+      throw QueryError(
+        .invalidGeometry, "ring \(number) is a hole, and shares more than one vertex with ring 0")
+    } else if !area.contains(ring.outline) {
+      throw notInside
+    }
+  }
+
+  /// Fails if the two cross or share an edge.
+  private func sharedVertexCount(with other: NumberedRing) throws(QueryError) -> Int {
+    var (shared, fault) = (Set<Int>(), String?.none)
+    _ = ring.outline.hasEdgePair(with: other.ring.outline) { mine, theirs in
+      let (a, b) = (ring.outline.edge(mine), other.ring.outline.edge(theirs))
+      if a.start == b.start { shared.insert(mine) }
+      let isSame = (a.start, a.end) == (b.start, b.end) || (a.start, a.end) == (b.end, b.start)
+      guard isSame || a.crosses(b) else { return false }
+      fault =
+        "ring \(number): \(trace.name(ofEdge: mine)) \(isSame ? "is also" : "crosses") "
+        + "\(other.trace.name(ofEdge: theirs)) of ring \(other.number)"
+      return true
+    }
+    if let fault { throw QueryError(.invalidGeometry, fault) }
+    return shared.count
+  }
+
+  private var notInside: QueryError {
+    QueryError(
+      .invalidGeometry, "ring \(number) is a hole, but does not lie inside ring 0",
+      hint: "put the outer ring first; for separate areas use a MultiPolygon")
+  }
+
+  private func overlapError(with other: NumberedRing) -> QueryError {
+    let (first, second) = (min(number, other.number), max(number, other.number))
+    return QueryError(.invalidGeometry, "rings \(first) and \(second) are holes, and overlap or nest")
+  }
+}
+
+extension Ring {
+  /// Whether the first vertex of `other` is strictly inside, with the second in the bounds.
+  @inline(__always)
+  fileprivate func holdsVertex(of other: Ring) -> Bool {
+    let (first, second) = (other.outline.vertices[0], other.outline.vertices[1])
+    return bounds.overlaps(Box(low: first, high: first)) && bounds.overlaps(Box(low: second, high: second))
+      && placement(of: first) == .inside
+  }
+}
