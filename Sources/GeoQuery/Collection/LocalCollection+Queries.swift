@@ -3,13 +3,18 @@ extension LocalCollection: QueryBackend {
   ///
   /// - Throws: `limit` if a pattern runs away, and `invalid-query` for a sort over two separate arrays.
   public func find(_ query: Query) throws(QueryError) -> [Document] {
-    let search = try search(query.bound(to: self), budget: nil)
-    return try search.results().map { search.prepared.project(rows.documents[$0.row]) }
+    let query = try query.bound(to: self)
+    if let located = try located(for: query) { return try located.find(query) }
+    let search = try search(query, budget: nil)
+    return try search.results().map { hit throws(QueryError) in
+      try search.prepared.project(rows.documents[hit.row])
+    }
   }
 
   /// Returns the same as ``find(_:)``, each with its distance if the query is a near query.
   public func matches(_ query: Query) throws(QueryError) -> [Match] {
-    try matches(query.bound(to: self), budget: nil)
+    let query = try query.bound(to: self)
+    return try (located(for: query) ?? self).matches(query, budget: nil)
   }
 
   /// Calls `body` with each result in order.
@@ -19,7 +24,8 @@ extension LocalCollection: QueryBackend {
 
   /// Returns how many documents match, ignoring skip and limit.
   public func count(_ query: Query) throws(QueryError) -> Int {
-    try count(query.bound(to: self), budget: nil)
+    let query = try query.bound(to: self)
+    return try (located(for: query) ?? self).count(query, budget: nil)
   }
 
   // MARK: For queries that are bound already, in which every field means itself
@@ -32,10 +38,10 @@ extension LocalCollection: QueryBackend {
     matches.reserveCapacity(hits.count)
     for batch in hits.batches {
       try budget?.check()
-      rows.prefetch(batch.lazy.map { UInt32(truncatingIfNeeded: $0.row) })
+      rows.prefetch(batch.lazy.map(\.row))
       for hit in batch {
         matches.append(
-          search.prepared.match(rows.documents[hit.row], position: hit.row, distance: hit.distance))
+          try search.prepared.match(rows.documents[hit.row], position: hit.row, distance: hit.distance))
       }
     }
     return matches
@@ -49,7 +55,8 @@ extension LocalCollection: QueryBackend {
   package func forEachID(_ query: Query, budget: Budget? = nil, _ body: (PackedValue) -> Void)
     throws(QueryError)
   {
-    let hits = try search(query, budget: budget).results()
+    let search = try search(query, budget: budget)
+    let hits = try search.results()
     func readID(at row: Int) {
       rows.documents[row].withPacked { document in
         guard let id = document["_id"] ?? (query.hidesIDField ? nil : document["id"]) else {
@@ -58,12 +65,13 @@ extension LocalCollection: QueryBackend {
         body(id)
       }
     }
-    // A sort has just read the documents.
-    if hits.count > 1, query.sort.isEmpty, let column = indexes?.idColumn(of: rows) {
+    if hits.count > 1, hits.first?.place != Hit.nowhere || hits.last?.place != Hit.nowhere,
+      let segment = search.placesIn, let column = indexes?.idColumn(in: segment, of: rows)
+    {
       return column.forEach(of: hits) { row, id in if let id { body(id) } else { readID(at: row) } }
     }
     for batch in hits.batches {
-      rows.prefetch(batch.lazy.map { UInt32(truncatingIfNeeded: $0.row) })
+      rows.prefetch(batch.lazy.map(\.row))
       for hit in batch { readID(at: hit.row) }
     }
   }
@@ -83,8 +91,6 @@ extension LocalCollection: QueryBackend {
   @inline(__always)
   private func search(_ query: Query, budget: Budget?) throws(QueryError) -> RowSearch {
     guard rows.tooDeepCount == 0 else { throw Limits.tooDeep("a document") }
-    return RowSearch(
-      rows: rows, planner: indexes.map { Planner(rows: rows, indexes: $0, budget: budget) },
-      prepared: try PreparedQuery(query, budget: budget))
+    return RowSearch(try PreparedQuery(query, budget: budget), in: rows, indexes: indexes)
   }
 }

@@ -24,6 +24,13 @@ public struct LocalCollection: Sendable {
     origins = CollectionOrigins(of: rows.documents)
   }
 
+  /// The same rows, on which every query is a scan. For a single query that is quicker than making an index.
+  package var withoutIndexes: LocalCollection {
+    var plain = self
+    plain.indexes = nil
+    return plain
+  }
+
   /// All the documents, in order.
   public var documents: [Document] {
     rows.removedCount == 0 ? rows.documents : rows.presentRows.map { rows.documents[$0] }
@@ -82,8 +89,8 @@ public struct LocalCollection: Sendable {
         let index = indexes?.hashIndex(at: Self.idPath, of: rows, rent: rowCount, if: { true })
       else { return rows.documents.indices.first(where: hasID) }
       let digest = id.digest
-      return index.parts.compactMap { $0.segment.rows(withDigest: digest).first { hasID(Int($0)) } }.min()
-        .map { Int($0) }
+      return index.parts.compactMap { $0.segment.entries(withDigest: digest).first { hasID($0.row) }?.row }
+        .min()
     }
   }
 

@@ -4,7 +4,7 @@ struct Plan {
     /// The rows with a location in a shape.
     case shape(SpatialSearch)
     /// The rows that a field's index lists. Some may be listed twice, or have changed since.
-    case listed([ArraySlice<UInt32>])
+    case listed([ArraySlice<IndexEntry>])
     /// The rows of any of the plans.
     case union([Plan])
   }
@@ -96,17 +96,17 @@ struct Planner {
       let passing = rows.countInSample(of: 64) { (try? all.matches($0, budget: nil)) == true }
       return Double(passing) / 64 * Double(rows.documents.count) <= Double(rent) / 2
     }
-    let lists: [ArraySlice<UInt32>]?
+    let lists: [ArraySlice<IndexEntry>]?
     switch condition {
     case .equal(let key):
       let digest = key.digest
       lists = indexes.hashIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.map {
-        $0.segment.rows(withDigest: digest)
+        $0.segment.entries(withDigest: digest)
       }
     case .oneOf(let keys):
       guard keys.members.count <= rent else { return nil }
       lists = indexes.hashIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.flatMap { part in
-        keys.members.map { part.segment.rows(withDigest: $0.digest) }
+        keys.members.map { part.segment.entries(withDigest: $0.digest) }
       }
     case .bound(let comparison, let operand):
       var bounds = [(comparison: comparison, operand: operand)]
@@ -118,7 +118,7 @@ struct Planner {
         conditions.append(sibling)
       }
       lists = indexes.orderedIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.map {
-        $0.segment.rows(within: bounds)
+        $0.segment.entries(within: bounds)
       }
     }
     try budget?.check()
@@ -129,14 +129,6 @@ struct Planner {
 }
 
 extension Matcher {
-  /// The path and the test, if this is one test of a field's value.
-  var valueTest: (path: CompiledPath, test: ValueTest)? {
-    switch form {
-    case .value(let path, let test): path.map { ($0, test) }
-    default: nil
-    }
-  }
-
   /// Whether indexes could find the rows that pass.
   var isIndexable: Bool {
     switch form {

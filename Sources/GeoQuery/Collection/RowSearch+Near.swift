@@ -4,32 +4,63 @@ extension RowSearch {
   /// It walks the spatial index, testing the filter on the way. If few documents pass, the walk grows long; once
   /// another index offers fewer rows than the walk has tested, those are measured instead.
   func nearest(to near: NearTest, atMost limit: Int) throws(QueryError) -> [Hit] {
-    guard let planner, let index = planner.indexes.spatialIndex(at: near.path, in: near.space, of: rows)
-    else {
+    guard let indexes, let index = indexes.spatialIndex(at: near.path, in: near.space, of: rows) else {
       return try nearest(to: near, among: rows.presentRows, atMost: limit)
     }
+    placesIn = index.parts.first?.segment
+    let matcher = prepared.matcher
+    // Many filters, such as a permission, pass nearly everything. The nearest documents then load all at once.
+    if matcher.isTrivial || limit <= 128 && !matcher.canFail {
+      var judged = 0
+      let hits = try walk(index, from: near, atMost: limit) { _ in
+        judged &+= 1
+        return judged & 127 == 0 && prepared.budget?.isSpent == true ? .abandon : .keep
+      }
+      if matcher.isTrivial { return hits }
+      rows.prefetch(hits.lazy.map(\.row))
+      if hits.allSatisfy({
+        (try? matcher.matches(rows.documents[$0.row].packed, budget: prepared.budget)) == true
+      }) {
+        return hits
+      }
+    }
+    var judge = Judge(
+      matcher: matcher, segment: placesIn,
+      planner: Planner(rows: rows, indexes: indexes, budget: prepared.budget))
+    let hits = try walk(index, from: near, atMost: limit) { judge.verdict(on: $0) }
+    guard let shortcut = judge.shortcut else { return hits }
+    return try nearest(to: near, among: candidates(of: shortcut).lazy.map(\.row), atMost: limit)
+  }
+
+  @inline(__always)
+  private func walk(
+    _ index: SpatialIndex, from near: NearTest, atMost limit: Int,
+    judgedBy judge: (Hit) -> NearestRows.Verdict
+  ) throws(QueryError) -> [Hit] {
     var nearest = NearestRows(near, capacity: limit)
-    var walk = Walk(planner: planner, matcher: prepared.matcher)
-    for part in index.parts {
-      part.segment.offerRows(to: &nearest) { row in
-        rows.isUnchanged(row, since: part.version) ? walk.verdict(on: row) : .skip
+    for (number, part) in index.parts.enumerated() {
+      let version = part.segment.version
+      let isCurrent = version == rows.version
+      part.segment.offerRows(to: &nearest, givesPlaces: number == 0) { hit in
+        isCurrent || rows.isUnchanged(hit.row, since: version) ? judge(hit) : .skip
       }
     }
     try prepared.budget?.check()
-    guard let shortcut = walk.shortcut else { return try nearest.hits() }
-    let found = try candidates(of: shortcut).lazy.map { Int($0) }
-    return try self.nearest(to: near, among: found, atMost: limit)
+    return try nearest.hits()
   }
 
   private func nearest(to near: NearTest, among candidates: some Sequence<Int>, atMost limit: Int)
     throws(QueryError) -> [Hit]
   {
     var nearest = NearestRows(near, capacity: limit)
+    var band: LatitudeBand?
     for (count, row) in candidates.enumerated() {
+      if count & 1023 == 1023, limit < count { band = LatitudeBand(of: prepared, reach: nearest.reach) }
       if count & 127 == 0 { try prepared.budget?.check() }
       var context = MatchContext(budget: prepared.budget)
       let document = rows.documents[row].packed
-      guard let distance = try near.distance(to: document, in: &context) else { continue }
+      guard band?.excludes(document) != true, let distance = try near.distance(to: document, in: &context)
+      else { continue }
       nearest.offer(Hit(distance: distance, row: row)) { _ in
         prepared.matcher.verdict(on: document, in: &context)
       }
@@ -40,34 +71,27 @@ extension RowSearch {
 }
 
 /// Judges the rows that a walk of the spatial index meets, and reviews the walk each time that it has doubled.
-private struct Walk {
-  private let planner: Planner
+private struct Judge {
   private let matcher: Matcher
-  private let acceptsAll: Bool
+  /// The segment whose places the hits have.
+  private let segment: SpatialSegment?
+  private let planner: Planner
   private var (judged, kept, nextReview) = (0, 0, Sieve.leastRows)
   private var sieve: Sieve?
   /// The plan for which the walk was abandoned.
   private(set) var shortcut: Plan?
 
-  init(planner: Planner, matcher: Matcher) {
-    (self.planner, self.matcher, acceptsAll) = (planner, matcher, matcher.isTrivial)
+  init(matcher: Matcher, segment: SpatialSegment?, planner: Planner) {
+    (self.matcher, self.segment, self.planner) = (matcher, segment, planner)
   }
 
-  @inline(__always)
-  mutating func verdict(on row: Int) -> NearestRows.Verdict {
-    judged &+= 1
-    if judged & 127 == 0, planner.budget?.isSpent == true { return .abandon }
-    return acceptsAll ? .keep : test(row)
-  }
-
-  private mutating func test(_ row: Int) -> NearestRows.Verdict {
-    if judged == nextReview {
-      review()
-      if shortcut != nil { return .abandon }
-    }
-    guard sieve?.admits(row) != false else { return .skip }
+  mutating func verdict(on hit: Hit) -> NearestRows.Verdict {
+    judged += 1
+    if judged == nextReview { review() }
+    if shortcut != nil || judged & 127 == 0 && planner.budget?.isSpent == true { return .abandon }
+    guard hit.place == Hit.nowhere || sieve?.admits(hit.place) != false else { return .skip }
     var context = MatchContext(budget: planner.budget)
-    let verdict = matcher.verdict(on: planner.rows.documents[row].packed, in: &context)
+    let verdict = matcher.verdict(on: planner.rows.documents[hit.row].packed, in: &context)
     if case .keep = verdict { kept += 1 }
     return verdict
   }
@@ -80,9 +104,10 @@ private struct Walk {
       plan.estimate <= 2 * judged
     {
       shortcut = plan
-    } else if sieve == nil {
+    } else if sieve == nil, let segment {
       sieve = Sieve(
-        for: matcher.conjuncts ?? [matcher], on: planner.rows, indexes: planner.indexes, rent: judged)
+        for: matcher.conjuncts ?? [matcher], in: segment, of: planner.rows, indexes: planner.indexes,
+        rent: judged)
     }
   }
 }

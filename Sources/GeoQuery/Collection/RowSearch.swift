@@ -1,9 +1,17 @@
 /// Finds the rows of a collection that a query returns.
-struct RowSearch {
+final class RowSearch {
   let rows: Rows
   /// `nil` makes every search a plain scan.
-  let planner: Planner?
+  let indexes: IndexCache?
   let prepared: PreparedQuery
+  /// The segment whose places the results have, once the search has run.
+  var placesIn: SpatialSegment?
+
+  init(_ prepared: PreparedQuery, in rows: Rows, indexes: IndexCache?) {
+    (self.prepared, self.rows, self.indexes) = (prepared, rows, indexes)
+  }
+
+  var planner: Planner? { indexes.map { Planner(rows: rows, indexes: $0, budget: prepared.budget) } }
 
   /// The results, after skip and limit.
   func results() throws(QueryError) -> ArraySlice<Hit> {
@@ -20,6 +28,7 @@ struct RowSearch {
     var collector = ResultCollector(prepared)
     for batch in hits.batches {
       try prepared.budget?.check()
+      if hits.count > Rows.batchSize { rows.prefetch(batch.lazy.map(\.row)) }
       for hit in batch {
         try collector.add(rows.documents[hit.row], position: hit.row, distance: hit.distance)
       }
@@ -44,7 +53,11 @@ struct RowSearch {
       let hits = try scan(0..<trial, atMost: limit)
       if hits.count == limit { return hits }
     }
-    return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: Int($0)) }
+    guard case .shape(let search) = plan.source else {
+      return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: $0.row) }
+    }
+    placesIn = search.mainSegment
+    return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: $0.row, place: $0.tag) }
   }
 
   private func plan() throws(QueryError) -> Plan? {
@@ -63,44 +76,42 @@ struct RowSearch {
     return hits
   }
 
-  /// The rows of the plan's source that its sketches do not rule out, each once, in no order.
-  func candidates(of plan: Plan) throws(QueryError) -> [UInt32] {
-    var found: [UInt32] = []
-    var unsettled = plan.remaining
+  /// The rows of the plan's source that sketches do not rule out, each once. Only a shape's are in no order.
+  func candidates(of plan: Plan) throws(QueryError) -> [IndexEntry] {
+    var found: [IndexEntry] = []
     switch plan.source {
-    case .shape(let search): try search.appendRows(of: rows, to: &found, budget: prepared.budget)
-    case .listed(let lists):
-      for list in lists { found += list }
-      found.sortRowsWithoutRepeats(below: rows.documents.count)
-      if unsettled.count == 1 { unsettled = [] }  // The index has done what a sketch could.
+    case .shape(let search):
+      var sieve: Sieve?
+      if plan.estimate >= Sieve.leastRows, let indexes, let segment = search.mainSegment {
+        sieve = Sieve(for: plan.remaining, in: segment, of: rows, indexes: indexes, rent: plan.estimate)
+      }
+      return try search.entries(of: rows, through: sieve, budget: prepared.budget)
+    case .listed(let lists): for list in lists { found += list }
     case .union(let plans):
       for plan in plans {
         found += try plan.remaining.isEmpty ? candidates(of: plan) : passingRows(of: plan, atMost: .max)
         if found.count / 2 > rows.documents.count {
-          found.sortRowsWithoutRepeats(below: rows.documents.count)
+          found.sortByRowWithoutRepeats(below: rows.documents.count)
         }
         try prepared.budget?.check()
       }
-      found.sortRowsWithoutRepeats(below: rows.documents.count)
     }
-    if found.count >= Sieve.leastRows, !unsettled.isEmpty, let indexes = planner?.indexes {
-      Sieve(for: unsettled, on: rows, indexes: indexes, rent: found.count).sift(&found)
-    }
+    found.sortByRowWithoutRepeats(below: rows.documents.count)
     return found
   }
 
   /// The first rows of the plan that pass its remaining conditions, in order.
-  private func passingRows(of plan: Plan, atMost limit: Int) throws(QueryError) -> [UInt32] {
+  private func passingRows(of plan: Plan, atMost limit: Int) throws(QueryError) -> [IndexEntry] {
     var found = try candidates(of: plan)
-    if case .shape = plan.source { found.sortRows(below: rows.documents.count) }
+    if case .shape = plan.source { found.sortByRow(below: rows.documents.count) }
     var kept = plan.remaining.isEmpty ? min(found.count, limit) : 0
     for index in plan.remaining.isEmpty ? 0..<0 : found.indices {
       if index % Rows.batchSize == 0 {
         try prepared.budget?.check()
-        rows.prefetch(found[index...].prefix(Rows.batchSize))
+        rows.prefetch(found[index...].prefix(Rows.batchSize).lazy.map(\.row))
       }
       var context = MatchContext(budget: prepared.budget)
-      guard try Matcher.allMatch(plan.remaining, rows.documents[Int(found[index])].packed, in: &context)
+      guard try Matcher.allMatch(plan.remaining, rows.documents[found[index].row].packed, in: &context)
       else {
         continue
       }

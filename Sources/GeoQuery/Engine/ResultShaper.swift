@@ -59,7 +59,7 @@ struct Ruler {
 
   func distance(to document: Document) -> Distance? {
     guard let measure = try? document.withPacked(everyLocation.distance(ifMatching:)) else { return nil }
-    return everyLocation.match(document, position: 0, distance: measure).distance
+    return try? everyLocation.match(document, position: 0, distance: measure).distance
   }
 }
 

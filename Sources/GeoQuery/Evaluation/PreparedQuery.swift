@@ -24,7 +24,7 @@ public final class PreparedQuery: Sendable {
     matcher = try MatcherCompiler(budget: budget).compile(query)
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
-    projector = query.projection.map(Projector.init)
+    projector = Projector(query)
   }
 
   /// The same query with a compiled form of its own. Threads that share one contend for its reference counts.
@@ -67,12 +67,14 @@ public final class PreparedQuery: Sendable {
   }
 
   /// The result for a matching document, with the projection applied.
-  package func match(_ document: Document, position: Int, distance: Double) -> Match {
+  package func match(_ document: Document, position: Int, distance: Double) throws(QueryError) -> Match {
     let radians = near.map { $0.space == .sphere ? distance : distance * (.pi / 180) }
-    return Match(document: project(document), distance: radians.map(Distance.radians), position: position)
+    return Match(document: try project(document), distance: radians.map(Distance.radians), position: position)
   }
 
-  package func project(_ document: Document) -> Document { projector?.apply(to: document) ?? document }
+  package func project(_ document: Document) throws(QueryError) -> Document {
+    try projector?.projected(document) ?? document
+  }
 }
 
 extension Document {

@@ -17,11 +17,11 @@ struct PolygonStrips {
         depth: 1)
     }
 
-    /// `nil` for a point far to the side, or behind.
+    /// A point far to the side, or behind, is not in view, and its image means nothing.
     @inline(__always)
-    func image(of point: Vector) -> SIMD2<Double>? {
+    func image(of point: Vector) -> (image: SIMD2<Double>, isInView: Bool) {
       let distance = point.dot(front) + depth
-      return distance > 0.4 ? SIMD2(point.dot(right), point.dot(up)) / distance : nil
+      return (SIMD2(point.dot(right), point.dot(up)) / distance, distance > 0.4)
     }
   }
 
@@ -54,7 +54,7 @@ struct PolygonStrips {
   ///   - vertices: All in view. The last repeats the first.
   ///   - slack: How far from an edge, in the view, the exact test may still find a point on it.
   init?(_ vertices: [Vector], seenThrough view: View, slack: Double) {
-    let images = vertices.map { view.image(of: $0) ?? .zero }
+    let images = vertices.map { view.image(of: $0).image }
     let origin = images.reduce(images[0], pointwiseMin)
     let scale = 1 / (images.reduce(images[0], pointwiseMax) - origin)
     let margin = Float(4e-6 + slack * scale.max())
@@ -66,7 +66,7 @@ struct PolygonStrips {
     guard crossings < Double(Self.mostEdges / 2) else { return nil }
     (self.view, self.origin, self.scale, self.margin) = (view, origin, scale, margin)
     starts = Array(
-      repeating: 0, count: 2 + Int(min(3 * Double(edges.count) / crossings, 0.25 / Double(margin))))
+      repeating: 0, count: 2 + Int(min(2.5 * Double(edges.count) / crossings, 0.25 / Double(margin))))
     fill(with: corners)
   }
 
@@ -107,16 +107,23 @@ struct PolygonStrips {
     max(0, min(Int(height * Float(starts.count &- 1)), starts.count &- 2))
   }
 
-  /// Whether `point` is inside, or `nil` if only the exact test can tell.
+  /// Where `point` lies in the unit square. One that is out of bounds is outside the ring.
   @inline(__always)
-  func contains(_ point: Vector) -> Bool? {
-    guard let image = view.image(of: point) else { return false }
-    let (across, up) = (Float((image.x - origin.x) * scale.x), Float((image.y - origin.y) * scale.y))
-    guard max(abs(across - 0.5), abs(up - 0.5)) < 0.502 else { return false }
-    let strip = strip(at: up)
+  func image(of point: Vector) -> (image: SIMD2<Float>, isInBounds: Bool) {
+    let (seen, isInView) = view.image(of: point)
+    let image = (seen - origin) * scale
+    // Written with numbers, so that it has no branch.
+    let isInSquare: UInt8 = (abs(image.x - 0.5) < 0.502 ? 1 : 0) & (abs(image.y - 0.5) < 0.502 ? 1 : 0)
+    return (SIMD2(Float(image.x), Float(image.y)), isInSquare & (isInView ? 1 : 0) == 1)
+  }
+
+  /// Whether an image that is in bounds lies inside the ring. Unless that is sure, only the exact test can tell.
+  @inline(__always)
+  func placement(of image: SIMD2<Float>) -> (isInside: Bool, isSure: Bool) {
+    let strip = strip(at: image.y)
     let (first, end) = (starts[strip], starts[strip &+ 1])
-    guard end &- first <= Self.mostEdges / 8 else { return nil }
-    let (x, y, margin) = (Lanes(repeating: across), Lanes(repeating: up), Lanes(repeating: margin))
+    guard end &- first <= Self.mostEdges / 8 else { return (false, false) }
+    let (x, y, margin) = (Lanes(repeating: image.x), Lanes(repeating: image.y), Lanes(repeating: margin))
     var (crossed, close) = (0, 0)
     for index in first..<end {
       let offset = groups[index].a * x + groups[index].b * y + groups[index].c
@@ -126,6 +133,6 @@ struct PolygonStrips {
       close |= (left & (-margin).lanes(atMost: offset)).bits
     }
     // The constant holds the parity of each number below 16.
-    return close != 0 ? nil : 0x6996 &>> ((crossed ^ crossed >> 4) & 15) & 1 == 1
+    return (0x6996 &>> ((crossed ^ crossed >> 4) & 15) & 1 == 1, close == 0)
   }
 }

@@ -7,8 +7,6 @@ final class IndexCache: Sendable {
   private let flat: IndexShelf<SpatialIndex>
   private let hashed: IndexShelf<SegmentedIndex<HashSegment>>
   private let ordered: IndexShelf<SegmentedIndex<OrderedSegment>>
-  private let sketches: IndexShelf<SketchColumn>
-  private let ids: IndexShelf<IDColumn>
   private let summary: IndexShelf<PathSummary>
 
   init(copying other: IndexCache? = nil) {
@@ -16,8 +14,6 @@ final class IndexCache: Sendable {
     flat = IndexShelf(copying: other?.flat)
     hashed = IndexShelf(copying: other?.hashed)
     ordered = IndexShelf(copying: other?.ordered)
-    sketches = IndexShelf(copying: other?.sketches)
-    ids = IndexShelf(copying: other?.ids)
     summary = IndexShelf(copying: other?.summary)
   }
 
@@ -60,14 +56,16 @@ final class IndexCache: Sendable {
   }
 
   /// Columns cost a fraction of the index whose rows they serve, so they are made on first use.
-  func sketchColumn(at path: CompiledPath, of rows: Rows, rent: Int) -> SketchColumn? {
-    sketches.index(at: path.field, of: rows, rent: rent, price: 0) {
-      mayHave(path, in: rows) ? SketchColumn(of: rows, at: path) : nil
+  func sketchColumn(at path: CompiledPath, in segment: SpatialSegment, of rows: Rows, rent: Int)
+    -> SketchColumn?
+  {
+    segment.sketches.index(at: path.field, of: rows, rent: rent, price: 0) {
+      mayHave(path, in: rows) ? SketchColumn(of: segment, in: rows, at: path) : nil
     }
   }
 
-  func idColumn(of rows: Rows) -> IDColumn? {
-    ids.index(at: .id, of: rows, rent: 0, price: 0) { IDColumn(of: rows) }
+  func idColumn(in segment: SpatialSegment, of rows: Rows) -> IDColumn? {
+    segment.ids.index(at: .id, of: rows, rent: 0, price: 0) { IDColumn(of: segment, in: rows) }
   }
 
   /// False only if no document has a value at `path`.
@@ -79,6 +77,6 @@ final class IndexCache: Sendable {
       != false
   }
 
-  /// The paths that have an index or a sketch column, once for each.
-  var paths: [FieldPath] { spherical.paths + flat.paths + hashed.paths + ordered.paths + sketches.paths }
+  /// The paths that have an index, once for each.
+  var paths: [FieldPath] { spherical.paths + flat.paths + hashed.paths + ordered.paths }
 }

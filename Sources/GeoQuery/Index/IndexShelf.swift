@@ -2,11 +2,21 @@ import Synchronization
 
 /// Something made from a collection's rows that answers without reading their documents.
 protocol RowIndex: Sendable {
-  /// The version of the rows that it stands for.
-  var version: Int { get }
   /// Whether it takes next to no memory.
   var isEmpty: Bool { get }
+  func isCurrent(for rows: Rows) -> Bool
   mutating func catchUp(with rows: Rows)
+}
+
+/// Something about the document of each point of a ``SpatialSegment``, in the same order.
+///
+/// Like its segment, it never changes, and copies of a collection share it. A row that has changed is left out by
+/// the search.
+protocol Column: RowIndex {}
+
+extension Column {
+  func isCurrent(for rows: Rows) -> Bool { true }
+  func catchUp(with rows: Rows) {}
 }
 
 /// The indexes of one kind, by path, each made when it is worth making. Any number of tasks may ask at once.
@@ -57,7 +67,7 @@ final class IndexShelf<Index: RowIndex>: Sendable {
   func index(at path: FieldPath, of rows: Rows, rent: Int, price: Int, make: () -> Index?) -> Index? {
     let (slot, isFull) = slot(for: path)
     let (index, hasGrown) = slot.state.withLock { state in
-      if state.index?.version != rows.version {
+      if state.index?.isCurrent(for: rows) != true {
         Budget.$current.withValue(nil) {
           state.index?.catchUp(with: rows)
           guard state.index == nil else { return }

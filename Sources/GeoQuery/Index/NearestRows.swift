@@ -24,20 +24,21 @@ struct NearestRows {
   init(_ test: NearTest, capacity: Int) {
     self.test = test
     self.capacity = capacity
-    best = Heap(capacity: min(capacity, 48))
+    best = Heap(capacity: min(capacity, 40), staysSorted: capacity <= 40)
     cutoff = Hit(distance: test.maximum, row: .max)
     reachSquared = test.reachSquared(for: test.maximum)
   }
 
-  var isAbandoned: Bool { reachSquared < 0 }
+  /// A row further than this, in near's own measure, cannot be among the best.
+  var reach: Double { cutoff.distance }
 
   /// Takes `hit` if it is among the best. `judge` may be costly, so it is asked last.
   ///
   /// - Returns: Whether the hit was near enough to be judged.
   @inline(__always) @discardableResult
-  mutating func offer(_ hit: Hit, judgedBy judge: (Int) -> Verdict) -> Bool {
+  mutating func offer(_ hit: Hit, judgedBy judge: (Hit) -> Verdict) -> Bool {
     guard test.minimum <= hit.distance, hit < cutoff else { return false }
-    switch judge(hit.row) {
+    switch judge(hit) {
     case .skip: break
     case .keep:
       if best.elements.count == capacity { best.replaceGreatest(with: hit) } else { best.insert(hit) }
@@ -45,7 +46,7 @@ struct NearestRows {
     case .fail(let error):
       failure = (hit, error)
       cut(at: hit)
-    case .abandon: (cutoff, reachSquared) = (Hit(distance: -1, row: 0), -1)
+    case .abandon: (cutoff, reachSquared, failure) = (Hit(distance: -1, row: 0), -1, nil)
     }
     return true
   }
@@ -55,9 +56,9 @@ struct NearestRows {
     (cutoff, reachSquared) = (hit, test.reachSquared(for: hit.distance))
   }
 
-  /// In no order.
+  /// In no order. A few are nearest first, which makes sorting them quick.
   func hits() throws(QueryError) -> [Hit] {
     if let failure, best.elements.count < capacity || failure.hit < best.elements[0] { throw failure.error }
-    return best.elements
+    return best.elements.reversed()
   }
 }

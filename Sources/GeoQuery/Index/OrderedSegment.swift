@@ -6,7 +6,7 @@ final class OrderedSegment: IndexSegment, @unchecked Sendable {
 
   private static var blockSize: Int { 16 }
 
-  private let keyRows: [UInt32]
+  private let keyRows: [IndexEntry]
   /// The first key of each block of `keyRows`, and then the last key of all. They point into `storage`.
   private let fences: [PackedValue]
   private let storage: DocumentStorage
@@ -32,14 +32,16 @@ final class OrderedSegment: IndexSegment, @unchecked Sendable {
       kept.append(packed: copies.value(at: entries[index].offset))
     }
     let storage = DocumentStorage(kept)
-    (keyRows, fences) = (entries.map(\.row), offsets.map { storage.writer.value(at: $0) })
+    (keyRows, fences) = (
+      entries.map { IndexEntry(row: $0.row) }, offsets.map { storage.writer.value(at: $0) }
+    )
     (self.storage, self.hasLists) = (storage, hasLists)
   }
 
   var isEmpty: Bool { keyRows.isEmpty }
 
   /// The rows that may meet every one of `bounds`, of which there is at least one.
-  func rows(within bounds: [Bound]) -> ArraySlice<UInt32> {
+  func entries(within bounds: [Bound]) -> ArraySlice<IndexEntry> {
     var blocks = blocks(meeting: bounds[0])
     for other in bounds.dropFirst().lazy.map(self.blocks) {
       blocks = !hasLists ? blocks.clamped(to: other) : other.count < blocks.count ? other : blocks

@@ -1,7 +1,7 @@
 /// Which paths occur in a collection, as a Bloom filter. One pass then rules out any number of absent fields.
 struct PathSummary: RowIndex {
   private var words = [UInt64](repeating: 0, count: 2048)
-  private(set) var version: Int
+  private var version: Int
 
   init(of rows: Rows) {
     version = rows.version
@@ -9,6 +9,8 @@ struct PathSummary: RowIndex {
   }
 
   var isEmpty: Bool { false }
+
+  func isCurrent(for rows: Rows) -> Bool { version == rows.version }
 
   mutating func catchUp(with rows: Rows) {
     rows.forEach(of: rows.rows(changedSince: version)) { add($1, at: 0) }

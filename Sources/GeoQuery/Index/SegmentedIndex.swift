@@ -16,12 +16,12 @@ struct SegmentedIndex<Segment: IndexSegment>: RowIndex {
     /// The version after which its rows changed, or `nil` if it was made of every row.
     fileprivate let base: Int?
     /// The version that it was made at. It still lists the rows that have changed since.
-    let version: Int
+    fileprivate let version: Int
   }
 
   /// The oldest and largest first.
   private(set) var parts: [Part] = []
-  private(set) var version: Int
+  private var version: Int
   private let make: Maker
 
   /// With `isKnownEmpty`, no row is read.
@@ -31,6 +31,8 @@ struct SegmentedIndex<Segment: IndexSegment>: RowIndex {
   }
 
   var isEmpty: Bool { parts.allSatisfy(\.segment.isEmpty) }
+
+  func isCurrent(for rows: Rows) -> Bool { version == rows.version }
 
   mutating func catchUp(with rows: Rows) {
     var base: Int? = version

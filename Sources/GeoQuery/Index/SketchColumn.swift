@@ -1,9 +1,9 @@
-/// Four bytes for each row that sum up its keys at one path, so that most rows that fail a test are dropped without
-/// a look at their documents.
+/// Four bytes for each point of a ``SpatialSegment`` that sum up its row's keys at one path, so that most rows that
+/// fail a test are dropped without a look at their documents.
 ///
 /// A row with one number or date has its rounded value, in bits that order as the values do. Any other row has the
 /// top bit, and two bits for the digest of each key, as in a Bloom filter.
-struct SketchColumn: RowIndex {
+struct SketchColumn: Column {
   /// The sketches of the rows that could have some key.
   struct Probe {
     fileprivate var low: UInt32 = 1
@@ -35,35 +35,28 @@ struct SketchColumn: RowIndex {
   /// Set beside ``isBloom`` if some key is a number or a date.
   private static var hasLevel: UInt32 { 1 << 30 }
 
-  private let path: CompiledPath
-  private var sketches: [UInt32]
-  private(set) var version: Int
+  private let sketches: [UInt32]
 
-  init(of rows: Rows, at path: CompiledPath) {
-    (self.path, version) = (path, rows.version)
-    sketches = Array(onLargePages: rows.documents.count) {
-      Self.sketch(of: rows.documents[$0].packed, at: path)
-    }
+  init(of segment: SpatialSegment, in rows: Rows, at path: CompiledPath) {
+    // A row that has changed here may be unchanged in a copy of the collection, so every probe admits it.
+    var sketches = [UInt32](onLargePages: segment.points.count) { _ in .max }
+    segment.forEachUnchangedDocument(in: rows) { sketches[$0] = Self.sketch(of: $1, at: path) }
+    self.sketches = sketches
   }
 
   var isEmpty: Bool { sketches.isEmpty }
 
-  mutating func catchUp(with rows: Rows) {
-    sketches += repeatElement(Self.isBloom, count: rows.documents.count - sketches.count)
-    rows.forEach(of: rows.rows(changedSince: version)) { sketches[Int($0)] = Self.sketch(of: $1, at: path) }
-    version = rows.version
-  }
+  @inline(__always)
+  func prefetchLeaf(at place: Int) { sketches.prefetch(from: place, count: SpatialSegment.leafSize) }
 
   @inline(__always)
-  func admits(_ row: Int, to probes: [Probe]) -> Bool { probes.contains { $0.admits(sketches[row]) } }
+  func admits(_ place: UInt32, to probes: [Probe]) -> Bool {
+    probes.contains { $0.admits(sketches[Int(place)]) }
+  }
 
-  func keep(_ rows: inout [UInt32], admittedTo probes: [Probe]) {
-    sketches.withUnsafeBufferPointer { sketches in
-      guard probes.count == 1, let probe = probes.first else {
-        return rows.keepRows { admits($0, to: probes) }
-      }
-      rows.keepRows { probe.admits(sketches[$0]) }
-    }
+  func keep(_ places: inout [UInt32], admittedTo probes: [Probe]) {
+    guard probes.count == 1, let probe = probes.first else { return places.keep { admits($0, to: probes) } }
+    sketches.withUnsafeBufferPointer { sketches in places.keep { probe.admits(sketches[Int($0)]) } }
   }
 
   @inline(__always)

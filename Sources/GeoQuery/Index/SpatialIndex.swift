@@ -1,25 +1,33 @@
 /// Finds rows by their locations at one path.
+///
+/// Only its first and largest segment has columns, so only the rows found there come with a place.
 typealias SpatialIndex = SegmentedIndex<SpatialSegment>
 
 /// The parts of a spatial index that a shape reaches.
 struct SpatialSearch {
   private let test: GeoTest
-  private let parts: [(reach: SpatialSegment.Reach, version: Int)]
+  private let parts: [SpatialSegment.Reach]
   /// No fewer than the rows that pass.
   let estimate: Int
 
   init(for test: GeoTest, in index: SpatialIndex) {
     self.test = test
-    parts = index.parts.map { (SpatialSegment.Reach(of: test, in: $0.segment), $0.version) }
-    estimate = parts.reduce(0) { $0 + $1.reach.count }
+    parts = index.parts.map { SpatialSegment.Reach(of: test, in: $0.segment) }
+    estimate = parts.reduce(0) { $0 + $1.count }
   }
 
-  /// Appends the rows that pass, in no order.
-  func appendRows(of rows: Rows, to found: inout [UInt32], budget: Budget?) throws(QueryError) {
-    for (reach, version) in parts {
-      let start = found.count
-      try reach.appendRows(passing: test, to: &found, budget: budget)
-      if version < rows.version { found.keepRows(from: start) { rows.isUnchanged($0, since: version) } }
+  /// The segment whose places tag the entries.
+  var mainSegment: SpatialSegment? { parts.first?.segment }
+
+  /// The rows that pass, in no order. `sieve` is one for the main segment.
+  func entries(of rows: Rows, through sieve: Sieve?, budget: Budget?) throws(QueryError) -> [IndexEntry] {
+    var found: [IndexEntry] = []
+    for (number, reach) in parts.enumerated() {
+      let (start, version) = (found.count, reach.segment.version)
+      try reach.appendEntries(passing: test, through: number == 0 ? sieve : nil, to: &found, budget: budget)
+      if number > 0 { for index in start..<found.count { found[index].dropTag() } }
+      if version < rows.version { found.keep(from: start) { rows.isUnchanged($0.row, since: version) } }
     }
+    return found
   }
 }

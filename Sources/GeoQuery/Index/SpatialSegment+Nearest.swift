@@ -1,30 +1,39 @@
 extension SpatialSegment {
-  /// Offers `nearest` every row that could be among its best.
+  /// Offers `nearest` every row that could be among its best. With `givesPlaces`, hits say which point they are.
   @inline(__always)
-  func offerRows(to nearest: inout NearestRows, judgedBy judge: (Int) -> NearestRows.Verdict) {
-    let near = nearest.test
-    let (center, clearance) = (near.center, near.clearanceSquared)
-    leaves.visitNearestFirst(from: center, beyond: clearance, within: nearest.reachSquared) { leaf in
-      let entries = entries(ofLeaves: leaf, to: leaf &+ 1)
-      // A first pass with no branches lets all of the leaf's cache lines load at once.
-      var inReach = LaneSet(bits: 0)
-      keepComputed(UInt8(truncatingIfNeeded: pointRows[entries.lowerBound]))
-      for entry in entries {
-        let gap = (points[entry] - center).lengthSquared
-        let isInReach: Int = (gap <= nearest.reachSquared ? 1 : 0) & (gap >= clearance ? 1 : 0)
-        inReach.bits |= isInReach &<< (entry &- entries.lowerBound)
+  func offerRows(
+    to nearest: inout NearestRows, givesPlaces: Bool, judgedBy judge: (Hit) -> NearestRows.Verdict
+  ) {
+    let (space, center, clearance) = (nearest.test.space, nearest.test.center, nearest.test.clearanceSquared)
+    points.withUnsafeBufferPointer { points in
+      leaves.visitNearestFirst(from: center, beyond: clearance, within: nearest.reachSquared) { leaf in
+        prefetchLeaf(at: leaf &* Self.leafSize)
+      } _: { leaf in
+        let places = places(ofLeaves: leaf, to: leaf &+ 1)
+        // The first two passes have no branch that depends on a point, so their steps overlap.
+        var inReach = LaneSet(bits: 0)
+        for place in places {
+          let gap = (points[place] - center).lengthSquared
+          let isInReach: Int = (gap <= nearest.reachSquared ? 1 : 0) & (gap >= clearance ? 1 : 0)
+          inReach.bits |= isInReach &<< (place &- places.lowerBound)
+        }
+        withUnsafeTemporaryAllocation(of: Double.self, capacity: Self.leafSize) { distances in
+          for offset in inReach {
+            distances[offset] = space.distance(from: center, to: points[places.lowerBound &+ offset])
+          }
+          for offset in inReach {
+            let place = places.lowerBound &+ offset
+            let hit = Hit(
+              distance: distances[offset], row: Int(pointRows[place]),
+              place: givesPlaces ? UInt32(truncatingIfNeeded: place) : Hit.nowhere)
+            nearest.offer(hit, judgedBy: judge)
+          }
+        }
+        return nearest.reachSquared
       }
-      for offset in inReach {
-        let entry = entries.lowerBound &+ offset
-        guard (points[entry] - center).lengthSquared <= nearest.reachSquared else { continue }
-        nearest.offer(
-          Hit(distance: near.distance(to: .point(points[entry])), row: Int(pointRows[entry])), judgedBy: judge
-        )
-      }
-      return nearest.reachSquared
     }
     sites.tree.visitNearestFirst(from: center, beyond: clearance, within: nearest.reachSquared) { index in
-      let distance = sites.items[index].locations.reduce(.infinity) { min($0, near.distance(to: $1)) }
+      let distance = sites.items[index].locations.reduce(.infinity) { min($0, nearest.test.distance(to: $1)) }
       // The rows are in order, so once one is out of the running all the later ones are.
       for row in siteRows[sites.items[index].rows] {
         guard nearest.offer(Hit(distance: distance, row: Int(row)), judgedBy: judge) else { break }

@@ -1,9 +1,9 @@
 extension SpatialSegment {
   /// The points and sites of a segment whose boxes a shape reaches.
   struct Reach {
-    private let segment: SpatialSegment
+    let segment: SpatialSegment
     /// Runs of points. Those that are known to pass need no test.
-    private var runs: [(entries: Range<Int>, passes: Bool)] = []
+    private var runs: [(places: Range<Int>, passes: Bool)] = []
     private var sites: [Int] = []
     private var pointCount = 0
     /// The number of their rows.
@@ -18,10 +18,10 @@ extension SpatialSegment {
         let reached = filter.lanes(of: group)
         let enclosed = reached & filter.enclosedLanes(of: group)
         for lane in group.holdsItems ? reached : enclosed {
-          let entries = segment.entries(
+          let places = segment.places(
             ofLeaves: group.firstItem(under: lane), to: group.firstItem(under: lane &+ 1))
-          runs.append((entries, filter.isCircle && enclosed.bits &>> lane & 1 == 1))
-          pointCount &+= entries.count
+          runs.append((places, filter.isCircle && enclosed.bits &>> lane & 1 == 1))
+          pointCount &+= places.count
         }
         return group.holdsItems ? LaneSet(bits: 0) : reached.subtracting(enclosed)
       } where: { _ in
@@ -35,65 +35,83 @@ extension SpatialSegment {
       }
     }
 
-    /// Appends the rows that had a location that passes `test`, in no order.
-    func appendRows(passing test: GeoTest, to found: inout [UInt32], budget: Budget?) throws(QueryError) {
-      // Each test has a loop of its own, since choosing it for each point would cost as much again.
-      if let cap = test.cap {
-        try appendPoints(to: &found, budget: nil) { cap.contains($0) }
-      } else if let strips = test.strips(forTesting: pointCount) {
-        try appendPoints(to: &found, budget: budget) { strips.contains($0) ?? test.accepts(.point($0)) }
-      } else {
-        try appendPoints(to: &found, budget: budget) { test.accepts(point: $0) }
+    /// Appends the rows that had a location that passes `test`, in no order. Points are tagged with their places.
+    func appendEntries(
+      passing test: GeoTest, through sieve: Sieve?, to found: inout [IndexEntry], budget: Budget?
+    )
+      throws(QueryError)
+    {
+      if pointCount > 0 {
+        let first = runs.prefix(128)
+        if let sieve {
+          sieve.prefetch(first.lazy.map(\.places))
+        } else {
+          for run in first where !run.passes { segment.prefetchLeaf(at: run.places.lowerBound) }
+          for run in first where run.passes {
+            segment.pointRows.prefetch(from: run.places.lowerBound, count: 16)
+          }
+        }
+        var (unsure, sure) = (places(passing: false, through: sieve), places(passing: true, through: sieve))
+        try Budget.limiting(to: test.cap == nil ? budget : nil) { keep(&unsure, passing: test) }
+        sure += unsure
+        found += sure.map { IndexEntry(row: segment.pointRows[Int($0)], tag: $0) }
       }
       for index in sites {
         let passes = try Budget.limiting(to: budget) {
           segment.sites.items[index].locations.contains(where: test.accepts)
         }
-        if passes { found += segment.siteRows[segment.sites.items[index].rows] }
+        if passes {
+          found += segment.siteRows[segment.sites.items[index].rows].lazy.map { IndexEntry(row: $0) }
+        }
       }
     }
 
-    @inline(__always)
-    private func appendPoints(to found: inout [UInt32], budget: Budget?, if accepts: (Vector) -> Bool)
-      throws(QueryError)
-    {
-      guard pointCount > 0 else { return }
-      var count = found.count
-      var isSpent = false
-      found += repeatElement(0, count: pointCount)
-      prefetch()
-      found.withUnsafeMutableBufferPointer { found in
-        segment.points.withUnsafeBufferPointer { points in
-          segment.pointRows.withUnsafeBufferPointer { rows in
-            for (entries, passes) in runs {
-              // Each row is written, and kept by moving on: there is no branch to mispredict.
-              for entry in entries {
-                if let budget, entry & 255 == 0 { isSpent = budget.isSpent }
-                if isSpent { return }
-                found[count] = rows[entry]
-                count &+= passes || accepts(points[entry]) ? 1 : 0
-              }
-            }
+    private func places(passing: Bool, through sieve: Sieve?) -> [UInt32] {
+      var places = [UInt32](unsafeUninitializedCapacity: pointCount) { places, count in
+        var next = 0
+        for run in runs where run.passes == passing {
+          for place in run.places {
+            places[next &+ place &- run.places.lowerBound] = UInt32(truncatingIfNeeded: place)
+          }
+          next &+= run.places.count
+        }
+        count = next
+      }
+      guard let sieve else { return places }
+      sieve.sift(&places)
+      for place in places.prefix(256) {
+        segment.pointRows.prefetch(from: Int(place))
+        if !passing { segment.points.prefetch(from: Int(place)) }
+      }
+      return places
+    }
+
+    /// Each test has a loop of its own, since choosing it for each point would cost as much again.
+    private func keep(_ places: inout [UInt32], passing test: GeoTest) {
+      var pace = Pace()
+      segment.points.withUnsafeBufferPointer { points in
+        if let cap = test.cap { return places.keep { cap.contains(points[Int($0)]) } }
+        guard let strips = test.strips(forTesting: places.count) else {
+          return places.keep { !pace.isOverBudget() && test.accepts(point: points[Int($0)]) }
+        }
+        // Projecting all the points first keeps that arithmetic clear of the branches that follow.
+        var (images, next) = ([SIMD2<Float>](repeating: .zero, count: places.count), 0)
+        images.withUnsafeMutableBufferPointer { images in
+          places.keep { place in
+            let (image, isInBounds) = strips.image(of: points[Int(place)])
+            images[next] = image
+            next &+= isInBounds ? 1 : 0
+            return isInBounds
+          }
+          next = -1
+          places.keep { place in
+            next &+= 1
+            let (isInside, isSure) = strips.placement(of: images[next])
+            return _fastPath(isSure)
+              ? isInside : !pace.isOverBudget() && test.accepts(.point(points[Int(place)]))
           }
         }
       }
-      if isSpent { try budget?.check() }
-      found.removeLast(found.count - count)
-    }
-
-    /// Loads the first runs' points and rows in one short loop, so that the waits for memory overlap.
-    private func prefetch() {
-      var sum: UInt64 = 0
-      for (entries, passes) in runs.prefix(128) {
-        sum &+= UInt64(segment.pointRows[entries.lowerBound])
-        guard !passes else { continue }
-        for entry in stride(
-          from: entries.lowerBound, to: min(entries.upperBound, entries.lowerBound + 16), by: 3)
-        {
-          sum &+= segment.points[entry].y.bitPattern
-        }
-      }
-      keepComputed(UInt8(truncatingIfNeeded: sum))
     }
   }
 }

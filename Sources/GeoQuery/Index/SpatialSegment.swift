@@ -13,15 +13,20 @@ final class SpatialSegment: IndexSegment {
 
   static var leafSize: Int { 16 }
 
-  /// In the order of a Hilbert curve.
+  /// The version of the rows that it was made from.
+  let version: Int
+  /// In the order of a Hilbert curve. A point's place is its index here.
   let points: [Vector]
   let pointRows: [UInt32]
   /// Each item is ``leafSize`` neighbouring points.
   let leaves: BoxTree
   let sites: BoxedItems<Site>
   let siteRows: [UInt32]
+  let sketches = IndexShelf<SketchColumn>()
+  let ids = IndexShelf<IDColumn>()
 
   init(_ selected: [UInt32]?, of rows: Rows, at path: CompiledPath, in space: Space) {
+    version = rows.version
     var gathered = Gathering(selected, of: rows, at: path, in: space)
     let order = gathered.curveOrderWithoutPiles()
     pointRows = Array(onLargePages: order.count) { gathered.positionRows[Int(order[$0])] }
@@ -46,8 +51,25 @@ final class SpatialSegment: IndexSegment {
 
   /// The points of a run of leaves.
   @inline(__always)
-  func entries(ofLeaves first: Int, to end: Int) -> Range<Int> {
+  func places(ofLeaves first: Int, to end: Int) -> Range<Int> {
     first &* Self.leafSize..<min(end &* Self.leafSize, points.count)
+  }
+
+  @inline(__always)
+  func prefetchLeaf(at place: Int) {
+    points.prefetch(from: place, count: Self.leafSize)
+    pointRows.prefetch(from: place, count: Self.leafSize)
+  }
+
+  /// Calls `body` with the place and the document of each point whose row is as it was.
+  @inline(__always)
+  func forEachUnchangedDocument(in rows: Rows, _ body: (Int, PackedValue) -> Void) {
+    for batch in pointRows.batches {
+      rows.prefetch(batch.lazy.map { Int($0) })
+      for place in batch.indices where rows.isUnchanged(Int(batch[place]), since: version) {
+        body(place, rows.documents[Int(batch[place])].packed)
+      }
+    }
   }
 }
 

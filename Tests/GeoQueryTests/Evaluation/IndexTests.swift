@@ -93,6 +93,21 @@ struct IndexTests {
     }
   }
 
+  @Test func `columns that a changed copy makes still serve the original`() throws {
+    func document(_ id: Int, stars: Int) -> Document {
+      ["_id": Value(id), "at": [Value(id % 9), Value(id / 9)], "stars": Value(stars)]
+    }
+    let original = LocalCollection((0..<200).map { document($0, stars: $0 % 2) })
+    let box: Value = ["$geoWithin": ["$box": [[0, 0], [50, 50]]]]
+    #expect(try original.count(Query(MongoQuery(filter: ["at": box]))) == 200)
+    var copy = original
+    try copy.update(document(1, stars: 0))
+    copy.remove(id: 3)
+    let odd = try Query(MongoQuery(filter: ["at": box, "stars": ["$gte": 1]]))
+    #expect(try copy.ids(odd) == stride(from: 5, to: 200, by: 2).map { Value($0) })
+    #expect(try original.ids(odd) == stride(from: 1, to: 200, by: 2).map { Value($0) })
+  }
+
   @Test func `many tasks can make and read the index at once`() async throws {
     var area = Area(longitude: 180, latitude: 0)
     let documents = (0..<500).map { area.document(id: $0) }

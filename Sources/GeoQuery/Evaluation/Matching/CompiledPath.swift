@@ -2,43 +2,23 @@
 package struct CompiledPath: Sendable {
   /// One key of the path.
   struct Step: Sendable {
-    /// The bytes of the key after the first eight.
-    private let tail: [UInt8]
+    /// Where the key starts in the path's text.
+    fileprivate let offset: Int
     /// The first eight bytes of the key, and which of them there are.
-    private let head: UInt64
-    private let headMask: UInt64
+    fileprivate let head: UInt64
+    fileprivate let headMask: UInt64
     let length: Int
     /// The array position that the key also spells: `0`, but not `00` or `-1`.
     let position: Int?
 
-    init(_ key: Bytes) {
-      length = key.count
-      tail = length > 8 ? Array(key.dropFirst(8)) : []
+    init(_ key: Bytes, at offset: Int) {
+      (self.offset, length) = (offset, key.count)
       head = key.prefix(8).reversed().reduce(0) { $0 << 8 | UInt64($1) }
       headMask = length >= 8 ? .max : 1 << UInt64(8 * length) - 1
       let isPosition =
         (1...18).contains(length) && key.allSatisfy(\.isDigit)
         && (length == 1 || key.first != UInt8(ascii: "0"))
       position = isPosition ? Int(key.string) : nil
-    }
-
-    /// The value under this key. An array counts as a document whose keys are its positions.
-    @inline(__always)
-    func value(in container: PackedValue) -> PackedValue? {
-      guard _fastPath(container.kind == .document) else { return element(of: container) }
-      for (name, value) in container.fields where name.count == length {
-        // Packed bytes are followed by slack, so a whole word can be read at any key.
-        guard let text = name.baseAddress, text.load(UInt64.self).littleEndian & headMask == head else {
-          continue
-        }
-        if length <= 8 || hasTail(name) { return value }
-      }
-      return nil
-    }
-
-    @inline(never)
-    private func hasTail(_ name: Bytes) -> Bool {
-      tail.withUnsafeBufferPointer { name.part(8..<length).equals($0) }
     }
 
     func element(of array: PackedValue) -> PackedValue? {
@@ -55,10 +35,31 @@ package struct CompiledPath: Sendable {
     steps = path.text.withBytes { text in
       text.contains(UInt8(ascii: "."))
         ? text.split(separator: UInt8(ascii: "."), omittingEmptySubsequences: false).map {
-          Step(Bytes(rebasing: $0))
+          Step(Bytes(rebasing: $0), at: $0.startIndex)
         }
-        : [Step(text)]
+        : [Step(text, at: 0)]
     }
+  }
+
+  /// The value under one key of the path. An array counts as a document whose keys are its positions.
+  @inline(__always)
+  func value(ofStep index: Int, in container: PackedValue) -> PackedValue? {
+    let step = steps[index]
+    guard _fastPath(container.kind == .document) else { return step.element(of: container) }
+    for (name, value) in container.fields where name.count == step.length {
+      // Packed bytes are followed by slack, so a whole word can be read at any key.
+      guard let text = name.baseAddress, text.load(UInt64.self).littleEndian & step.headMask == step.head
+      else {
+        continue
+      }
+      if step.length <= 8 || has(name, at: step.offset) { return value }
+    }
+    return nil
+  }
+
+  @inline(never)
+  private func has(_ key: Bytes, at offset: Int) -> Bool {
+    field.text.withBytes { key.equals($0.part(offset..<offset + key.count)) }
   }
 
   /// Whether `test` holds at some end of the path. It gets `nil` where the field is missing, and learns
@@ -67,7 +68,7 @@ package struct CompiledPath: Sendable {
   func hasEnd<Failure>(
     in document: PackedValue, where test: (PackedValue?, _ mayOpen: Bool) throws(Failure) -> Bool
   ) throws(Failure) -> Bool {
-    if steps.count == 1 { return try test(steps[0].value(in: document), true) }
+    if steps.count == 1 { return try test(self.value(ofStep: 0, in: document), true) }
     return try hasEnd(in: document, from: 0, where: test)
   }
 
@@ -76,7 +77,7 @@ package struct CompiledPath: Sendable {
   ) throws(Failure) -> Bool {
     var container = document
     for index in first..<steps.count - 1 {
-      guard let value = steps[index].value(in: container), value.isContainer else {
+      guard let value = self.value(ofStep: index, in: container), value.isContainer else {
         return try test(nil, true)
       }
       if value.kind == .array {
@@ -86,7 +87,7 @@ package struct CompiledPath: Sendable {
       }
       container = value
     }
-    return try test(steps[steps.count - 1].value(in: container), true)
+    return try test(self.value(ofStep: steps.count - 1, in: container), true)
   }
 
   /// The step is tried as a key of each document, and as a position.

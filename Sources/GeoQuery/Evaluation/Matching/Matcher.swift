@@ -45,6 +45,14 @@ final class Matcher: Sendable {
     }
   }
 
+  /// The path and the test, if this is one test of a field's value.
+  var valueTest: (path: CompiledPath, test: ValueTest)? {
+    switch form {
+    case .value(let path, let test): path.map { ($0, test) }
+    default: nil
+    }
+  }
+
   @inline(__always)
   func matches(_ document: PackedValue, budget: Budget?) throws(QueryError) -> Bool {
     var context = MatchContext(budget: budget)

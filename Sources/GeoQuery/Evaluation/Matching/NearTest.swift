@@ -37,8 +37,7 @@ struct NearTest: Sendable {
   @inline(__always)
   func distance(to location: PreparedLocation) -> Double {
     switch location {
-    case .point(let point):
-      space == .sphere ? center.angle(to: point) : (center - point).lengthSquared.squareRoot()
+    case .point(let point): space.distance(from: center, to: point)
     case .figure(let figure): figure.distance(to: center)
     }
   }
@@ -56,5 +55,12 @@ struct NearTest: Sendable {
     // A chord is shorter than its arc, and nearly as long while both are short.
     let isWide = space == .sphere && distance > 0.1
     return (isWide ? Vector.chordSquared(spanning: distance) : distance * distance) * (1 + 1e-12)
+  }
+}
+
+extension Space {
+  @inline(__always)
+  func distance(from a: Vector, to b: Vector) -> Double {
+    self == .sphere ? a.angle(to: b) : (a - b).lengthSquared.squareRoot()
   }
 }

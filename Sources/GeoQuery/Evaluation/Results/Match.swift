@@ -33,6 +33,10 @@ package struct ResultLocation: Hashable, Sendable {
 struct Hit: Comparable {
   var distance: Double
   var row: Int
+  /// Which point of a spatial index it is, if that is known.
+  var place = nowhere
+
+  static var nowhere: UInt32 { .max }
 
   @inline(__always)
   static func < (a: Hit, b: Hit) -> Bool {

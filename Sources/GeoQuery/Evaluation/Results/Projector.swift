@@ -46,10 +46,6 @@ final class Projector: Sendable {
     self.init(projection, near: query.near)
   }
 
-  convenience init(_ projection: Projection) { self.init(projection, near: nil) }
-
-  func apply(to document: Document) -> Document { (try? projected(document)) ?? [:] }
-
   /// - Parameter near: What a distance is measured from, where the caller does not pass it.
   init(_ projection: Projection, near: Near?) {
     var (root, tests) = (Node(), [(key: String, query: Result<PreparedQuery, QueryError>)]())

@@ -5,10 +5,14 @@ package struct ResultCollector {
   private struct Entry {
     let document: Document
     let hit: Hit
+    /// Settles most comparisons: see ``Sorter/lead(of:)``.
+    let lead: Double
   }
 
   private let prepared: PreparedQuery
   private let needed: Int
+  /// The number of parts in a sort key.
+  private let width: Int
   private var entries: [Entry] = []
   /// The entries' sort keys, one after another. They point into the entries' documents.
   private var keys: [Sorter.Key] = []
@@ -17,14 +21,17 @@ package struct ResultCollector {
 
   package init(_ prepared: PreparedQuery) {
     self.prepared = prepared
-    needed = prepared.resultsNeeded
+    (needed, width) = (prepared.resultsNeeded, prepared.sorter?.width ?? 0)
+    entries.reserveCapacity(16)
+    keys.reserveCapacity(16 * width)
   }
 
   /// Takes a matching document. They may come in any order.
   package mutating func add(_ document: Document, position: Int, distance: Double) throws(QueryError) {
     guard needed > 0 else { return }
     try prepared.sorter?.appendKey(of: document.packed, to: &keys)
-    entries.append(Entry(document: document, hit: Hit(distance: distance, row: position)))
+    let lead = prepared.sorter?.lead(of: keys[keys.count - width]) ?? distance
+    entries.append(Entry(document: document, hit: Hit(distance: distance, row: position), lead: lead))
     if isFull, !precedes(entries.count - 1, needed - 1) {
       entries.removeLast()
       keys.removeLast(width)
@@ -37,27 +44,19 @@ package struct ResultCollector {
   }
 
   /// The results, after skip, limit and projection.
-  package func finish() -> [Match] {
-    entries.indices.sorted(by: precedes).prefix(needed).dropFirst(prepared.query.skip).map { index in
-      prepared.match(
+  package func results() throws(QueryError) -> [Match] {
+    try ranking().dropFirst(prepared.query.skip).map { index throws(QueryError) in
+      try prepared.match(
         entries[index].document, position: entries[index].hit.row, distance: entries[index].hit.distance)
     }
   }
 
-  /// The results, after skip, limit and projection.
-  package func results() throws(QueryError) -> [Match] {
-    try ranking().dropFirst(prepared.query.skip).map { index in
-      prepared.match(
-        entries[index].document, position: entries[index].hit.row, distance: entries[index].hit.distance)
-    }
-  }
+  package func finish() -> [Match] { (try? results()) ?? [] }
 
   /// The results, after skip and limit.
   func hits() throws(QueryError) -> [Hit] {
     try ranking().dropFirst(prepared.query.skip).map { entries[$0].hit }
   }
-
-  private var width: Int { prepared.sorter?.width ?? 0 }
 
   private func ranking() throws(QueryError) -> ArraySlice<Int> {
     try Array(entries.indices).sorted(within: prepared.budget, by: precedes).prefix(needed)
@@ -65,6 +64,11 @@ package struct ResultCollector {
 
   @inline(__always)
   private func precedes(_ a: Int, _ b: Int) -> Bool {
+    let (first, second) = (entries[a].lead, entries[b].lead)
+    return abs(first - second) > 0 ? first < second : precedesInFull(a, b)
+  }
+
+  private func precedesInFull(_ a: Int, _ b: Int) -> Bool {
     guard let sorter = prepared.sorter else { return entries[a].hit < entries[b].hit }
     let order = sorter.order(keys, at: a * sorter.width, keys, at: b * sorter.width)
     return order != 0 ? order < 0 : entries[a].hit.row < entries[b].hit.row

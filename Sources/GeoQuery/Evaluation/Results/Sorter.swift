@@ -46,6 +46,13 @@ struct Sorter: Sendable {
     return 0
   }
 
+  /// A number that orders keys as far as it differs, from the first part of a key. It is NaN if there is none.
+  @inline(__always)
+  func lead(of part: Key) -> Double {
+    guard case .value(let value) = part, let number = value.number else { return .nan }
+    return descending & 1 == 1 ? -number : number
+  }
+
   /// Appends the document's key, ``width`` parts long.
   func appendKey(of document: PackedValue, to parts: inout [Key]) throws(QueryError) {
     let start = parts.count
@@ -71,7 +78,7 @@ struct Sorter: Sendable {
     init(_ path: CompiledPath, from first: Int, in container: PackedValue, isByPosition: Bool = false) {
       var value = container
       for index in first..<path.steps.count {
-        guard value.isContainer, let next = path.steps[index].value(in: value) else {
+        guard value.isContainer, let next = path.value(ofStep: index, in: value) else {
           self = .done(.missing)
           return
         }
@@ -104,7 +111,8 @@ struct Sorter: Sendable {
         guard case .atArray(_, let next, _) = cursor else { continue }
         if next == paths[index].steps.count {
           advanced[index] = .done(element.map { .value(staysWhole ? array : $0) } ?? .emptyArray)
-        } else if let element, element.kind == .document, paths[index].steps[next].value(in: element) != nil {
+        } else if let element, element.kind == .document, paths[index].value(ofStep: next, in: element) != nil
+        {
           guard byPosition[index] == nil else { throw ambiguous(keys[index].path) }
           advanced[index] = Cursor(paths[index], from: next, in: element)
         } else {

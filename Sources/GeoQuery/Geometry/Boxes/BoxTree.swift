@@ -40,6 +40,9 @@ struct BoxTree {
     }
   }
 
+  /// Whether the tree outgrows the processor's nearest caches.
+  private var isLarge: Bool { count > 4096 }
+
   /// Descends into the lanes that `select` picks, until `test` holds for an item.
   @inline(__always)
   func hasItem(selecting select: (borrowing BoxGroup) -> LaneSet, where test: (Int) -> Bool) -> Bool {
@@ -55,6 +58,7 @@ struct BoxTree {
           } else {
             for lane in lanes {
               waiting[depth] = Int(groups[index].firstChild) &+ lane
+              if isLarge { self.groups.prefetch(from: waiting[depth]) }
               depth &+= 1
             }
           }
@@ -91,11 +95,12 @@ struct BoxTree {
   /// Visits the items within a squared distance of `point`, nearest box first. `visit` returns the squared
   /// distance that is still of interest, or a negative number to stop.
   ///
-  /// Boxes that lie wholly nearer than the squared distance `clearanceSquared` are passed over.
+  /// Boxes that lie wholly nearer than the squared distance `clearanceSquared` are passed over. `expect` is
+  /// told of items that will likely be visited soon.
   @inline(__always)
   func visitNearestFirst<Failure>(
     from point: Vector, beyond clearanceSquared: Double = 0, within reachSquared: Double,
-    _ visit: (Int) throws(Failure) -> Double
+    expecting expect: (Int) -> Void = { _ in }, _ visit: (Int) throws(Failure) -> Double
   ) throws(Failure) {
     guard !groups.isEmpty else { return }
     let origin = CoarseBox(Box(point, point))
@@ -113,11 +118,17 @@ struct BoxTree {
       }
       if lanes.bits != 0 {
         // The group's other lanes wait as one entry, under the nearest of them.
-        let lane = distances.leastLane(among: lanes)
+        let (lane, second) = distances.twoLeastLanes(among: lanes)
         lanes.bits ^= 1 &<< lane
         if lanes.bits != 0 {
-          let second = distances[distances.leastLane(among: lanes) & 7]
-          waiting.insert(PendingLanes(group: index, lanes: lanes, distanceSquared: second))
+          waiting.insert(PendingLanes(group: index, lanes: lanes, distanceSquared: distances[second & 7]))
+        }
+        if groups[index].holdsItems {
+          expect(Int(groups[index].firstItem) &+ lane)
+          if lanes.bits != 0 { expect(Int(groups[index].firstItem) &+ second) }
+        } else if groups[index].spanShift <= 6 {
+          groups.prefetch(from: Int(groups[index].firstChild) &+ lane)
+          groups.prefetch(from: Int(groups[index].firstChild) &+ second)
         }
         if groups[index].holdsItems {
           reach = Self.coarse(try visit(Int(groups[index].firstItem) &+ lane))

@@ -72,7 +72,7 @@ extension Array where Element: FixedWidthInteger & UnsignedInteger {
     let passes = (bits.count + widest - 1) / widest
     let width = (bits.count + passes - 1) / passes
     var starts = [Int](repeating: 0, count: 1 << width)
-    var sorted = self
+    var sorted = [Element](onLargePages: count) { _ in 0 }
     for shift in stride(from: bits.lowerBound, to: bits.upperBound, by: width) {
       starts.withUnsafeMutableBufferPointer { starts in
         let mask = starts.count &- 1

@@ -31,16 +31,16 @@ struct LaneSet: Sequence, IteratorProtocol {
 }
 
 extension SIMD8<Float> {
-  /// The lane of the least number among `lanes`, which are not empty. No number is negative.
+  /// The lanes of the two least numbers among `lanes`, or 7 where there is none. No number is negative.
   @inline(__always)
-  func leastLane(among lanes: LaneSet) -> Int {
-    var least = UInt64.max
+  func twoLeastLanes(among lanes: LaneSet) -> (first: Int, second: Int) {
+    var (first, second) = (UInt64.max, UInt64.max)
     for lane in 0..<8 {
       let isLeftOut = UInt64(truncatingIfNeeded: (lanes.bits &>> lane & 1) &- 1)
-      least = Swift.min(
-        least, UInt64(self[lane].bitPattern) << 3 | UInt64(truncatingIfNeeded: lane) | isLeftOut)
+      let key = UInt64(self[lane].bitPattern) << 3 | UInt64(truncatingIfNeeded: lane) | isLeftOut
+      (first, second) = (Swift.min(first, key), Swift.min(second, Swift.max(first, key)))
     }
-    return Int(truncatingIfNeeded: least & 7)
+    return (Int(truncatingIfNeeded: first & 7), Int(truncatingIfNeeded: second & 7))
   }
 
   /// Writes one lane in place. The subscript would rewrite all eight, and wait for the last such write.
