@@ -3,19 +3,26 @@ PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 SWIFT_FLAGS ?=
 SPEC_FUZZ_SEED ?= 1
 SPEC_FUZZ_COUNT ?= 5000
-FUZZ_TARGETS ?= predicate json mongo parse kinvey url csv spec
+FUZZ_TARGETS ?= predicate json mongo parse kinvey url csv spec request shell bson
+RACE_TESTS ?= ConcurrencyTests|GeoQueryTests.EngineTests|GeoQueryFilesTests.SearchTests
 FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export GEOQUERY_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/geoquery
 
-# A trait changes every module, so builds with the driver have a folder of their own.
-MONGO_BUILD := .build/mongodb
-WITH_MONGO = --traits MongoDB --scratch-path $(MONGO_BUILD) $(SWIFT_FLAGS)
+# The commit whose public API every later one must keep.
+RELEASE := 65e7576
+
+# A trait changes every module, so builds with the traits have a folder of their own.
+FULL_BUILD := .build/full
+WITH_TRAITS = --traits MongoDB,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)
 ADAPTER_PYTHON := $(GEOQUERY_CACHE)/Adapters/bin/python
 BENCH_PYTHON := $(GEOQUERY_CACHE)/Benchmarks/bin/python
+CLIENT_PYTHON := $(GEOQUERY_CACHE)/Clients/bin/python
+LINT_PYTHON := $(GEOQUERY_CACHE)/Lint/bin/python
+SWIFT_FILES = $$(find Package.swift Sources Tests -name .build -prune -o -name '*.swift' -print)
 
-.PHONY: demo test release install lint format docs test-mongo test-sharded test-adapter test-consumer \
-  test-round-trip bench fuzz libyaml libmongoc
+.PHONY: demo test release install lint format docs test-api test-races test-mongo test-sharded test-client \
+  test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
 
 # Builds, and finds the large cities around Boston.
 demo: libyaml
@@ -23,23 +30,25 @@ demo: libyaml
 	.build/debug/geoquery find '_geoloc = %@ AND population >= 150000' \
 	  --circle 42.3133,-71.1271,70km --sort -population Specs/data/cities.jsonl
 
-# Every test that needs no MongoDB.
+# Every test that needs no MongoDB and no HTTP.
 test: libyaml
 	swift test $(SWIFT_FLAGS)
 
 # The Swift runtime is linked in, so the program needs neither this checkout nor the toolchain.
-release: libyaml libmongoc
-	swift build --product geoquery -c release --static-swift-stdlib $(WITH_MONGO)
+release: libraries
+	swift build --product geoquery -c release --static-swift-stdlib $(WITH_TRAITS)
 
 install: release
 	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(MONGO_BUILD)/release/geoquery "$(DESTDIR)$(PREFIX)/bin/geoquery"
+	install -m 755 $(FULL_BUILD)/release/geoquery "$(DESTDIR)$(PREFIX)/bin/geoquery"
 
-lint:
-	swift format lint --strict --parallel --recursive Package.swift Sources Tests
+lint: $(LINT_PYTHON)-ready
+	swift format lint --strict --parallel $(SWIFT_FILES)
+	"$(LINT_PYTHON)" -m ruff check --no-cache --line-length 120 --select E,F,W,I,UP .ci Tests
+	"$(dir $(LINT_PYTHON))shellcheck" .ci/run .ci/need .ci/find-mongodb .ci/with-mongod Tests/*/run
 
 format:
-	swift format --in-place --parallel --recursive Package.swift Sources Tests
+	swift format --in-place --parallel $(SWIFT_FILES)
 
 # The reference for the core library. A warning is a failure.
 docs:
@@ -49,18 +58,31 @@ docs:
 	docc convert Sources/GeoQuery/GeoQuery.docc --additional-symbol-graph-dir .build/docs/symbols \
 	  --fallback-bundle-identifier GeoQuery --warnings-as-errors --output-path .build/docs/GeoQuery.doccarchive
 
+# No public declaration of the release has gone or changed.
+test-api: libyaml
+	python3 .ci/check_api.py $(RELEASE)
+
+# The tests in which threads share data, under the thread sanitizer.
+test-races: libyaml
+	Tests/Races/run '$(RACE_TESTS)' $(SWIFT_FLAGS)
+
 # Every test, every spec and a seeded fuzz, against MONGODB_URI or else a server started for the purpose.
-test-mongo: libyaml libmongoc
-	swift build --build-tests $(WITH_MONGO)
+test-mongo: libraries
+	swift build --build-tests $(WITH_TRAITS)
 	.ci/with-mongod sh -ec '\
-	  swift test --skip-build $(WITH_MONGO); \
-	  $(MONGO_BUILD)/debug/geoquery spec run Specs --mongo -; \
-	  $(MONGO_BUILD)/debug/geoquery spec fuzz --mongo - --seed $(SPEC_FUZZ_SEED) --count $(SPEC_FUZZ_COUNT)'
+	  swift test --skip-build $(WITH_TRAITS); \
+	  $(FULL_BUILD)/debug/geoquery spec run Specs --mongo -; \
+	  $(FULL_BUILD)/debug/geoquery spec fuzz --mongo - --seed $(SPEC_FUZZ_SEED) --count $(SPEC_FUZZ_COUNT)'
 
 # Starts mongos with two shards, spreads the cities over both, and compares geo queries with the local answers.
-test-sharded: libyaml libmongoc
+test-sharded: libraries
 	bin=$$(.ci/find-mongodb mongos) && PATH="$$bin:$$PATH" GEOQUERY_SHARDED=1 \
-	  swift test --filter ShardedClusterTests $(WITH_MONGO)
+	  swift test --filter ShardedClusterTests $(WITH_TRAITS)
+
+# A Parse client from PyPI queries `serve` on loopback.
+test-client: libraries $(CLIENT_PYTHON)-ready
+	swift build --product geoquery $(WITH_TRAITS)
+	"$(CLIENT_PYTHON)" Tests/Clients/parse_rest_client.py $(FULL_BUILD)/debug/geoquery
 
 # The worked example of an adapter: mongomock against the MongoDB specs.
 test-adapter: libyaml $(ADAPTER_PYTHON)-ready
@@ -69,19 +91,24 @@ test-adapter: libyaml $(ADAPTER_PYTHON)-ready
 	  --adapter '"$(ADAPTER_PYTHON)" Tests/Adapters/mongomock_adapter.py' \
 	  --expected-failures Tests/Adapters/mongomock-failures.txt
 
-# A package outside the checkout depends on this one, translates a query and evaluates it.
-test-consumer:
+# Packages outside the checkout use the README's manifest, and run the specs on SQLite.
+test-consumer: libyaml
+	.ci/need libsqlite3-dev
 	Tests/Consumer/run
+
+# Compiles the Apple branches against stand-in declarations, and runs a small app on them.
+test-apple:
+	Tests/Apple/run
 
 # 100,000 generated queries go to each dialect and back.
 test-round-trip: libyaml
 	ROUND_TRIP_COUNT=100000 swift test --filter RoundTripTests $(SWIFT_FLAGS)
 
-# GeoQuery beside mongod, S2, SciPy, DuckDB and Node. The generated data takes 1.6 GB in .build/bench.
+# GeoQuery beside its peers. BENCH chooses rows and runs. The generated data goes in .build/bench.
 bench: release $(BENCH_PYTHON)-ready
-	.ci/need g++ libs2-dev time $(if $(shell command -v node),,nodejs)
-	swift build --product GeoQueryBenchmark -c release --static-swift-stdlib $(WITH_MONGO)
-	.ci/with-mongod "$(BENCH_PYTHON)" Tests/Benchmarks/run.py $(MONGO_BUILD)/release .build/bench
+	.ci/need g++ libs2-dev libnanoflann-dev wrk time $(if $(shell command -v node),,nodejs)
+	swift build --product GeoQueryBenchmark -c release --static-swift-stdlib $(WITH_TRAITS)
+	.ci/with-mongod "$(BENCH_PYTHON)" Tests/Benchmarks/run.py $(FULL_BUILD)/release .build/bench $(BENCH)
 
 # libFuzzer, with the address sanitizer, on each parser.
 fuzz: libyaml
@@ -97,8 +124,13 @@ $(GEOQUERY_CACHE)/%/bin/python-ready: Tests/%/requirements.txt
 	"$(GEOQUERY_CACHE)/$*/bin/python" -m pip install --quiet --requirement $<
 	touch "$@"
 
+# zlib comes with every Swift toolchain's own requirements.
 libyaml:
-	@echo '#include <yaml.h>' | clang -E - >/dev/null 2>&1 || .ci/need libyaml-dev
+	@printf '#include <%s.h>\n' yaml zlib | clang -E - >/dev/null 2>&1 || .ci/need libyaml-dev zlib1g-dev
 
-libmongoc:
-	@pkg-config --exists libmongoc-1.0 2>/dev/null || .ci/need pkg-config libmongoc-dev
+# What the traits need.
+libraries: libyaml
+	@printf '#include <%s.h>\n' microhttpd curl/curl | clang -E - >/dev/null 2>&1 || \
+	  .ci/need libmicrohttpd-dev libcurl4-openssl-dev
+	@pkg-config --exists libmongoc-1.0 2>/dev/null || pkg-config --exists mongoc2 2>/dev/null || \
+	  .ci/need pkg-config libmongoc-dev
