@@ -15,16 +15,15 @@ struct LineOutline {
   /// `nil` until the value of `op` has been read.
   private(set) var isLoad: Bool?
   private var idRange: Range<Int>?
-  private var offset = 0
-  private var (depth, greatestDepth) = (0, 0)
-  private var (isInString, isEscaped) = (false, false)
-  private var stringStart = 0
+  private var scanner = JSONScanner()
+  private var greatestDepth = 0
   private var lastString = Key.other
   /// The top-level value that is being read.
   private var field: (key: Key, start: Int)?
   /// Where the current item of `data` starts.
   private var itemStart: Int?
-  private var (longestItem, bytesInData) = (0, 0)
+  /// Of the items that have ended.
+  private var (longestItem, bytesInItems) = (0, 0)
 
   /// Whether `line` says that it is a `load`.
   static func isLoad(_ line: Bytes) -> Bool {
@@ -43,56 +42,43 @@ struct LineOutline {
   /// Reads on in a line that is past 16 MiB and still growing. Returns the error once it is beyond hope.
   mutating func check(_ line: Bytes) -> QueryError? {
     read(line) { $0.isLoad == false }
-    if isLoad == false || offset - bytesInData > Limits.maxBytes { return Limits.tooLarge("the line") }
-    if longestItem > Limits.maxBytes { return Limits.tooLarge("a document") }
+    let openItem = itemStart.map { line.count - $0 } ?? 0
+    if isLoad == false || line.count - bytesInItems - openItem > Limits.maxBytes {
+      return Limits.tooLarge("the line")
+    }
+    if max(longestItem, openItem) > Limits.maxBytes { return Limits.tooLarge("a document") }
     if greatestDepth > Limits.maxDepth + 4 { return Limits.tooDeep("the line") }
-    guard offset > Self.maxBytes else { return nil }
+    guard line.count > Self.maxBytes else { return nil }
     return QueryError(
       .limit, "the line is larger than 1 GiB", hint: "name the data as a file when starting batch")
   }
 
   private mutating func read(_ line: Bytes, until isDone: (LineOutline) -> Bool) {
-    while offset < line.count, !isDone(self) {
-      if let itemStart {
-        (longestItem, bytesInData) = (max(longestItem, offset - itemStart), bytesInData + 1)
+    while !isDone(self), let token = scanner.next(in: line) {
+      switch (token, scanner.depth) {
+      case (.string(let range), 1):
+        let text = line.part(range)
+        if field?.key == .op { isLoad = text.equals(literal: "load") }
+        lastString =
+          switch text {
+          case "op": .op
+          case "id": .id
+          case "data": .data
+          default: .other
+          }
+      case (.colon, 1): field = (lastString, scanner.offset)
+      case (.comma, 1), (.close, 0):
+        if let field, field.key == .id { idRange = field.start..<scanner.offset - 1 }
+        field = nil
+      case (.open(isArray: true), 2) where field?.key == .data: itemStart = scanner.offset
+      case (.comma, 2), (.close, 1):
+        guard let start = itemStart else { break }
+        (longestItem, bytesInItems) = (
+          max(longestItem, scanner.offset - 1 - start), bytesInItems + scanner.offset - start
+        )
+        itemStart = token == .comma ? scanner.offset : nil
+      default: greatestDepth = max(greatestDepth, scanner.depth)
       }
-      if isInString { takeInString(line) } else { take(line) }
-      offset += 1
     }
-  }
-
-  private mutating func takeInString(_ line: Bytes) {
-    if isEscaped || line[offset] == UInt8(ascii: "\\") { return isEscaped.toggle() }
-    guard line[offset] == UInt8(ascii: "\"") else { return }
-    isInString = false
-    guard depth == 1 else { return }
-    let text = Bytes(rebasing: line[stringStart..<offset])
-    if field?.key == .op { isLoad = text.equals(literal: "load") }
-    lastString =
-      text.equals(literal: "op")
-      ? .op : text.equals(literal: "id") ? .id : text.equals(literal: "data") ? .data : .other
-  }
-
-  private mutating func take(_ line: Bytes) {
-    switch line[offset] {
-    case "\"": (isInString, stringStart) = (true, offset + 1)
-    case ":" where depth == 1: field = (lastString, offset + 1)
-    case "," where depth == 1: endField()
-    case "," where depth == 2 && itemStart != nil: itemStart = offset + 1
-    case "[", "{":
-      depth += 1
-      greatestDepth = max(greatestDepth, depth)
-      if depth == 2, field?.key == .data, line[offset] == UInt8(ascii: "[") { itemStart = offset + 1 }
-    case "]", "}":
-      depth -= 1
-      if depth < 2 { itemStart = nil }
-      if depth == 0 { endField() }
-    default: break
-    }
-  }
-
-  private mutating func endField() {
-    if let field, field.key == .id { idRange = field.start..<offset }
-    field = nil
   }
 }
