@@ -23,6 +23,8 @@ struct ParseFieldSampler {
     (self.policy, self.budget) = (policy, budget)
     if let collection = backend as? LocalCollection {
       self.backend = backend
+      storesPointersAsIDs =
+        collection.rowCount > 0 && collection.document(atRow: 0)?.origin?.storesPointersAsIDs == true
       memory = policy?.hidesData == true ? nil : collection.parseFields
     } else if let files = backend as? any PreviewingBackend {
       (self.backend, storesPointersAsIDs) = (try files.previewing(), files.storesPointersAsIDs)

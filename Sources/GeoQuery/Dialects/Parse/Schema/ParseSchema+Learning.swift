@@ -2,7 +2,10 @@ extension ParseSchema {
   /// The schema that stored objects show.
   package init(learningFrom objects: some Sequence<Document>) {
     self.init()
-    for object in objects { object.withPacked { learn(from: $0) } }
+    for object in objects {
+      storesPointersAsIDs = object.origin?.storesPointersAsIDs == true
+      object.withPacked { learn(from: $0) }
+    }
   }
 
   /// Takes in the fields of one stored object: `_p_owner` shows the pointer `owner`.
