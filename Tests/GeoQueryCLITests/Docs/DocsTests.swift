@@ -12,6 +12,12 @@ private func text(of path: String) throws -> String {
   try String(contentsOfFile: "\(Shell.root)/\(path)", encoding: .utf8)
 }
 
+#if HTTP
+  private let hasHTTP = true
+#else
+  private let hasHTTP = false
+#endif
+
 private let pages = ["README.md"] + files(in: "docs", suffix: ".md") + files(in: "Sources", suffix: ".md")
 
 private func blocks(_ tags: String..., in page: String) -> [CodeBlock] {
@@ -44,6 +50,13 @@ struct DocsTests {
     }
   }
 
+  @Test(
+    .enabled(if: hasHTTP, "needs the trait HTTP"), .serialized,
+    arguments: pages.filter { !blocks("console", "http", in: $0).isEmpty })
+  func `each command for HTTP prints what its page shows`(page: String) async throws {
+    try await replay(blocks("console", "http", in: page), of: page, in: Shell())
+  }
+
   @Test func `each Swift example stands in a test`() throws {
     let tests = try files(in: "Tests", suffix: ".swift").map { (path: $0, text: try text(of: $0)) }
       .filter { $0.text.contains("@Test") || $0.path.hasPrefix("Tests/Consumer/") }.map(\.text).joined(
@@ -64,7 +77,8 @@ struct DocsTests {
       let place: Comment = "\(page):\(block.lineNumber)"
       switch block.tags.first {
       case "sh", "bash", "zsh", "shell": #expect(block.linesThatAreNoTargets(of: makefile) == [], place)
-      case "console": #expect([[], ["mongodb"], ["gpsd"]].contains(Array(block.tags.dropFirst())), place)
+      case "console":
+        #expect([[], ["mongodb"], ["gpsd"], ["http"]].contains(Array(block.tags.dropFirst())), place)
       default: #expect(!block.lines.contains { $0.hasPrefix("$ ") }, place)
       }
     }
