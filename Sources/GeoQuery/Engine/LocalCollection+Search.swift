@@ -1,7 +1,9 @@
 extension LocalCollection: SharedSearchBackend {
   package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
     if let located = try located(for: search) { return try located.forEachMatch(of: search, body) }
-    let matches = try matches(search.wholeQuery, budget: search.budget)
+    let matches =
+      try search.query.projection == nil
+      ? matches(search.query, budget: search.budget) : matches(search.wholeQuery, budget: search.budget)
     for match in matches { try body(search.shaped(match)) }
     return warnings(for: search, resultCount: matches.count)
   }

@@ -64,13 +64,19 @@ public struct QueryEngine: Sendable {
 
   /// The request, ready to run on `backend`.
   package func search(for request: QueryRequest, on backend: any SearchBackend) throws(QueryError) -> Search {
+    func search(for request: QueryRequest) throws(QueryError) -> Search {
+      if let pipeline = try request.pipeline() {
+        return try self.search(for: pipeline, of: request, on: backend)
+      }
+      return try Search(request, reading: read(request, for: backend), on: backend)
+    }
+    if policy == nil, request.policy == nil, request.budget == nil, request.timeLimit == nil {
+      return try search(for: request)
+    }
     var request = request
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
     request.policy = policy(for: request)
-    return try reading(request) { () throws(QueryError) in
-      if let pipeline = try request.pipeline() { return try search(for: pipeline, of: request, on: backend) }
-      return try Search(request, reading: read(request, for: backend), on: backend)
-    }
+    return try reading(request) { () throws(QueryError) in try search(for: request) }
   }
 
   /// Runs `read` within the request's time and its policy's vertices, since checking rings can take long.

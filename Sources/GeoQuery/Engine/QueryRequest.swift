@@ -16,8 +16,8 @@ public struct QueryRequest: Sendable {
   }
 
   package enum Source: Sendable {
-    case query(Query)
-    case pipeline(Pipeline)
+    indirect case query(Query)
+    indirect case pipeline(Pipeline)
     /// A query document, which the engine reads with what it knows of the collection.
     case document(Document)
   }
@@ -39,9 +39,9 @@ public struct QueryRequest: Sendable {
 
   /// A list, so that a repeated name can be refused.
   package var renamings: [(old: String, new: String)] = []
-  package var modifiers: QueryModifiers?
+  @Indirect package var modifiers: QueryModifiers?
   /// What is known of a Parse class. Without it, pointer fields are learnt from the data.
-  package var parseSchema: ParseSchema?
+  @Indirect package var parseSchema: ParseSchema?
   /// Shared with other requests, in place of ``timeLimit``.
   package var budget: Budget?
   /// Whether a geo field that the data lacks stands for the data's own location.

@@ -3,35 +3,51 @@ package struct Search {
   /// The most that a projection's constants may add to a reply that is kept in memory.
   private static var maxAddedBytes: Int { 64 << 20 }
 
-  /// Under every policy that applies.
-  package let query: Query
+  /// Behind one pointer, since a search is passed through many hands.
+  private final class Parts {
+    let request: QueryRequest
+    let query: Query
+    /// The query before it was bound, for ``Search/rebound(to:)``. `nil` if that changed nothing.
+    let unbound: Query?
+    let backend: any SearchBackend
+    let shaper: ResultShaper?
+
+    init(_ request: QueryRequest, _ unbound: Query, _ backend: any SearchBackend) throws(QueryError) {
+      (self.request, self.backend) = (request, backend)
+      if request.bindsLocation, backend.namesLocation {
+        (query, self.unbound) = (try unbound.bound(to: backend, under: request.policy), unbound)
+      } else if let policy = request.policy {
+        (query, self.unbound) = (try unbound.restricted(by: policy), unbound)
+      } else {
+        (query, self.unbound) = (unbound, nil)
+      }
+      shaper = request.result == .documents ? try ResultShaper(for: request, query, on: backend) : nil
+    }
+  }
+
+  private let parts: Parts
   package private(set) var raisesWarnings: Bool
-  private let request: QueryRequest
-  /// The query before it was bound, for ``rebound(to:)``.
-  private let unbound: Query
-  private let backend: any SearchBackend
-  private let shaper: ResultShaper?
   /// For a pipeline, whose source is ``query``.
-  var stages: PipelineSearch?
+  @Indirect var stages: PipelineSearch?
 
   /// `request` has the engine's policy too.
   init(_ request: QueryRequest, reading unbound: Query, on backend: any SearchBackend) throws(QueryError) {
-    (self.request, self.unbound, self.backend) = (request, unbound, backend)
     raisesWarnings = request.raisesWarnings
-    query =
-      try request.bindsLocation
-      ? unbound.bound(to: backend, under: request.policy)
-      : request.policy.map(unbound.restricted(by:)) ?? unbound
-    shaper = request.result == .documents ? try ResultShaper(for: request, query, on: backend) : nil
+    parts = try Parts(request, unbound, backend)
   }
 
-  package var budget: Budget? { request.budget }
+  /// Under every policy that applies.
+  package var query: Query { _read { yield parts.query } }
+
+  private var unbound: Query { parts.unbound ?? parts.query }
+
+  package var budget: Budget? { parts.request.budget }
 
   // MARK: For backends
 
   /// The same request for one part of the backend, whose location may have another name.
   package func rebound(to part: some SearchBackend) throws(QueryError) -> Search {
-    var search = try Search(request, reading: unbound, on: part)
+    var search = try Search(parts.request, reading: unbound, on: part)
     search.raisesWarnings = raisesWarnings
     return search
   }
@@ -47,13 +63,14 @@ package struct Search {
   }
 
   /// The result as the reply holds it: projected, and with what else the request asked for.
-  package func shaped(_ whole: Match) throws(QueryError) -> Match { try shaper?.shape(whole) ?? whole }
+  package func shaped(_ whole: Match) throws(QueryError) -> Match { try parts.shaper?.shape(whole) ?? whole }
 
   /// Gives the results of a backend that knows only documents. It projects too, unless more must be seen here.
   package func forEachMatch(
     from backend: some QueryBackend, _ body: (Match) throws -> Void
   ) throws {
-    let isProjectedThere = request.result == .documents && query.near == nil && shaper?.onlyProjects != false
+    let isProjectedThere =
+      parts.request.result == .documents && query.near == nil && parts.shaper?.onlyProjects != false
     let ruler = try query.near.map { near throws(QueryError) in try Ruler(near) }
     var position = query.skip
     try backend.forEach(matching: isProjectedThere ? query : wholeQuery) { document in
@@ -67,7 +84,7 @@ package struct Search {
   // MARK: For callers
 
   /// The field that ``Match/location`` reads, if the query or the data names one.
-  package var locationField: FieldPath? { shaper?.locationField }
+  package var locationField: FieldPath? { parts.shaper?.locationField }
 
   /// The whole pipeline, if ``query`` is the source of one.
   package var pipeline: Pipeline? { stages?.pipeline }
@@ -79,7 +96,7 @@ package struct Search {
     var (matches, ids, addedBytes) = ([Match](), [Value](), 0)
     let addsBytes = query.projection?.hasConstant == true || pipeline?.hasConstant == true
     var reply =
-      try (stages?.result ?? request.result) == .ids
+      try (stages?.result ?? parts.request.result) == .ids
       ? forEachID { ids.append(Value(copying: $0)) }
       : QueryError.wrapping {
         try self.reply(forEach: { match in
@@ -100,27 +117,27 @@ package struct Search {
   package func reply(forEach body: (Match) throws -> Void) throws -> QueryReply {
     if let stages {
       guard stages.result == .count else {
-        return reply(warnings: try stages.forEachMatch(of: self, on: backend, body))
+        return reply(warnings: try stages.forEachMatch(of: self, on: parts.backend, body))
       }
-      let (total, warnings) = try stages.count(self, on: backend)
+      let (total, warnings) = try stages.count(self, on: parts.backend)
       return reply(total: total, warnings: warnings)
     }
-    guard request.result == .count || query.wantsCount else {
-      return reply(warnings: try backend.forEachMatch(of: self, body))
+    guard parts.request.result == .count || query.wantsCount else {
+      return reply(warnings: try parts.backend.forEachMatch(of: self, body))
     }
     try budget?.check()
-    let (total, warnings) = try backend.count(self)
+    let (total, warnings) = try parts.backend.count(self)
     let reply = reply(total: total, warnings: warnings)
-    guard request.result != .count, query.limit != 0 else { return reply }
+    guard parts.request.result != .count, query.limit != 0 else { return reply }
     var quiet = self
     quiet.raisesWarnings = false
-    _ = try backend.forEachMatch(of: quiet, body)
+    _ = try parts.backend.forEachMatch(of: quiet, body)
     return reply
   }
 
   /// For a request of ``QueryRequest/Result/ids``, with no value copied.
   package func forEachID(_ body: (PackedValue) -> Void) throws(QueryError) -> QueryReply {
-    guard stages != nil else { return reply(warnings: try backend.forEachID(of: self, body)) }
+    guard stages != nil else { return reply(warnings: try parts.backend.forEachID(of: self, body)) }
     return try QueryError.wrapping {
       try reply(forEach: {
         ($0.document["_id"] ?? $0.document["id"] ?? Value($0.position + 1)).withPacked(body)

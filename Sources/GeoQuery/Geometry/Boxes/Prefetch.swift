@@ -1,8 +1,4 @@
-#if canImport(CPrefetch)
-  import CPrefetch
-#else
-  private func geoquery_prefetch(_ address: UnsafeRawPointer) {}
-#endif
+import CPrefetch
 
 /// Starts to load some bytes into the processor's cache, so that the waits for scattered memory overlap.
 @inline(__always)
