@@ -22,6 +22,7 @@ extension Document {
         .invalidData, "\(type(of: model)) encodes as \(value.typeDescription), not as an object",
         hint: "wrap it in a struct")
     }
+    try document.requireShallow()
     self = document
   }
 
@@ -34,6 +35,7 @@ extension Document {
   /// - Throws: `invalid-data`, naming the field.
   public func decode<Model: Decodable>(as type: Model.Type = Model.self) throws(QueryError) -> Model {
     do {
+      try requireShallow()
       return try ValueDecoder(self).decode(type)
     } catch {
       throw QueryError(codingFailure: error, doing: "cannot decode \(type)")

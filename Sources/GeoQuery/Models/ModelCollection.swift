@@ -1,11 +1,21 @@
 /// Your own models, encoded and indexed once, for many queries.
 ///
-/// Queries name fields as the models' `CodingKeys` do; see ``Document/init(encoding:)``. The results are the
-/// models that were given, whole: a query's projection does not apply to them.
+/// Queries name fields as the models' `CodingKeys` do; see ``Document/init(encoding:)``. The results are whole
+/// models: a query's projection does not apply to them. A collection of `Identifiable` models can be edited, and
+/// keeps its indexes up as it goes. It is a value, as a ``LocalCollection`` is.
+///
+/// A property with a latitude and a longitude of its own is searched by those names, and so is a point or a
+/// polygon in Parse's REST form.
 public struct ModelCollection<Model: Encodable> {
-  /// The models, in the order given.
-  public let models: [Model]
-  private let documents: LocalCollection
+  /// What queries run on. A model's row is that of its document.
+  private(set) var documents: LocalCollection
+  /// The document as it was encoded or read, for the rows where queries see another form of its locations.
+  private var originals: [Int: Document] = [:]
+  /// The model of each row, removed ones too. Empty if `decode` makes them.
+  private var given: [Model] = []
+  private let decode: (@Sendable (Document) throws(QueryError) -> Model)?
+  private var removedRows: Set<Int> = []
+  var identities = IdentityCache()
 
   /// Encodes `models`.
   ///
@@ -22,8 +32,29 @@ public struct ModelCollection<Model: Encodable> {
         throw error.at("model \(index)")
       }
     }
-    self.models = models
+    self.init(documents, usesIndexes: usesIndexes, decode: nil)
+    given = models
+  }
+
+  private init(
+    _ documents: consuming [Document], usesIndexes: Bool,
+    decode: (@Sendable (Document) throws(QueryError) -> Model)?
+  ) {
+    for row in documents.indices {
+      guard let queryable = documents[row].withQueryableLocations else { continue }
+      originals[row] = documents[row]
+      documents[row] = queryable
+    }
     self.documents = LocalCollection(documents, usesIndexes: usesIndexes)
+    self.decode = decode
+  }
+
+  /// The models, in order.
+  ///
+  /// A collection that was made from documents or a file decodes them all for this, and cannot give one that does
+  /// not decode. `find(Query())` throws for such a one instead.
+  public var models: [Model] {
+    decode == nil && removedRows.isEmpty ? given : rows.compactMap { try? model(atRow: $0) }
   }
 
   /// Returns the matching models in order, after skip and limit.
@@ -31,9 +62,7 @@ public struct ModelCollection<Model: Encodable> {
 
   /// Returns the matching models in order, each with its distance if the query has a near condition.
   public func matches(_ query: Query) throws(QueryError) -> [ModelMatch<Model>] {
-    var query = query
-    query.projection = nil
-    return try documents.matches(query).map { ModelMatch(model: models[$0.position], distance: $0.distance) }
+    try wholeMatches(query).map(modelMatch(for:))
   }
 
   /// Returns how many models match, ignoring skip and limit.
@@ -41,13 +70,78 @@ public struct ModelCollection<Model: Encodable> {
 
   /// Returns the warnings that depend on these models, such as a field that none of them encodes.
   public func warnings(for query: Query) -> [QueryWarning] { documents.warnings(for: query) }
+
+  // MARK: Rows
+
+  /// The rows that hold a model, in order.
+  var rows: [Int] { (0..<documents.rowCount).filter { !removedRows.contains($0) } }
+
+  /// The documents as they were encoded or read, in order.
+  package var storedDocuments: [Document] { rows.map(storedDocument(atRow:)) }
+
+  private func storedDocument(atRow row: Int) -> Document {
+    originals[row] ?? documents.document(atRow: row) ?? Document()
+  }
+
+  func model(atRow row: Int) throws(QueryError) -> Model {
+    guard let decode else { return given[row] }
+    do {
+      return try decode(storedDocument(atRow: row))
+    } catch {
+      throw error.at("document \(row + 1)")
+    }
+  }
+
+  func wholeMatches(_ query: Query) throws(QueryError) -> [Match] {
+    var query = query
+    query.projection = nil
+    return try documents.matches(query)
+  }
+
+  func modelMatch(for match: Match) throws(QueryError) -> ModelMatch<Model> {
+    ModelMatch(model: try model(atRow: match.position), distance: match.distance)
+  }
+
+  /// Puts `model`, which encodes as `document`, at `row`, which may be one past the end.
+  mutating func store(_ model: Model, as document: Document, atRow row: Int) {
+    let queryable = document.withQueryableLocations
+    originals[row] = queryable == nil ? nil : document
+    if decode == nil { given.replaceSubrange(row..<min(row + 1, given.count), with: [model]) }
+    change(row: row, to: queryable ?? document)
+  }
+
+  mutating func removeRow(_ row: Int) {
+    originals[row] = nil
+    removedRows.insert(row)
+    change(row: row, to: nil)
+  }
+
+  private mutating func change(row: Int, to document: Document?) {
+    let rowCount = max(documents.rowCount, row + 1)
+    guard documents.set(document, atRow: row), !removedRows.isEmpty else { return }
+    // The documents were compacted, so the rows after a removed one have moved up.
+    let kept = (0..<rowCount).filter { !removedRows.contains($0) }
+    if decode == nil { given = kept.map { given[$0] } }
+    originals = Dictionary(
+      uniqueKeysWithValues: kept.enumerated().compactMap { new, old in originals[old].map { (new, $0) } })
+    (removedRows, identities) = ([], IdentityCache())
+  }
+}
+
+extension ModelCollection where Model: Decodable & SendableMetatype {
+  /// Creates a collection that decodes a document, as ``Document/decode(as:)`` does, only when it is a result.
+  public init(documents: [Document]) {
+    self.init(documents, usesIndexes: true) { document throws(QueryError) in
+      try document.decode(as: Model.self)
+    }
+  }
 }
 
 extension ModelCollection: Sendable where Model: Sendable {}
 
 /// A model that a query found.
 public struct ModelMatch<Model> {
-  /// The model, as it was given.
+  /// The model.
   public let model: Model
   /// How far its nearest location is from the query's near point, if the query has one.
   public let distance: Distance?

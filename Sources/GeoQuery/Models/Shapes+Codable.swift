@@ -72,9 +72,9 @@ extension Geometry: Codable {
   /// Decodes GeoJSON.
   public init(from decoder: any Decoder) throws {
     let object = try decoder.singleValueContainer().decode(Document.self)
-    // Other decoders lose the order of keys, and GeoJSON is written with its type first.
+    // Most decoders lose the order of keys, and GeoJSON is written with its type first.
     let fields = object.filter { $0.key == "type" } + object.filter { $0.key != "type" }
-    let geoJSON = decoder is ValueDecoder ? object : Document(fields.map { ($0.key, $0.value) })
+    let geoJSON = Document(fields.map { ($0.key, $0.value) })
     self = try decoder.validating { () throws(QueryError) in try Geometry(geoJSON: geoJSON) }
   }
 

@@ -1,0 +1,51 @@
+import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+extension ModelCollection where Model: Decodable & SendableMetatype {
+  /// Loads a data file of any form. A document is decoded only when it is a result.
+  ///
+  /// The lines of a file named `.jsonl` are taken as they are, unless `options` gives a format, so what
+  /// ``save(to:)`` writes under such a name is never mistaken for a Parse export or for GeoJSON.
+  ///
+  /// - Parameters:
+  ///   - path: The file.
+  ///   - options: What to do where the content is ambiguous.
+  ///   - onWarning: Told of stray text in a table's columns, and of records that were skipped.
+  /// - Throws: `invalid-data` if the file cannot be read.
+  public init(
+    contentsOf path: String, options: ReadOptions = ReadOptions(),
+    onWarning: (QueryWarning) -> Void = { _ in }
+  ) throws(QueryError) {
+    var options = options
+    if options.format == nil, path.lowercased().hasSuffix(".jsonl") { options.format = .jsonLines }
+    self.init(documents: try DataFile(path: path, options: options).documents(onWarning: onWarning))
+  }
+}
+
+extension ModelCollection {
+  /// Writes the models as JSON Lines, in Extended JSON. A reader, or a crash, finds the old file or the new one.
+  ///
+  /// A document that was loaded and not replaced is written whole, with any fields that the model lacks.
+  ///
+  /// - Throws: `invalid-data` if the file cannot be written, and then the old one is as it was.
+  public func save(to path: String) throws(QueryError) {
+    var text = ByteBuffer()
+    for document in storedDocuments {
+      document.withPacked { text.appendJSON($0, style: .lossless) }
+      text.append(UInt8(ascii: "\n"))
+    }
+    do {
+      try Data(text.bytes).write(to: URL(filePath: path).resolvingSymlinksInPath(), options: .atomic)
+    } catch {
+      let reason = ((error as? CocoaError)?.underlying as? POSIXError).map { ": \($0.code)" } ?? ""
+      throw QueryError(
+        .invalidData, "\(path): cannot be written\(reason)",
+        hint: "check that its folder exists, may be written to, and has room")
+    }
+  }
+}
