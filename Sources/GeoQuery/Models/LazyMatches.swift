@@ -1,0 +1,55 @@
+/// The results of a near query, fetched as they are taken, so that the first few cost only those.
+///
+///     for result in try places.lazyMatches(query).prefix(3) { show(try result.get()) }
+///
+/// A failure is the last element.
+public struct LazyMatches<Found>: Sequence {
+  /// One pass over the results. It fetches pages that double in size.
+  public struct Iterator: IteratorProtocol {
+    fileprivate let source: LazyMatches
+    /// How many more the query's limit allows.
+    fileprivate var allowance: Int
+    fileprivate var page: NearPage<Match>?
+    fileprivate var position = 0
+
+    /// Returns the next result, or the error that ends them.
+    public mutating func next() -> Result<Found, QueryError>? {
+      guard allowance > 0 else { return nil }
+      do {
+        if page == nil || position == page?.matches.count && page?.next != nil {
+          let size = Swift.min(allowance, Swift.max(8, position * 2))
+          (page, position) = (try source.pager.page(of: size, after: page?.next, fetch: source.fetch), 0)
+        }
+        guard let match = page?.matches.dropFirst(position).first else { return nil }
+        (position, allowance) = (position + 1, allowance - 1)
+        return .success(try source.convert(match))
+      } catch {
+        allowance = 0
+        return .failure(error)
+      }
+    }
+  }
+
+  let pager: NearPager
+  let fetch: NearPager.Fetch
+  let convert: (Match) throws(QueryError) -> Found
+
+  /// Starts from the nearest.
+  public func makeIterator() -> Iterator { Iterator(source: self, allowance: pager.query.limit ?? .max) }
+}
+
+extension ModelCollection {
+  /// Returns one page of a near query's models, as ``QueryBackend/page(_:after:)`` does.
+  public func page(_ query: Query, after cursor: NearCursor? = nil) throws(QueryError) -> NearPage<
+    ModelMatch<Model>
+  > {
+    try NearPager(query).page(after: cursor, fetch: wholeMatches).map(modelMatch(for:))
+  }
+
+  /// Returns a near query's models, each found and decoded only when it is taken.
+  ///
+  /// - Throws: `invalid-query` for a query that has no near, or has a sort.
+  public func lazyMatches(_ query: Query) throws(QueryError) -> LazyMatches<ModelMatch<Model>> {
+    LazyMatches(pager: try NearPager(query), fetch: wholeMatches, convert: modelMatch(for:))
+  }
+}
