@@ -10,6 +10,7 @@ package struct ServerFailure: Error {
     case authentication
     case timeout
     case busyPool
+    case unreadableDocument
     case other
   }
 
@@ -60,6 +61,9 @@ package struct ServerFailure: Error {
 
   /// - Parameter isRestricted: Leaves out the server's words, which can quote a document or a policy's `require`.
   func error(isRestricted: Bool) -> QueryError {
+    if cause == .unreadableDocument {
+      return QueryError(.invalidData, "MongoDB: \(isRestricted ? "a document cannot be read" : message)")
+    }
     let words = code.flatMap { isRestricted ? "error \($0)" : nil } ?? message
     if isRefusal { return QueryError(.invalidQuery, "MongoDB refused the query: \(words)") }
     if isCollationOfView {
@@ -73,7 +77,7 @@ package struct ServerFailure: Error {
         "check the user, the password and authSource in the URI"
       case .network, .timeout: "check that the server is running, or allow it a longer time-out"
       case .busyPool: "raise maxPoolSize in the URI"
-      case .reply, .other: nil
+      case .reply, .unreadableDocument, .other: nil
       }
     return QueryError(.backend, "MongoDB: \(words)", hint: hint)
   }

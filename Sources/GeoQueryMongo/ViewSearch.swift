@@ -34,7 +34,7 @@ struct ViewSearch {
 
   func count() throws -> Int {
     var count = 0
-    try forEachMatch(of: PreparedQuery(query)) { _, _ in count += 1 }
+    try forEachMatch(of: PreparedQuery(query, budget: budget)) { _, _ in count += 1 }
     return count
   }
 
@@ -61,13 +61,13 @@ struct ViewSearch {
   }
 
   private func results(of query: Query) throws -> [Document] {
-    let prepared = try PreparedQuery(query)
+    let prepared = try PreparedQuery(query, budget: budget)
     var (collector, position) = (ResultCollector(prepared), 0)
     try forEachMatch(of: prepared) { document, distance in
       try collector.add(document, position: position, distance: distance)
       position += 1
     }
-    return collector.finish().map(\.document)
+    return try collector.results().map(\.document)
   }
 
   private func forEachMatch(of prepared: PreparedQuery, _ body: (Document, Double) throws -> Void) throws {

@@ -82,13 +82,18 @@ extension MongoCollectionTests {
     let uri = "mongodb://\(server.address)/app"
     var names: [Value?] = []
 
-    let places = try MongoCollection(uri: uri, collection: "places", timeout: .seconds(10))
+    let database = try MongoDatabase(uri: uri, timeout: .seconds(10))
+    let places = try database.collection(named: "places")
     let query = try Query(KinveyQuery(format: "stars >= %d", 4))
-    let count = try places.count(query)
+    let count = try await places.async.count(query)
     try places.forEach(matching: query) { names.append($0["name"]) }
+
+    let engine = QueryEngine(QueryDatabase(database))
+    let reply = try await engine.reply(to: QueryRequest(query, collection: "places"))
 
     #expect(count == 1)
     #expect(names == ["Elm"])
+    #expect(reply.documents.map { $0["name"] } == names)
     withExtendedLifetime(server) {}
   }
 }

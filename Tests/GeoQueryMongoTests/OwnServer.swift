@@ -12,7 +12,7 @@ import Testing
 
 /// A `mongod` or `mongos` on loopback that lives as long as this value, for tests that need to set it up or stop it.
 final class OwnServer: Sendable {
-  private let port: LoopbackPort
+  let port: LoopbackPort
   private let folder: ScratchFolder
   private let process: Subprocess
 
@@ -20,11 +20,11 @@ final class OwnServer: Sendable {
 
   var address: String { port.address }
 
-  init(_ program: String = "mongod", _ options: String = "") async throws {
-    (port, folder) = (try LoopbackPort(), try ScratchFolder())
+  init(_ program: String = "mongod", _ options: String = "", on port: LoopbackPort? = nil) async throws {
+    (self.port, folder) = (try port ?? LoopbackPort(), try ScratchFolder())
     let storage = program == "mongod" ? "--dbpath '\(folder.path)' --wiredTigerCacheSizeGB 0.25" : ""
     process = try Subprocess(
-      "echo $$ >'\(folder.path)/pid'; exec \(program) --bind_ip 127.0.0.1 --port \(port.number) --nounixsocket \(storage) \(options)",
+      "echo $$ >'\(folder.path)/pid'; exec \(program) --bind_ip 127.0.0.1 --port \(self.port.number) --nounixsocket \(storage) \(options)",
       environment: ProcessInfo.processInfo.environment, in: folder)
     try await eventually("\(program) starts") {
       try folder.read("stdout").contains("Waiting for connections")

@@ -11,10 +11,14 @@ extension Driver {
     return try body(bson)
   }
 
-  func document(from bson: Handle) throws(QueryError) -> Document {
+  func document(from bson: Handle) throws(ServerFailure) -> Document {
     let start = bsonData(bson)
     let length = Int32(littleEndian: UnsafeRawPointer(start).loadUnaligned(as: Int32.self))
-    return try BSONReader.document(from: Bytes(start: start, count: Int(length)))
+    do {
+      return try BSONReader.document(from: Bytes(start: start, count: Int(length)))
+    } catch {
+      throw ServerFailure(error.message, cause: .unreadableDocument)
+    }
   }
 
   /// Has `run` fill in a reply. If that succeeds, `take` gets the reply, and must destroy it or hand it on.

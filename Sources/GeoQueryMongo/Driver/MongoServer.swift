@@ -97,11 +97,12 @@ package final class MongoServer: Sendable {
 
   /// Asks every server, because a retry may have moved the command.
   private func kill(_ session: Session) throws {
+    guard let sessionID = session.id else { return }
     let pool = try open(sparePool)
     let (client, driver) = (try pool.client(budget: nil), address.driver)
     pool.isOutOfTouch.store(true, ordering: .relaxed)
     _ = try client.waitForServer(writes: false, budget: Budget(.seconds(1)))
-    try driver.withBSON(["killSessions": [.document(session.id)]]) { command in
+    try driver.withBSON(["killSessions": [.document(sessionID)]]) { command in
       for id in client.serverIDs {
         try? driver.withBSON(["serverId": .int32(Int32(truncatingIfNeeded: id))]) { options in
           try driver.withReply {

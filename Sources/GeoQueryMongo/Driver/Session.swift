@@ -30,9 +30,10 @@ enum CursorCommand {
 ///
 /// One thread runs the command. Any may read ``id`` and ``isOverdue``.
 final class Session: @unchecked Sendable {
-  let id: Document
+  /// `nil` on a server that has no sessions, such as a member of a replica set that is not yet set up.
+  let id: Document?
   private let client: Client
-  private let handle: Driver.Handle
+  private let handle: Driver.Handle?
   private let serverID: UInt32
   private let budget: Budget?
   /// When the reply that is being waited for is due.
@@ -41,12 +42,12 @@ final class Session: @unchecked Sendable {
   init(in pool: ClientPool, writes: Bool, budget: Budget?) throws {
     let client = try pool.client(budget: budget)
     serverID = try client.waitForServer(writes: writes, budget: budget)
-    let handle = try Driver.attempt { client.driver.startSession(client.handle, nil, $0) }
+    let handle = try? Driver.attempt { client.driver.startSession(client.handle, nil, $0) }
     (self.client, self.handle, self.budget) = (client, handle, budget)
-    id = (try? client.driver.document(from: client.driver.sessionID(handle))) ?? Document()
+    id = handle.flatMap { try? client.driver.document(from: client.driver.sessionID($0)) }
   }
 
-  deinit { driver.destroySession(handle) }
+  deinit { if let handle { driver.destroySession(handle) } }
 
   private var driver: Driver { client.driver }
 
@@ -129,7 +130,7 @@ final class Session: @unchecked Sendable {
     -> Output
   {
     try driver.withBSON(options) { options in
-      _ = try Driver.attempt { driver.appendSession(handle, options, $0) ? true : nil }
+      if let handle { _ = try Driver.attempt { driver.appendSession(handle, options, $0) ? true : nil } }
       return try body(options)
     }
   }
