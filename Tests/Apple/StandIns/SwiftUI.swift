@@ -1,0 +1,7 @@
+// The names that SwiftUI, and SwiftData with it, share with GeoQuery.
+
+public struct Circle {
+  public init() {}
+}
+
+public struct Query<Element, Result> {}
