@@ -5,15 +5,18 @@ import Testing
 struct SwiftManualTests {
   struct Venue: Codable {
     var name: String
-    var place: Coordinate
-
-    enum CodingKeys: String, CodingKey {
-      case name
-      case place = "_geoloc"
-    }
+    var stars: Int
   }
 
-  @Test func `the examples give what the page says`() throws {
+  @Test func `Parse's builder leaves its receiver as it was`() throws {
+    var request = ParseQuery()
+    request = request.whereKey("stars", greaterThan: 3)
+
+    _ = request.whereKey("name", equalTo: "Mill")
+    #expect(try MongoQuery(Query(request)).filter == ["stars": ["$gt": 3]])
+  }
+
+  @Test func `the examples give what the page says`() async throws {
     let here = try Coordinate(latitude: 42.3133, longitude: -71.1271)
     let area = try Circle(center: here, radius: .kilometers(7))
 
@@ -55,22 +58,12 @@ struct SwiftManualTests {
     let isShown = try live.matches(["stars": 5, "_geoloc": [-71.12, 42.31]])
     #expect(isShown)
 
-    let venues = [
-      Venue(name: "Salem", place: try Coordinate(latitude: 42.52, longitude: -70.9)),
-      Venue(name: "Here", place: here),
-    ]
-    var rows: [String] = []
-    let inArea = try venues.filter(Query(Field("_geoloc").within(area)))
-
-    let indexed = try ModelCollection(venues)
-    for match in try indexed.matches(Query().near(here, on: "_geoloc").limit(5)) {
-      rows.append("\(match.model.name): \(match.distance?.kilometers.rounded() ?? 0) km")
-    }
-
     let decoded = try places.find(typed, as: Venue.self)
-    #expect(inArea.map(\.name) == ["Here"])
-    #expect(rows == ["Here: 0.0 km", "Salem: 30.0 km"])
+    let measured = try await places.async.matches(typed.near(here, on: "_geoloc"), as: Venue.self)
+    let many = try await places.async.timeLimit(.seconds(60)).count(typed)
     #expect(decoded.map(\.name) == ["Quay", "Dunes"])
+    #expect(measured.map(\.model.name) == ["Dunes", "Quay"])
+    #expect(many == 2)
 
     let typo = Query(Field("stras") >= 4)
     let warnings = typo.warnings + places.warnings(for: typo)
