@@ -9,7 +9,8 @@ import GeoQuery
 extension ModelCollection where Model: Decodable & SendableMetatype {
   /// Loads a data file of any form. A document is decoded only when it is a result.
   ///
-  /// The lines of a file named `.jsonl` are taken as they are, unless `options` gives a format, so what
+  /// Records that have a latitude and a longitude get a point in `location`, and so do such models when inserted.
+  /// The lines of a file named `.jsonl` are otherwise taken as they are, unless `options` gives a format, so what
   /// ``save(to:)`` writes under such a name is never mistaken for a Parse export or for GeoJSON.
   ///
   /// - Parameters:
@@ -23,7 +24,12 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
   ) throws(QueryError) {
     var options = options
     if options.format == nil, path.lowercased().hasSuffix(".jsonl") { options.format = .jsonLines }
-    self.init(documents: try DataFile(path: path, options: options).documents(onWarning: onWarning))
+    let file = try DataFile(path: path, options: options)
+    // With several locations to choose from, none is made, and each that the documents hold can still be searched.
+    let field = try? file.locationField(under: nil)
+    self.init(
+      documents: try file.reading(locationsIn: field.map { [$0] } ?? []).documents(onWarning: onWarning))
+    locationField = field?.root
   }
 }
 

@@ -15,8 +15,6 @@ extension QueryDatabase {
 extension MongoCollection: SharedSearchBackend {
   package var namesLocation: Bool { false }
 
-  package func location(meantBy field: FieldPath, among visible: [FilterNode]) -> FieldPath? { nil }
-
   package func locationField(under policy: Policy?) -> FieldPath? { nil }
 
   package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {

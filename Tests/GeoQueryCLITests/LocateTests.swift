@@ -3,6 +3,12 @@ import Testing
 
 @Suite(.timeLimit(.minutes(10)))
 struct LocateTests {
+  @Test(arguments: [#"[{"name":"A","lat":1.5,"lng":2.5}]"#, #"name,wkt\nA,POINT (2.5 1.5)"#])
+  func `places may have their location in two keys or as WKT`(data: String) async throws {
+    let outcome = try await run(#"printf '\#(data)\n' >$TMPDIR/p; geoquery locate a --places $TMPDIR/p"#)
+    #expect(outcome.lines == [#"{"name":"A","latitude":1.5,"longitude":2.5}"#])
+  }
+
   @Test func `a position gives the nearest place and its distance`() async throws {
     let boston =
       #"{"name":"Boston","latitude":42.35843,"longitude":-71.05977,"distance":175.6,"country":"US","#

@@ -46,6 +46,41 @@ import Testing
       try FileManager.default.contentsOfDirectory(atPath: folder).sorted() == ["link.jsonl", "notes.jsonl"])
   }
 
+  @Test(arguments: [
+    ("stops.csv", "id,lat,lng\n1,1.5,0\n2,2.5,0\n"),
+    ("stops.jsonl", #"{"id":1,"lat":1.5,"lng":0}"# + "\n" + #"{"id":2,"lat":2.5,"lng":0}"#),
+    ("stops.json", #"{"data":{"stops":[{"id":1,"lat":1.5,"lng":0},{"id":2,"lat":2.5,"lng":0}]}}"#),
+  ])
+  func `models with a latitude and a longitude are found after edits and a save`(name: String, text: String)
+    throws
+  {
+    struct Stop: Codable, Identifiable {
+      var id: Int
+      var lat: Double
+      var lng: Double
+    }
+    try Data(text.utf8).write(to: URL(filePath: "\(folder)/\(name)"))
+    var stops = try ModelCollection<Stop>(contentsOf: "\(folder)/\(name)")
+    try stops.remove(id: 1)
+    try stops.insert(Stop(id: 3, lat: 0.5, lng: 0))
+    try stops.save(to: folder + "/saved.jsonl")
+    let query = try Query().near(Coordinate(latitude: 0, longitude: 0), on: "location")
+    #expect(try stops.find(query).map(\.id) == [3, 2])
+    #expect(try ModelCollection<Stop>(contentsOf: folder + "/saved.jsonl").find(query).map(\.id) == [3, 2])
+  }
+
+  @Test func `pages of a table keep to a policy, although its location has another name`() throws {
+    let table = try DataFile(bytes: ("n,lat,lng\n" + (0..<9).map { "\($0),1.5,2\n" }.joined()).utf8)
+    let query = try Query().near(Coordinate(latitude: 0, longitude: 0), on: "_geoloc")
+      .restricted(by: Policy(document: ["maxLimit": 2, "require": ["n": ["$lt": 5]]]))
+    var (found, cursor) = ([Value?](), NearCursor?.none)
+    repeat {
+      let page = try table.page(query, after: cursor)
+      (found, cursor) = (found + page.matches.map { $0.document["n"] }, page.next)
+    } while cursor != nil
+    #expect(found == [0, 1, 2, 3, 4])
+  }
+
   @Test func `a file that cannot be written is named`() throws {
     let error = #expect(throws: QueryError.self) {
       try ModelCollection([Note]()).save(to: folder + "/no/notes.jsonl")

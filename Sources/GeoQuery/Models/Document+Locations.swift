@@ -10,6 +10,19 @@ extension Document {
       return packed.withQueryableParts.documentValue
     }
   }
+
+  /// The document with its own latitude and longitude as a point in `field`, if it has those and lacks that.
+  func addingLocation(as field: String) -> Document {
+    func degrees(isLatitude: Bool) -> Double? {
+      first { AxisName($0.key)?.isLatitude == isLatitude && $0.value.doubleValue != nil }?.value.doubleValue
+    }
+    guard self[field] == nil, let x = degrees(isLatitude: false), let y = degrees(isLatitude: true) else {
+      return self
+    }
+    var located = self
+    located[field] = PlanarPoint(x: x, y: y).value
+    return located
+  }
 }
 
 extension PackedValue {

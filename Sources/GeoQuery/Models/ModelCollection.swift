@@ -15,6 +15,8 @@ public struct ModelCollection<Model: Encodable> {
   private var given: [Model] = []
   private let decode: (@Sendable (Document) throws(QueryError) -> Model)?
   private var removedRows: Set<Int> = []
+  /// Where a file's documents have their location, which its reader may have made from a latitude and a longitude.
+  package var locationField: String?
   var identities = IdentityCache()
 
   /// Encodes `models`.
@@ -66,12 +68,15 @@ public struct ModelCollection<Model: Encodable> {
   }
 
   /// Returns how many models match, ignoring skip and limit.
-  public func count(_ query: Query) throws(QueryError) -> Int { try documents.count(query) }
+  public func count(_ query: Query) throws(QueryError) -> Int { try searchable.count(query) }
 
   /// Returns the warnings that depend on these models, such as a field that none of them encodes.
-  public func warnings(for query: Query) -> [QueryWarning] { documents.warnings(for: query) }
+  public func warnings(for query: Query) -> [QueryWarning] { searchable.warnings(for: query) }
 
   // MARK: Rows
+
+  /// Fields mean themselves here. A location made for one query would give results that are no longer rows.
+  private var searchable: LocalCollection { documents.withoutOrigins }
 
   /// The rows that hold a model, in order.
   var rows: [Int] { (0..<documents.rowCount).filter { !removedRows.contains($0) } }
@@ -95,7 +100,7 @@ public struct ModelCollection<Model: Encodable> {
   func wholeMatches(_ query: Query) throws(QueryError) -> [Match] {
     var query = query
     query.projection = nil
-    return try documents.matches(query)
+    return try searchable.matches(query)
   }
 
   func modelMatch(for match: Match) throws(QueryError) -> ModelMatch<Model> {
@@ -104,6 +109,7 @@ public struct ModelCollection<Model: Encodable> {
 
   /// Puts `model`, which encodes as `document`, at `row`, which may be one past the end.
   mutating func store(_ model: Model, as document: Document, atRow row: Int) {
+    let document = locationField.map(document.addingLocation(as:)) ?? document
     let queryable = document.withQueryableLocations
     originals[row] = queryable == nil ? nil : document
     if decode == nil { given.replaceSubrange(row..<min(row + 1, given.count), with: [model]) }

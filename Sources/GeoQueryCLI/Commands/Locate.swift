@@ -74,9 +74,15 @@ private struct Locate {
   }
 
   private func geocoder() throws -> OfflineGeocoder {
-    let files = try DataOptions.open(arguments.values(of: Self.places), arguments)
-    let fields =
-      try arguments.value(of: Self.field).map { [$0] } ?? files.compactMap { try $0.locationField() }
+    let named = try arguments.value(of: Self.field).map(FieldPath.init(strict:))
+    var (files, fields) = ([DataFile](), [String]())
+    for file in try DataOptions.open(arguments.values(of: Self.places), arguments) {
+      let field =
+        try named.map { try file.location(meantBy: $0, among: [], under: nil) ?? $0 }
+        ?? file.locationField(under: nil)
+      files.append(try file.reading(locationsIn: field.map { [$0] } ?? []))
+      if let field, !fields.contains(field.text) { fields.append(field.text) }
+    }
     let data = try LoadedFiles(files, progress: console.progress(reading:))
     data.warnings.forEach(console.warn)
     let geocoder = try OfflineGeocoder(
