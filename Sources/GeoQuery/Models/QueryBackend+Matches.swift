@@ -1,4 +1,9 @@
 extension QueryBackend {
+  /// Returns the results in order, each decoded as by ``Document/decode(as:)``.
+  public func find<Model: Decodable>(_ query: Query, as type: Model.Type) throws(QueryError) -> [Model] {
+    try find(query).map { document throws(QueryError) in try document.decode(as: type) }
+  }
+
   /// Returns the results in order, each with its distance if the query has a near condition.
   public func matches(_ query: Query) throws(QueryError) -> [Match] { try matches(query, budget: nil) }
 
@@ -58,5 +63,12 @@ extension Match {
     Model
   > {
     ModelMatch(model: try document.decode(as: type), distance: distance)
+  }
+}
+
+extension PreparedQuery {
+  /// Returns whether `model`, encoded as by ``Document/init(encoding:)``, matches.
+  public func matches(model: some Encodable) throws(QueryError) -> Bool {
+    try matches(Document(encoding: model))
   }
 }

@@ -53,20 +53,6 @@ extension Value {
   }
 }
 
-extension QueryBackend {
-  /// Returns the results in order, each decoded as by ``Document/decode(as:)``.
-  public func find<Model: Decodable>(_ query: Query, as type: Model.Type) throws(QueryError) -> [Model] {
-    try find(query).map { document throws(QueryError) in try document.decode(as: type) }
-  }
-}
-
-extension PreparedQuery {
-  /// Returns whether `model`, encoded as by ``Document/init(encoding:)``, matches.
-  public func matches(model: some Encodable) throws(QueryError) -> Bool {
-    try matches(Document(encoding: model))
-  }
-}
-
 extension QueryError {
   fileprivate init(codingFailure error: any Error, doing task: String) {
     if let error = error as? QueryError {
