@@ -1,3 +1,5 @@
+import Synchronization
+
 /// Your own models, encoded and indexed once, for many queries.
 ///
 /// Queries name fields as the models' `CodingKeys` do; see ``Document/init(encoding:)``. The results are whole
@@ -17,6 +19,7 @@ public struct ModelCollection<Model: Encodable> {
   private var removedRows: Set<Int> = []
   /// Where a file's documents have their location, which its reader may have made from a latitude and a longitude.
   package var locationField: String?
+  private let usage = Usage()
   var identities = IdentityCache()
 
   /// Encodes `models`.
@@ -100,7 +103,9 @@ public struct ModelCollection<Model: Encodable> {
   func wholeMatches(_ query: Query) throws(QueryError) -> [Match] {
     var query = query
     query.projection = nil
-    return try searchable.matches(query)
+    // The first results are what an app's launch waits for, and one scan is quicker than making an index.
+    let isFirst = !usage.hasSearched.exchange(true, ordering: .relaxed)
+    return try (isFirst ? searchable.withoutIndexes : searchable).matches(query)
   }
 
   func modelMatch(for match: Match) throws(QueryError) -> ModelMatch<Model> {
@@ -141,6 +146,11 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
       try document.decode(as: Model.self)
     }
   }
+}
+
+/// What a collection and its copies have been asked so far.
+private final class Usage: Sendable {
+  let hasSearched = Atomic(false)
 }
 
 extension ModelCollection: Sendable where Model: Sendable {}
