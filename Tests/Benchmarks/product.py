@@ -5,31 +5,31 @@ import subprocess
 import threading
 from pathlib import Path
 
-from peers import median_seconds, read_answers
+from timing import Answers, Times, median_seconds, printed_times, read_answers
 
 
-def in_process(binaries, *arguments):
-    output = subprocess.check_output([binaries / "GeoQueryBenchmark", *arguments], text=True)
-    return {name: float(seconds) for name, seconds in map(str.split, output.splitlines())}
+def in_process(binaries: Path, *arguments: str | Path) -> Times:
+    return printed_times(binaries / "GeoQueryBenchmark", *arguments)
 
 
-def find(binaries, folder, data, works):
-    """Times for `load`, `index` and each work, and the answers."""
-    times = in_process(binaries, "find", folder / data, *(folder / f"{work}.requests" for work in works))
-    return times, {work: read_answers(folder / f"{work}.requests.answers") for work in works}
+def find(binaries: Path, data: Path, works: list[str]) -> tuple[Times, Answers]:
+    """Times for `load`, `index` and each work, whose requests lie beside the data."""
+    times = in_process(binaries, "find", data, *(data.with_name(f"{work}.requests") for work in works))
+    return times, {work: read_answers(data.with_name(f"{work}.requests.answers")) for work in works}
 
 
-def batch(binaries, folder, works):
-    """Times for pipelined requests once the index exists, the answers, and the peak memory in bytes."""
-    times, answers = {}, {}
-    command = [binaries / "geoquery", "batch", folder / "places.jsonl"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+def batch(binaries: Path, data: Path, works: list[str]) -> tuple[Times, dict[str, list[dict]], int]:
+    """Times for pipelined requests once the indexes exist, what each reply has under `ok`, and the peak memory."""
+    times, replies = {}, {}
+    with subprocess.Popen(
+        [binaries / "geoquery", "batch", data], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
 
-        def send(requests):
+        def send(requests: bytes) -> None:
             process.stdin.write(requests)
             process.stdin.flush()
 
-        def exchange(requests, count):
+        def exchange(requests: bytes, count: int) -> list[bytes]:
             writer = threading.Thread(target=send, args=[requests])
             writer.start()
             chunks = []
@@ -41,19 +41,32 @@ def batch(binaries, folder, works):
             writer.join()
             return chunks
 
-        for work in works:
-            requests = (folder / f"{work}.requests").read_bytes()
+        def measure(work: str) -> None:
+            requests = data.with_name(f"{work}.requests").read_bytes()
             count = requests.count(b"\n")
-            answers[work] = [json.loads(line)["ok"]["ids"] for line in b"".join(exchange(requests, count)).splitlines()]
+            replies[work] = [json.loads(line)["ok"] for line in b"".join(exchange(requests, count)).splitlines()]
             times[work] = median_seconds(lambda: exchange(requests, count)) / count
+
+        for work in works:
+            measure(work)
         status = Path(f"/proc/{process.pid}/status").read_text()
-    return times, answers, int(status.split("VmHWM:")[1].split()[0]) * 1024
+    return times, replies, int(status.split("VmHWM:")[1].split()[0]) * 1024
 
 
-def scan(binaries, path, longitude, latitude):
-    """The whole process's time, its answer, and its peak memory in bytes."""
+def scan(binaries: Path, path: Path, longitude: float, latitude: float) -> tuple[float, list[int], int]:
+    """The whole process's time, the ids that it finds, and its peak memory in bytes."""
     circle = f"{latitude},{longitude},7km"
-    command = [binaries / "geoquery", "find", "_geoloc = %@ AND stars >= 4", "--circle", circle, path]
+    command = [
+        binaries / "geoquery",
+        "find",
+        "_geoloc = %@ AND stars >= 4",
+        "--circle",
+        circle,
+        "--output",
+        "jsonl",
+        path,
+    ]
     measured = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=True)
-    seconds = median_seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), rounds=7)
-    return seconds, [json.loads(line)["_id"] for line in measured.stdout.splitlines()], int(measured.stderr.split()[-1]) * 1024
+    seconds = median_seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), rounds=5)
+    ids = [json.loads(line)["id" if path.suffix == ".csv" else "_id"] for line in measured.stdout.splitlines()]
+    return seconds, ids, int(measured.stderr.split()[-1]) * 1024

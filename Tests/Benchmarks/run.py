@@ -1,115 +1,171 @@
-"""Runs GeoQuery and its peers on the same work, checks that the answers agree, and prints the ratios.
+"""Runs GeoQuery and its peers on the same work, checks that the answers agree, and prints the ratios."""
 
-Usage: run.py BINARIES FOLDER, with MONGODB_URI set. FOLDER keeps the generated data between runs.
-"""
-
+import argparse
 import os
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
+import agreement
 import numpy as np
-
 import peers
 import product
+import serving
 import workload
+from mongod import Mongod
+from report import Memory, Row, print_tables, shown
+from scipy.spatial import cKDTree
+from workload import Query
 
-POINT_WORKS = ["nearest", "circle", "polygon", "filtered"]
 LONDON = (-0.12574, 51.50853)
-# MongoDB may answer either way for a point this close to a boundary.
-EITHER_WAY = 0.014 / 6378100
+# The groups of rows that run by default. Each is a method of `Benchmark`, as is `tenfold`.
+GROUPS = ["points", "shapes", "lookups", "jsonl", "csv", "serve", "translate", "models"]
 
 
-def gap_to_boundary(work, query, point):
-    """Roughly the angle from a point to the rim or outline of a query."""
-    corners = workload.unit_vectors(peers.outline(query))
-    if work in ["circle", "filtered"]:
-        return abs(2 * np.arcsin(np.linalg.norm(corners[0] - point) / 2) - workload.RADIUS)
-    edges = np.roll(corners, -1, axis=0) - corners
-    along = np.clip(((point - corners) * edges).sum(axis=1) / (edges * edges).sum(axis=1), 0, 1)
-    nearest = corners + edges * along[:, None]
-    return np.linalg.norm(nearest / np.linalg.norm(nearest, axis=1)[:, None] - point, axis=1).min()
+class Benchmark:
+    def __init__(self, binaries: Path, folder: Path, mongod: Mongod) -> None:
+        self.binaries, self.folder, self.mongod = binaries, folder, mongod
+        folder.mkdir(parents=True, exist_ok=True)
+        self.places = folder / "places.jsonl"
+        self.positions = workload.write_documents(self.places, 1_000_000)
 
+    @cached_property
+    def queries(self) -> dict[str, list[Query]]:
+        """Writes each kind as a file of `batch` requests too."""
+        queries = workload.queries()
+        for work, batch in queries.items():
+            workload.write_requests(
+                self.folder / f"{work}.requests", "find" if work in ["_id", "name"] else "ids", batch
+            )
+        os.sync()
+        return queries
 
-def check(name, theirs, ours, queries, positions):
-    for work, answers in theirs.items():
-        compared = excused = 0
-        for query, their_ids, our_ids in zip(queries[work], answers, ours[work]):
-            if their_ids is None:
+    def points(self) -> Iterator[Row | Memory]:
+        works, queries = ["nearest", "circle", "polygon", "filtered"], self.queries
+        ours, answers = product.find(self.binaries, self.places, works)
+        piped, replies, memory = product.batch(self.binaries, self.places, works)
+        others = {
+            "mongod": ({"index": self.mongod.index(self.places, "_geoloc", "2dsphere")}, {}),
+            "S2": peers.s2(self.folder, self.positions, {work: queries[work] for work in works[:3]}),
+            "cKDTree": peers.kd_tree(self.positions, queries),
+            "nanoflann": peers.nanoflann(self.folder, self.positions, queries["nearest"]),
+        }
+        mongod, mongod_answers = others["mongod"]
+        for work in works:
+            mongod[work], mongod_answers[work] = self.mongod.run(self.places, queries[work])
+            agreement.require([reply["ids"] for reply in replies[work]] == answers[work], "batch", work)
+        for name, (_, theirs) in others.items():
+            agreement.check(name, theirs, answers, queries, self.positions)
+
+        def times(work: str) -> dict[str, float]:
+            return {name: seconds[work] for name, (seconds, _) in others.items() if work in seconds}
+
+        for work in works:
+            yield Row(f"{work}, {np.mean([len(ids) for ids in answers[work]]):.0f} results", ours[work], times(work))
+        for work in works:
+            yield Row(f"{work}, through `batch`", piped[work], {"mongod": mongod[work]})
+        yield Row("index build", ours["index"], times("index"))
+        yield Memory("loaded and indexed for those four queries", memory, self.places.stat().st_size)
+
+    def shapes(self) -> Iterator[Row]:
+        queries, zones = self.queries, self.folder / "zones.jsonl"
+        workload.write_zones(zones)
+        for work, data, field in [("large", self.places, "_geoloc"), ("zones", zones, "area")]:
+            ours, answers = product.find(self.binaries, data, [work])
+            self.mongod.index(data, field, "2dsphere")
+            seconds, found = self.mongod.run(data, queries[work])
+            agreement.check("mongod", {work: found}, answers, queries, self.positions)
+            times, mean = {"mongod": seconds}, np.mean([len(ids) for ids in answers[work]])
+            if work == "zones":
+                yield Row(f"a point among 100,000 polygons, {mean:.1f} results", ours[work], times)
                 continue
-            compared += 1
-            if their_ids == our_ids if work in ["nearest", "filtered"] else sorted(their_ids) == sorted(our_ids):
-                continue
-            odd = workload.unit_vectors(positions[list(set(their_ids) ^ set(our_ids))])
-            if work in ["nearest", "zones"] or not len(odd) or any(gap_to_boundary(work, query, p) > EITHER_WAY for p in odd):
-                raise SystemExit(f"{name} disagrees on {work}: {workload.compact(query)[:300]}")
-            excused += 1
-        print(f"{name}, {work}: {compared} answers agree, {excused} but for a point within 14 mm of the edge", file=sys.stderr)
+            s2, s2_answers = peers.s2(self.folder, self.positions, {work: queries[work]})
+            agreement.check("S2", s2_answers, answers, queries, self.positions)
+            yield Row(f"a polygon of 100,000 vertices, {mean:,.0f} results", ours[work], times | {"S2": s2[work]})
+
+    def lookups(self) -> Iterator[Row]:
+        works, queries = ["_id", "name"], self.queries
+        piped, replies, _ = product.batch(self.binaries, self.places, works)
+        self.mongod.index(self.places, "name", 1)
+        for work in works:
+            seconds, theirs = self.mongod.run(self.places, queries[work], whole=True)
+            ours = [reply["documents"] for reply in replies[work][: len(theirs)]]
+            agreement.require(all(ours) and ours == theirs, "mongod", work)
+            yield Row(f"one document by `{work}`, through `batch`", piped[work], {"mongod": seconds})
+
+    def jsonl(self) -> Iterator[Row | Memory]:
+        yield from self.scan("JSON Lines", self.places, DuckDB=peers.duckdb_scan(self.places, *LONDON))
+
+    def csv(self) -> Iterator[Row | Memory]:
+        workload.write_table(table := self.folder / "places.csv", self.places)
+        yield from self.scan(
+            "CSV", table, Polars=peers.polars_scan(table, *LONDON), DuckDB=peers.duckdb_scan(table, *LONDON)
+        )
+
+    def scan(self, kind: str, path: Path, **others: tuple[float, list[int]]) -> Iterator[Row | Memory]:
+        seconds, ids, memory = product.scan(self.binaries, path, *LONDON)
+        for name, (_, theirs) in others.items():
+            agreement.require(bool(ids) and ids == theirs, name, f"the {kind} scan")
+        size = path.stat().st_size
+        yield Row(f"{kind} scan, {size / 1e6:.0f} MB", seconds, {name: time for name, (time, _) in others.items()})
+        yield Memory(f"{kind} scan", memory, size)
+
+    def serve(self) -> Iterator[Row]:
+        positions = workload.write_app(app := self.folder / "app")
+        centres = workload.places(np.random.default_rng(6), workload.QUERIES)
+        ours, node, found = serving.measure(self.binaries, app, centres)
+        nearest = cKDTree(workload.unit_vectors(positions)).query(workload.unit_vectors(centres[: len(found)]), k=10)[1]
+        agreement.require(found == nearest.tolist(), "cKDTree", "serve")
+        yield Row("`serve`, nearest ten, under `wrk`", ours, {"Node's constant reply": node})
+
+    def translate(self) -> Iterator[Row]:
+        workload.write_translations(parse := self.folder / "parse.jsonl", kinvey := self.folder / "kinvey.jsonl")
+        ours, node = product.in_process(self.binaries, "translate", parse, kinvey), peers.node_json(parse)
+        for dialect in ["Parse", "Kinvey"]:
+            yield Row(f"translate {dialect} text", ours[dialect.lower()], {"Node's bare JSON": node})
+
+    def models(self) -> Iterator[Row]:
+        """The program compares the answers itself."""
+        workload.write_documents(path := self.folder / "models.jsonl", 200_000)
+        times = product.in_process(self.binaries, "models", path)
+        yield Row("decode 200,000 models", times["decode"], {"`JSONDecoder`": times["foundation"]})
+        yield Row("launch to the nearest 20 models", times["launch"], {"loading the documents": times["load"]})
+
+    def tenfold(self) -> Iterator[Row | Memory]:
+        workload.write_documents(path := self.folder / "tenfold.jsonl", 10_000_000)
+        works = [work for work in self.queries if work == "nearest"]
+        small, large = (product.find(self.binaries, data, works)[0] for data in [self.places, path])
+        small["scan"] = product.scan(self.binaries, self.places, *LONDON)[0]
+        large["scan"], _, memory = product.scan(self.binaries, path, *LONDON)
+        for work in ["load", "scan", "nearest"]:
+            note = f"{large[work] / small[work]:.1f} × the time on a million ({shown(small[work])})"
+            yield Row(f"{work}, ten million documents", large[work], note=note)
+        yield Memory("JSON Lines scan, ten million documents", memory, path.stat().st_size)
 
 
-def shown(seconds):
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:.3g} {unit}"
-
-
-def row(work, seconds, note="", **others):
-    ratios = [f"{other / seconds:.{0 if other > 20 * seconds else 1}f} × {name} ({shown(other)})" for name, other in others.items() if other]
-    print(f"| {work} | {shown(seconds)} | {'; '.join(ratios + [note] * bool(note))} |")
-
-
-def main(binaries, folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    positions = workload.write_documents(folder / "places.jsonl", 1_000_000)
-    workload.write_documents(folder / "tenfold.jsonl", 10_000_000)
-    workload.write_zones(folder / "zones.jsonl")
-    workload.write_translations(folder / "parse.jsonl", folder / "kinvey.jsonl")
-    queries = workload.queries()
-    for work, batch in queries.items():
-        lines = (workload.compact({"op": "ids", "query": {"mongo": query}}) + "\n" for query in batch)
-        (folder / f"{work}.requests").write_text("".join(lines))
-    os.sync()
-
-    tenfold, _ = product.find(binaries, folder, "tenfold.jsonl", ["nearest"])
-    ours, answers = product.find(binaries, folder, "places.jsonl", POINT_WORKS + ["large"])
-    zones, zone_answers = product.find(binaries, folder, "zones.jsonl", ["zones"])
-    answers |= zone_answers
-    piped, piped_answers, memory = product.batch(binaries, folder, POINT_WORKS)
-    scan, scanned, scan_memory = product.scan(binaries, folder / "places.jsonl", *LONDON)
-    long_scan, _, long_scan_memory = product.scan(binaries, folder / "tenfold.jsonl", *LONDON)
-    translate = product.in_process(binaries, "translate", folder / "parse.jsonl", folder / "kinvey.jsonl")
-    node = peers.node(folder / "parse.jsonl")
-    duckdb, duckdb_ids = peers.duckdb_scan(folder / "places.jsonl", *LONDON)
-    s2, s2_answers = peers.s2(folder, positions, queries)
-    tree, tree_answers = peers.kd_tree(positions, queries)
-    mongod, mongod_answers = peers.mongod(os.environ["MONGODB_URI"], folder, queries)
-
-    for name, theirs in [("batch", piped_answers), ("S2", s2_answers), ("cKDTree", tree_answers), ("mongod", mongod_answers)]:
-        check(name, theirs, answers, queries, positions)
-    if not scanned or scanned != duckdb_ids:
-        raise SystemExit("DuckDB disagrees on the file scan")
-
-    def mean_results(work):
-        return f"{np.mean([len(ids) for ids in answers[work]]):,.{1 if work == 'zones' else 0}f} results"
-
-    size = (folder / "places.jsonl").stat().st_size
-    print("| Work | GeoQuery | How many times faster |\n| --- | --- | --- |")
-    for work in POINT_WORKS:
-        row(f"{work}, {mean_results(work)}", ours[work], mongod=mongod[work], S2=s2.get(work), cKDTree=tree.get(work))
-    for work in POINT_WORKS:
-        row(f"{work}, through `batch`", piped[work], mongod=mongod[work])
-    gave_up = "mongod gave up at its time limit" if mongod_answers["large"] == [None] else ""
-    row(f"a polygon of 100,000 vertices, {mean_results('large')}", ours["large"], gave_up, mongod=mongod["large"], S2=s2["large"])
-    row(f"a point among 100,000 polygons, {mean_results('zones')}", zones["zones"], mongod=mongod["zones"])
-    row("index build", ours["index"], mongod=mongod["index"], S2=s2["index"], cKDTree=tree["index"])
-    row(f"file scan, {size / 1e6:.0f} MB", scan, DuckDB=duckdb)
-    print("\n| Work | GeoQuery | Against |\n| --- | --- | --- |")
-    for dialect in ["Parse", "Kinvey"]:
-        seconds = translate[dialect.lower()]
-        row(f"translate {dialect} text", seconds, f"{seconds / node:.2f} × the time of Node's bare JSON ({shown(node)})")
-    print(f"| peak memory, loaded and indexed | {memory / 1e6:.0f} MB | {memory / size:.2f} × the file |")
-    print(f"| peak memory of a file scan | {scan_memory / 1e6:.0f} MB | {long_scan_memory / 1e6:.0f} MB on ten times the file |")
-    for work, small, large in [("load", ours["load"], tenfold["load"]), ("scan", scan, long_scan), ("nearest", ours["nearest"], tenfold["nearest"])]:
-        row(f"{work}, ten times the documents", large, f"{large / small:.1f} × the time on a million ({shown(small)})")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="MONGODB_URI names the server to compare with.")
+    parser.add_argument("binaries", type=Path, help="the folder of the release build")
+    parser.add_argument("folder", type=Path, help="keeps the generated data between runs")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(GROUPS)} and tenfold")
+    parser.add_argument("--runs", type=int, default=1, help="report the worst of this many runs")
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.groups) - {*GROUPS, "tenfold"}:
+        parser.error(f"no group is called {min(unknown)!r}; there are {', '.join(GROUPS)} and tenfold")
+    if options.runs < 1:
+        parser.error("--runs must be 1 or more")
+    results: list[Row | Memory] = []
+    with closing(Mongod(os.environ["MONGODB_URI"])) as mongod:
+        benchmark = Benchmark(options.binaries.resolve(), options.folder.resolve(), mongod)
+        for group in (options.groups or GROUPS) * options.runs:
+            start = time.monotonic()
+            results += getattr(benchmark, group)()
+            print(f"{group} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+    print_tables(results, options.runs)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
+    main()

@@ -3,6 +3,7 @@
 import json
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,19 +12,22 @@ WORDS = "cafe bar gym park shop bank hotel museum school clinic".split()
 RADIUS = 7000 / 6371000
 QUERIES = 20_000
 
+# The object under `mongo` in a query document.
+Query = dict[str, Any]
 
-def big_cities():
+
+def big_cities() -> np.ndarray:
     cities = map(json.loads, (ROOT / "Specs/data/cities.jsonl").read_text().splitlines())
     return np.array([city["_geoloc"] for city in cities if city["population"] >= 1_000_000])
 
 
-def places(random, count):
+def places(random: np.random.Generator, count: int) -> np.ndarray:
     """Positions around the cities of a million people or more."""
     cities = big_cities()
     return (cities[random.integers(len(cities), size=count)] + random.normal(0, 0.1, (count, 2))).round(6)
 
 
-def write_documents(path, count):
+def write_documents(path: Path, count: int) -> np.ndarray:
     """Writes the documents unless they are there, and returns their positions."""
     random = np.random.default_rng(1)
     positions = places(random, count)
@@ -44,34 +48,34 @@ def write_documents(path, count):
     return positions
 
 
-def ring(centre, radii):
+def ring(centre: np.ndarray | list[float], radii: np.ndarray) -> list[list[float]]:
     """A closed anticlockwise ring with a vertex at each radius, in degrees."""
     angles = np.arange(len(radii)) * 2 * math.pi / len(radii)
     vertices = (centre + np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii[:, None]).round(6).tolist()
     return vertices + vertices[:1]
 
 
-def polygon(vertices):
+def polygon(vertices: list[list[float]]) -> dict[str, Any]:
     return {"type": "Polygon", "coordinates": [vertices]}
 
 
-def queries():
+def queries() -> dict[str, list[Query]]:
     """MongoDB queries for each kind of work. Every one has a new centre."""
     random = np.random.default_rng(2)
     star = np.tile([0.08, 0.04], 32)
     turn = np.arange(100_000) * 2 * math.pi / 100_000
     coast = 50 + 8 * np.sin(7 * turn) + 2 * np.sin(131 * turn) + 0.2 * np.sin(2003 * turn)
 
-    def centres():
+    def centres() -> list[list[float]]:
         return places(random, QUERIES).tolist()
 
-    def circle(centre):
+    def circle(centre: list[float]) -> dict[str, Any]:
         return {"_geoloc": {"$geoWithin": {"$centerSphere": [centre, RADIUS]}}}
 
-    def within(vertices):
+    def within(vertices: list[list[float]]) -> Query:
         return {"filter": {"_geoloc": {"$geoWithin": {"$geometry": polygon(vertices)}}}}
 
-    def holding(point):
+    def holding(point: list[float]) -> Query:
         return {"filter": {"area": {"$geoIntersects": {"$geometry": {"type": "Point", "coordinates": point}}}}}
 
     return {
@@ -79,15 +83,50 @@ def queries():
         "circle": [{"filter": circle(centre)} for centre in centres()],
         "polygon": [within(ring(centre, star)) for centre in centres()],
         "filtered": [
-            {"filter": circle(centre) | {"stars": {"$gte": 4}, "tags": "cafe"}, "sort": {"price": 1, "_id": 1}, "limit": 20}
+            {
+                "filter": circle(centre) | {"stars": {"$gte": 4}, "tags": "cafe"},
+                "sort": {"price": 1, "_id": 1},
+                "limit": 20,
+            }
             for centre in centres()
         ],
         "large": [within(ring(np.array([70.0, 20.0]), coast))],
         "zones": [holding(point) for point in centres()],
+        "_id": [{"filter": {"_id": row}} for row in random.choice(1_000_000, 5 * QUERIES, replace=False).tolist()],
+        "name": [{"filter": {"name": f"Place {row}"}} for row in random.choice(1_000_000, 5 * QUERIES, replace=False)],
     }
 
 
-def write_zones(path):
+def write_requests(path: Path, operation: str, batch: list[Query]) -> None:
+    path.write_text("".join(compact({"op": operation, "query": {"mongo": query}}) + "\n" for query in batch))
+
+
+def write_table(path: Path, documents: Path) -> None:
+    """The same places as a table, unless it is there."""
+    if path.exists():
+        return
+    with open(path.with_suffix(".part"), "w") as table, open(documents) as lines:
+        table.write("id,name,category,stars,price,lat,lng\n")
+        for place in map(json.loads, lines):
+            cells = [place[key] for key in ["_id", "name", "category", "stars", "price"]] + place["_geoloc"][::-1]
+            table.write(",".join(map(str, cells)) + "\n")
+    path.with_suffix(".part").rename(path)
+
+
+def write_app(folder: Path) -> np.ndarray:
+    """Writes a Parse app whose class `Place` has 100,000 objects, and returns their positions."""
+    folder.mkdir(exist_ok=True)
+    positions, date = places(np.random.default_rng(5), 100_000), {"$date": "2024-05-06T07:08:09.123Z"}
+    fields = {"objectId": "string", "createdAt": "date", "updatedAt": "date", "name": "string", "stars": "number"}
+    (folder / "_SCHEMA.jsonl").write_text(compact({"_id": "Place", **fields, "location": "geopoint"}) + "\n")
+    with open(folder / "Place.jsonl", "w") as file:
+        for row, position in enumerate(positions.tolist()):
+            place = {"_id": f"{row:010}", "name": f"Place {row}", "stars": 1 + row % 5, "location": position}
+            file.write(compact(place | {"_created_at": date, "_updated_at": date}) + "\n")
+    return positions
+
+
+def write_zones(path: Path) -> None:
     """100,000 polygons of twelve vertices, a few kilometres across."""
     random = np.random.default_rng(3)
     with open(path, "w") as file:
@@ -95,7 +134,7 @@ def write_zones(path):
             file.write(json.dumps({"_id": row, "area": polygon(ring(centre, random.uniform(0.01, 0.03, 12)))}) + "\n")
 
 
-def write_translations(parse_path, kinvey_path):
+def write_translations(parse_path: Path, kinvey_path: Path) -> None:
     """The same conditions in both dialects, but for near, which a predicate spells as a circle."""
     with open(parse_path, "w") as parse, open(kinvey_path, "w") as kinvey:
         for x, y in places(np.random.default_rng(4), QUERIES).tolist():
@@ -107,10 +146,12 @@ def write_translations(parse_path, kinvey_path):
             kinvey.write(compact(predicate) + "\n")
 
 
-def compact(value):
+def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def unit_vectors(positions):
+def unit_vectors(positions: np.ndarray | list[list[float]]) -> np.ndarray:
     longitude, latitude = np.radians(np.asarray(positions, dtype=float)).T
-    return np.stack([np.cos(longitude) * np.cos(latitude), np.sin(longitude) * np.cos(latitude), np.sin(latitude)], axis=-1)
+    return np.stack(
+        [np.cos(longitude) * np.cos(latitude), np.sin(longitude) * np.cos(latitude), np.sin(latitude)], axis=-1
+    )

@@ -6,11 +6,11 @@
 #include <s2/s2point_index.h>
 #include <s2/s2region_coverer.h>
 
-#include <algorithm>
-#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <memory>
+
+#include "timing.h"
 
 using Index = S2PointIndex<int>;
 using Ids = std::vector<int>;
@@ -22,18 +22,6 @@ static std::vector<S2LatLng> readPositions(const char* path) {
     positions.push_back(S2LatLng::FromDegrees(pair[1], pair[0]));
   }
   return positions;
-}
-
-template <class Work>
-static double medianSeconds(Work work) {
-  std::vector<double> times;
-  for (int round = 0; round < 3; round++) {
-    auto start = std::chrono::steady_clock::now();
-    work();
-    times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::sort(times.begin(), times.end());
-  return times[1];
 }
 
 static Ids inside(const Index& index, const S2LatLng* ring, size_t count) {
