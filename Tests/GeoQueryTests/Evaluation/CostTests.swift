@@ -52,6 +52,22 @@ struct CostTests {
     }
   }
 
+  @Test(arguments: [false, true])
+  func `a list of texts ignores accents as each of its patterns does`(ignoresCase: Bool) throws {
+    let texts = ["café", "İzmir", "Ærø", "ǰ", "a", "ιδέα"]
+    let names = texts + ["CAFE", "cafe\u{301}", "Izmir", "izmir", "Ǣrǿ", "j", "a\u{345}", "ΙΔΈΑ", "cafes"]
+    let collection = LocalCollection(names.map { ["name": .string($0)] })
+    func ids(_ list: [String]) throws -> [Value] {
+      let patterns = try list.map {
+        Member.pattern(try TextPattern(TextMatch(.whole, $0, ignoresCase: ignoresCase, ignoresAccents: true)))
+      }
+      return try collection.ids(Query(root: .field(FieldPath("name"), [.oneOf(patterns)])))
+    }
+    let expected = try Set(texts.flatMap { try ids([$0]) })
+    #expect(try Set(ids(texts)) == expected)
+    #expect(expected.count == (ignoresCase ? 14 : 11))
+  }
+
   @Test func `a document that is nested too deeply is limit, until it is removed`() throws {
     let deep = (0..<150).reduce(["_id": 1] as Document) { ["_id": Value($1), "a": .document($0)] }
     var collection = LocalCollection([["_id": 1], deep])

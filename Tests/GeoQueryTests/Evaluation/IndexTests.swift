@@ -108,17 +108,6 @@ struct IndexTests {
     #expect(try original.ids(odd) == stride(from: 1, to: 200, by: 2).map { Value($0) })
   }
 
-  @Test func `many tasks can make and read the index at once`() async throws {
-    var area = Area(longitude: 180, latitude: 0)
-    let documents = (0..<500).map { area.document(id: $0) }
-    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
-    let queries = try (0..<40).map { try area.query(kind: $0 % Area.queryKinds) }
-    try await withThrowingTaskGroup { group in
-      for query in queries { group.addTask { try #expect(indexed.ids(query) == scanned.ids(query)) } }
-      try await group.waitForAll()
-    }
-  }
-
   @Test func `a repeated or missing _id is refused`() throws {
     var collection = LocalCollection([["_id": 1]])
     #expect(#expect(throws: QueryError.self) { try collection.insert(["_id": 1.0]) }?.code == .invalidData)

@@ -1,4 +1,4 @@
-/// The patterns of a list. Those that are a whole text, as in `IN[c]`, are found by a hash and not walked.
+/// The patterns of a list. Those that are a whole text, as in `IN[cd]`, are found by a hash and not walked.
 struct PatternSet: Sendable {
   private var walked: [PatternEngine] = []
   private var byText: [UInt64: [PatternEngine]] = [:]
@@ -9,12 +9,11 @@ struct PatternSet: Sendable {
     var seen: Set<TextPattern> = []
     for pattern in patterns where patterns.count == 1 || seen.insert(pattern).inserted {
       try budget?.check()
-      let literal = pattern.literal
-      canFail = canFail || literal == nil
-      if patterns.count > 4, let literal, literal.isAnchoredAtStart, literal.end != .open {
+      canFail = canFail || pattern.literal == nil
+      if patterns.count > 4, let meaning = pattern.meaning, meaning.position == .whole {
         // It runs only on text that almost surely matches, which does not repay the JIT compiler.
         let engine = try PatternEngine(pattern, usesJIT: false)
-        byText[literal.text.withBytes(Self.foldedDigest), default: []].append(engine)
+        byText[meaning.text.withBytes(Self.foldedDigest), default: []].append(engine)
       } else {
         walked.append(try PatternEngine(pattern, usesJIT: true))
       }
@@ -35,13 +34,20 @@ struct PatternSet: Sendable {
     return false
   }
 
-  /// The same for texts that differ only in letter case, or in the line breaks that `$` lets follow.
+  /// The same for texts that differ only in letter case, in accents, or in the line breaks that `$` lets follow.
   private static func foldedDigest(of text: Bytes) -> UInt64 {
     func digest(_ bytes: some Sequence<UInt8>) -> UInt64 {
       bytes.reduce(0) { $1 == 0x0A ? $0 : ($0 ^ UInt64($1 | 0x20)) &* 0x100_0000_01B3 }
     }
+    guard text.contains(where: { $0 >= 0x80 }) else { return digest(text) }
     // Three steps bring every form of a letter to one: ẞ and ß, ς and σ, the kelvin sign and k.
-    return text.allSatisfy { $0 < 0x80 }
-      ? digest(text) : digest(text.string.lowercased().uppercased().lowercased().utf8)
+    let folded = text.string.lowercased().uppercased().lowercased().unicodeScalars.compactMap { scalar in
+      switch scalar.properties.generalCategory {
+      case .nonspacingMark, .spacingMark, .enclosingMark: Unicode.Scalar?.none
+      // One mark, the iota below, folds to this letter.
+      default: scalar == "ι" ? nil : Accents.latinFamilies[scalar]?.unicodeScalars.first ?? scalar
+      }
+    }
+    return digest(String(String.UnicodeScalarView(folded)).utf8)
   }
 }
