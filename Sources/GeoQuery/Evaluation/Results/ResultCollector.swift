@@ -51,8 +51,6 @@ package struct ResultCollector {
     }
   }
 
-  package func finish() -> [Match] { (try? results()) ?? [] }
-
   /// The results, after skip and limit.
   func hits() throws(QueryError) -> [Hit] {
     try ranking().dropFirst(prepared.query.skip).map { entries[$0].hit }
