@@ -107,7 +107,8 @@ struct SearchTests {
     arguments: [
       (#"{"range":[1,5],"spot":[2.5,1.5]}"#, "spot"), (#"{"size":{"w":1.5,"h":2}}"#, nil),
       (#"{"address":{"coord":[2.5,1.5]}}"#, "address.coord"),
-      (#"{"stops":[{"at":{"x":1.5,"y":2}}]}"#, "stops.at"),
+      (#"{"_id":1,"stops":[{"at":{"x":1.5,"y":2}}]}"#, "stops.at"),
+      (#"{"stops":[{"at":{"x":1.5,"y":2}}]}"#, "at"),
       (#"{"area":{"type":"Polygon","coordinates":[]},"loc":[1,2]}"#, "loc"),
     ] as [(String, String?)])
   func `the location's field is found by its name and its form`(text: String, field: String?) throws {

@@ -156,7 +156,7 @@ struct TableReadingTests {
   @Test func `a geo query on a table without coordinates names the remedy`() throws {
     let query = try Query(filter: #"{"at": {"$near": [0, 0]}}"#)
     let warnings = try DataFile("n,at\na,Room 4\n").warnings(counting: query)
-    #expect(warnings.map(\.code) == [.suspiciousData])
+    #expect(warnings.map(\.code) == [.suspiciousData, .unusableLocations])
     #expect(warnings.first?.remedies == [.coordinates])
   }
 
@@ -170,6 +170,10 @@ struct TableReadingTests {
       quoted.replacing("\t", with: ","),
     ]
     for form in forms { #expect(try DataFile(form).json() == DataFile(text).json()) }
+  }
+
+  @Test func `a Markdown fence around a table is named`() throws {
+    #expect(try failure { try DataFile("```csv\nn,v\na,1\n```\n").json() }.hint?.contains("Markdown") == true)
   }
 
   @Test func `a row of the wrong width is shown`() throws {

@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// The `crs` of older GeoJSON, and the SRID of WKT.
-enum ReferenceSystem {
+package enum ReferenceSystem {
   /// WGS 84, and the systems that lie within a metre or two of it.
   private static let geographic = ["CRS84", "CRS84h", "WGS84", "4326", "4258", "4269", "4979"]
 
@@ -11,7 +11,7 @@ enum ReferenceSystem {
   }
 
   /// The name of the `crs` of a collection, a feature or its geometry, unless that is WGS 84.
-  static func foreignName(in object: PackedValue) -> String? {
+  package static func foreignName(in object: PackedValue) -> String? {
     guard let crs = object["crs"] ?? object["geometry"]?["crs"] else { return nil }
     let properties = crs["properties"] ?? crs
     let given = properties["name"] ?? properties["code"] ?? properties["urn"] ?? properties["href"] ?? crs

@@ -26,8 +26,8 @@ struct Wrapper: Sendable {
   /// The same warning, with the likely cause if it is of a field that no document has.
   func explaining(_ warning: QueryWarning) -> QueryWarning {
     guard warning.code == .unknownField, !lists.isEmpty else { return warning }
-    let advice = "(the file is one object: to search the records in \(listNames), name that array)"
-    return QueryWarning(warning.code, "\(warning.message) \(advice)", remedies: [remedy])
+    let cause = "the file is one object, with records in \(listNames); unless that array is named"
+    return QueryWarning(warning.code, "\(cause), \(warning.message)", remedies: [remedy])
   }
 
   /// Returns whether it reached the object's end.

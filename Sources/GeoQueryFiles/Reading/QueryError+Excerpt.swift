@@ -16,12 +16,12 @@ extension QueryError {
     error.span = before.utf8.count..<before.utf8.count + span.count
     let habit = Self.habits.first { $0.starts.contains { text[fault...].starts(with: $0.utf8) } }
     if code == .syntax, let habit { error.hint = habit.hint }
+    if text[fault...].starts(with: "```".utf8) { error.hint = "remove the Markdown fence around the data" }
     return error
   }
 
   /// What people leave in JSON that they copied from elsewhere.
   private static let habits: [(starts: [String], hint: String)] = [
-    (["```"], "remove the Markdown fence around the JSON"),
     (["//", "/*", "#"], "JSON has no comments; remove it"),
     (["\u{FEFF}"], "a byte-order mark stands here, as where files were joined; name each file instead"),
   ]

@@ -26,7 +26,7 @@ enum CellKind: Int, CaseIterable {
   @inline(__always)
   init?(plain cell: Range<Int>, in text: Bytes) {
     let letter = text[cell.lowerBound] | 0x20
-    if letter.isASCIILetter {
+    if letter &- UInt8(ascii: "a") < 26 {
       // Booleans and placeholders are short and start with f, n or t. ObjectIds and dates are long.
       let length = cell.upperBound &- cell.lowerBound
       let mayBeKeyword =
@@ -165,9 +165,4 @@ enum CellValue {
     let date = "\(text.part(year).string)-\(String(month + 1).zeroPadded(to: 2))-\(text.part(day).string)"
     return ISODate.milliseconds(from: "\(date)T\(text.part(time).string)\(text.part(zone).string)")
   }
-}
-
-extension UInt8 {
-  @inline(__always)
-  var isASCIILetter: Bool { (self | 0x20) &- UInt8(ascii: "a") < 26 }
 }

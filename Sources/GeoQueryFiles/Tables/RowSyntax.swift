@@ -35,7 +35,7 @@ struct RowSyntax: Framer {
   /// A row may have no more cells than this, so that a line of delimiters takes little memory.
   static var mostCells: Int { 250_000 }
 
-  static var tooWide: QueryError { QueryError(.limit, "the row has more than \(mostCells.grouped) cells") }
+  static var tooWide: QueryError { QueryError(.limit, "the row has more than \(mostCells) cells") }
 
   let delimiter: UInt8
   var quoting: Quoting
