@@ -21,12 +21,14 @@ extension Data {
   /// file's permissions, and follows a symbolic link. A device or a pipe is written to instead.
   package func replaceFile(at path: String) throws(QueryError) {
     let target = URL(filePath: path).resolvingSymlinksInPath()
-    let type = try? FileManager.default.attributesOfItem(atPath: target.path)[.type] as? FileAttributeType
+    let old = (try? FileManager.default.attributesOfItem(atPath: target.path)) ?? [:]
     do {
-      if type != .typeRegular, FileManager.default.fileExists(atPath: path) {
+      if old[.type] as? FileAttributeType != .typeRegular, FileManager.default.fileExists(atPath: path) {
         try FileHandle(forWritingTo: URL(filePath: path)).write(contentsOf: self)
       } else {
         try write(to: target, options: .atomic)
+        try FileManager.default.setAttributes(
+          old.filter { $0.key == .posixPermissions }, ofItemAtPath: target.path)
       }
     } catch {
       let isFull = (error as? CocoaError)?.code == .fileWriteOutOfSpace
