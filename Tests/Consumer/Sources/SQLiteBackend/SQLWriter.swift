@@ -75,8 +75,8 @@ struct SQLWriter {
   }
 
   private mutating func rows(at path: FieldPath) throws(QueryError) -> String {
-    guard path.parts.dropFirst().allSatisfy({ Int($0) == nil }) else {
-      throw unsupported("a position in \(path)")
+    guard path.parts.dropFirst().allSatisfy({ !$0.allSatisfy(\.isNumber) }) else {
+      throw unsupported("a position or an empty key in \(path)")
     }
     return "FROM fields WHERE document = documents.id AND path = \(bind(.text(path.text)))"
   }
