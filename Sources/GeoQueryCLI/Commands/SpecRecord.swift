@@ -47,6 +47,9 @@ extension Command {
       try recorder.record(from: target, options: options) { console.progress("\($0) of \(count) cases") }
       recorder.refusals.forEach(console.report)
       try recorder.save()
+      for (status, count) in recorder.errorCounts.sorted(by: <) {
+        console.note("\(recorder.path): recorded \(count.counted("error")) with status \(status)")
+      }
       caseCount += count
       refusalCount += recorder.refusals.count
       try console.show(

@@ -86,7 +86,7 @@ struct SecretNames {
     let plain = variables.concealing(.string(value)).stringValue ?? ""
     let concealed = concealing(json: value) ?? plain
     guard concealed != value else { return nil }
-    return concealed.utf8.percentEncoded(keeping: "-._~$").replacing(/\$%7B(\w+)%7D/) { "${\($0.1)}" }
+    return QueryString.encoded(concealed.utf8, keeping: "-.~$").replacing(/\$%7B(\w+)%7D/) { "${\($0.1)}" }
   }
 
   /// `nil` unless the text is JSON that holds a secret.

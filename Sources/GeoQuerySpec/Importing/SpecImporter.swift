@@ -19,7 +19,7 @@ package struct SpecImporter {
   private static let keptHeaders = ["content-type", "x-parse-client-version", "x-kinvey-api-version"]
 
   private let sampleSize: Int?
-  private var requests: [(request: SpecRequest, isFromLog: Bool)] = []
+  private var requests: [SpecRequest] = []
   private var seen: Set<Value> = []
   private var shapeCounts: [Value: Int] = [:]
   private var secrets = SecretNames()
@@ -46,6 +46,7 @@ package struct SpecImporter {
       progress(count)
     }
     if input.head.first(where: { $0 > 0x20 }) == UInt8(ascii: "{") {
+      guard input.head.firstRange(of: #""log""#.utf8) != nil else { throw Self.unknownForm(input.name) }
       var options = ReadOptions()
       (options.format, options.recordsPath) = (.json, "log.entries")
       try input.dataFile(options: options).forEach(matching: Query()) { entry in
@@ -58,26 +59,28 @@ package struct SpecImporter {
         if line.contains(where: { $0 > 0x20 }) { take(SpecRequest(logLine: line), isFromLog: true) }
       }
     }
-    guard requestCount > 0 || count == 0 else {
-      throw QueryError(
-        .invalidData, "\(input.name) holds no request",
-        hint: "give an access log in the common or combined format, or a HAR file")
-    }
+    guard requestCount > 0 || count == 0 else { throw Self.unknownForm(input.name) }
+  }
+
+  private static func unknownForm(_ name: String) -> QueryError {
+    QueryError(
+      .invalidData, "\(name) holds no request in a known format",
+      hint: "give an access log in the common or combined format, or a HAR file")
   }
 
   /// The spec, whose cases expect nothing yet. A comment lists its variables.
   package var spec: String {
     var (secrets, uses) = (secrets, [String: Int]())
-    let cases = requests.map { original, isFromLog in
+    let cases = requests.map { original in
       let outline = RequestOutline(original)
       var request = secrets.concealing(original)
-      // A log has no headers, and no server answers without these.
+      // No server answers without these. A log has no headers, and a browser may strip them from its archive.
       if outline.route?.dialect == .parse, !Self.namesApplication(original),
         original.header("authorization") == nil
       {
         let value = secrets.reference(to: SecretNames.applicationID, describedAs: "the application's id")
         request.headers.insert(("X-Parse-Application-Id", value), at: 0)
-      } else if isFromLog, outline.route?.dialect == .kinvey {
+      } else if outline.route?.dialect == .kinvey, original.header("authorization") == nil {
         let value = secrets.reference(
           to: SecretNames.kinveyAuthorization, describedAs: "a whole Authorization header")
         request.headers.append(("Authorization", value))
@@ -131,7 +134,7 @@ package struct SpecImporter {
     }
     seen.insert(identity)
     secrets.learn(from: request, at: place())
-    requests.append((request, isFromLog))
+    requests.append(request)
     return nil
   }
 

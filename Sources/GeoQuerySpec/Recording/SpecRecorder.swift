@@ -16,6 +16,8 @@ package struct SpecRecorder {
   /// The spec's text, with whatever has been recorded.
   package private(set) var text: [UInt8]
   package private(set) var changedCount = 0
+  /// How many of the replies that were recorded have each error status. Many suggest a wrong key or address.
+  package private(set) var errorCounts: [Int: Int] = [:]
   /// The cases that were left alone, each with its place and the reason.
   package private(set) var refusals: [QueryError] = []
 
@@ -48,7 +50,10 @@ package struct SpecRecorder {
       switch recording {
       case .unchanged: break
       case .refused(let error): refusals.append(error.at("\(specCase.place): \(specCase.name)"))
-      case .results, .reply: changedCount += 1
+      case .results: changedCount += 1
+      case .reply(let reply):
+        changedCount += 1
+        if let status = reply.status, status >= 400 { errorCounts[status, default: 0] += 1 }
       }
     }
     if changedCount > 0 { try write(zip(spec.cases, recordings).map { $0.adding($1) }) }

@@ -86,20 +86,10 @@ extension StringProtocol {
 }
 
 extension Sequence<UInt8> {
-  /// The text with a percent escape for each byte but letters, digits and `kept`.
-  func percentEncoded(keeping kept: String = "-._~") -> String {
-    let digits = Array("0123456789ABCDEF".utf8)
-    let bytes = flatMap { byte -> [UInt8] in
-      byte.isAlphanumeric || kept.utf8.contains(byte)
-        ? [byte] : [UInt8(ascii: "%"), digits[Int(byte >> 4)], digits[Int(byte & 15)]]
-    }
-    return String(decoding: bytes, as: UTF8.self)
-  }
-
   /// A path and query with escapes for what cannot stand in a URL. Those that it has stay.
-  var urlSafe: String { percentEncoded(keeping: "-._~%/?&=+:@!$'()*,;[]") }
+  var urlSafe: String { QueryString.encoded(self, keeping: "-.~%/?&=+:@!$'()*,;[]") }
 }
 
 extension UInt8 {
-  var isAlphanumeric: Bool { isDigit || (self | 0x20) &- 97 < 26 }
+  var isAlphanumeric: Bool { isDigit || isASCIILetter }
 }

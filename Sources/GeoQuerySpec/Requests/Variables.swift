@@ -39,7 +39,7 @@ package struct Variables: Sendable {
 
   mutating func set(_ name: String, to value: String) {
     values[name] = value
-    for bytes in Set([Array(value.utf8), Array(value.utf8.percentEncoded().utf8)]) {
+    for bytes in Set([Array(value.utf8), Array(QueryString.encoded(value.utf8).utf8)]) {
       guard let first = bytes.first else { continue }
       let place =
         spellings[first]?.firstIndex { $0.bytes.count < bytes.count } ?? spellings[first]?.count ?? 0

@@ -12,6 +12,8 @@ package final class ServerTarget: SpecTarget, Sendable {
   private let base: String
   /// The scheme, host and port, without any password.
   private let origin: String
+  /// The URL's own path, without a final slash.
+  private let basePath: String
   private let client: HTTPClient
   private let interval: Duration
   private let lastStart = Mutex<ContinuousClock.Instant?>(nil)
@@ -32,6 +34,7 @@ package final class ServerTarget: SpecTarget, Sendable {
     }
     base = url.hasSuffix("/") ? String(url.dropLast()) : url
     origin = "\(scheme)://\(host)\(parts.port.map { ":\($0)" } ?? "")"
+    basePath = parts.path.hasSuffix("/") ? String(parts.path.dropLast()) : parts.path
     client = try HTTPClient(
       timeout: timeout, certificateFile: ProcessInfo.processInfo.environment["SSL_CERT_FILE"])
     interval = rate.map { .seconds(1 / $0) } ?? .zero
@@ -66,6 +69,13 @@ package final class ServerTarget: SpecTarget, Sendable {
         .init(
           method: request.method, url: base + request.path.utf8.urlSafe, headers: headers + type,
           body: wire.body))
+      guard status != 404 || basePath.isEmpty || !request.path.hasPrefix(basePath + "/") else {
+        return .failure(
+          QueryError(
+            .argument,
+            "the server answered 404, and both its URL and the request's path have \(basePath.quoted)",
+            hint: "give the URL as \(origin)"))
+      }
       return .success(SpecReply(status: status, bytes: body))
     } catch {
       throw error.at(origin)
