@@ -5,7 +5,8 @@ extension LocalCollection {
   /// For a restricted query they reveal nothing that its policy hides: documents outside `require` are not looked
   /// at, and only allowed names are suggested. ``Query/warnings`` has those that need no data.
   public func warnings(for query: Query) -> [QueryWarning] {
-    withoutOrigins.warnings(for: (try? query.bound(to: self)) ?? query, resultCount: nil)
+    let bound = (try? query.bound(to: self)) ?? query
+    return ((try? located(for: bound)) ?? withoutOrigins).warnings(for: bound, resultCount: nil)
   }
 
   /// The same for a caller who has run the query, which saves running it again.

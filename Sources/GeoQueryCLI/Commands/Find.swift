@@ -63,7 +63,9 @@ private final class Find {
     options.keepsTextExact = arguments.has(Self.exactText)
     let needsNoQuery =
       arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(ServerOptions.collection)
-    input = try QueryInput(arguments, takesFiles: true, isOptional: needsNoQuery)
+    input = try QueryInput(
+      arguments, takesFiles: true, isOptional: needsNoQuery, writesParse: options.format == .parse)
+    options.parseSchema = input.parseSchema ?? options.parseSchema
     isCount = arguments.has(Self.count) || input.statement?.isCount == true
     if isCount {
       try arguments.refuse(Self.distanceField, because: "has no effect with --count")

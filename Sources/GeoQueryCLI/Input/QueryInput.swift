@@ -11,6 +11,8 @@ struct QueryInput {
   let wantsCount: Bool
   /// What `--filter` gave, which may name a collection or ask for a count.
   let statement: ShellStatement?
+  /// The class's schema, from `--schema`.
+  let parseSchema: ParseSchema?
   private let near: NearNotation?
   private let policy: Policy?
   /// What the YAML of `--query` raised.
@@ -19,8 +21,10 @@ struct QueryInput {
 
   /// Reads the query. With none, as in `find --near 42,-71 FILE`, every document matches.
   ///
-  /// - Parameter isOptional: Whether the command line asks for something even with no file and no modifier.
-  init(_ arguments: Arguments, takesFiles: Bool, isOptional: Bool = false) throws {
+  /// - Parameters:
+  ///   - isOptional: Whether the command line asks for something even with no file and no modifier.
+  ///   - writesParse: Whether the results are written in Parse's form, which has a use for `--schema` too.
+  init(_ arguments: Arguments, takesFiles: Bool, isOptional: Bool = false, writesParse: Bool = false) throws {
     try arguments.requireAtMostOne(of: Options.parse, Options.filter, Options.query, Options.url)
     self.arguments = arguments
     near = try arguments.value(of: Options.near)
@@ -52,6 +56,10 @@ struct QueryInput {
         hint: "write a predicate such as 'stars >= 4', or use --parse, --filter, --query or --url")
     }
     files = Array(operands)
+    parseSchema = try SchemaOptions.definition(arguments, url: url, files: files)?.schema
+    if document?[Dialect.parse.name] == nil, !writesParse {
+      try arguments.refuse(SchemaOptions.schema, because: "needs a Parse query, or --output parse")
+    }
     policy = try arguments.value(of: Options.policy)
     // Read here, so that a mistake in it is told before any data is waited for.
     let limits = try policy ?? Policy()
@@ -102,6 +110,7 @@ struct QueryInput {
     var request = QueryRequest(source: source)
     request.renamings = try arguments.values(of: Options.rename)
     request.policy = policy
+    request.parseSchema = parseSchema
     if let near {
       let center = try near.center ?? CurrentPosition.fetch(arguments, console)
       modifiers.near = (center, near.radius, try arguments.value(of: Options.field))

@@ -85,7 +85,9 @@ enum QueryOptions {
     [
       Command.Section(
         "Arguments of a predicate, bound in the order given", [circle, polygon, point, argument, variable]),
-      Command.Section("In place of a predicate", [parse, rules, filter, query, url]),
+      Command.Section(
+        "In place of a predicate",
+        [parse, rules, SchemaOptions.schema, SchemaOptions.className, filter, query, url]),
       Command.Section("With any query", [near, field, sort, skip, limit, fields, policy, rename, strict]),
     ]
   }
