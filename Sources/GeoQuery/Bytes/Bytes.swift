@@ -25,7 +25,7 @@ extension UInt8 {
 
 extension UnsafePointer<UInt8> {
   @inline(__always)
-  func load<Value: BitwiseCopyable>(_ type: Value.Type) -> Value {
+  func load<Word: BitwiseCopyable>(_ type: Word.Type) -> Word {
     UnsafeRawPointer(self).loadUnaligned(as: type)
   }
 }

@@ -67,3 +67,8 @@ extension Int {
   /// `1 row`, `2 rows`.
   package func counted(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
 }
+
+extension Double {
+  /// The number for a message: `90`, not `90.0`.
+  package var shortText: String { abs(self) < 1e15 && self == rounded() ? String(Int64(self)) : description }
+}

@@ -44,8 +44,3 @@ public struct Coordinate: Hashable, Sendable {
       hint: longitude.isFinite ? "write \(wrapped.shortText), which is the same meridian" : nil)
   }
 }
-
-extension Double {
-  /// The number for a message: `90`, not `90.0`.
-  package var shortText: String { abs(self) < 1e15 && self == rounded() ? String(Int64(self)) : description }
-}
