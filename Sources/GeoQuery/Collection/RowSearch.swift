@@ -48,16 +48,32 @@ final class RowSearch {
     if let near = prepared.near { return try nearest(to: near, atMost: limit) }
     guard let plan = try plan() else { return try scan(rows.documents.indices, atMost: limit) }
     // Where matches are common, the first few documents hold enough of them. If they do not, the plan runs.
-    let trial = min(plan.estimate / 8, rows.documents.count)
-    if Double(limit) * Double(rows.documents.count) < Double(trial) * Double(plan.estimate) {
-      let hits = try scan(0..<trial, atMost: limit)
+    let trial = 4 * Double(limit) * Double(rows.documents.count) / Double(plan.estimate)
+    if trial < Double(min(plan.estimate / 8, rows.documents.count)) {
+      let hits = try scan(0..<Int(trial), atMost: limit)
       if hits.count == limit { return hits }
     }
     guard case .shape(let search) = plan.source else {
       return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: $0.row) }
     }
     placesIn = search.mainSegment
-    return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: $0.row, place: $0.tag) }
+    return try earliestRows(of: plan, in: search, atMost: limit).map {
+      Hit(distance: 0, row: $0.row, place: $0.tag)
+    }
+  }
+
+  /// For a limit on a wide shape, it reads the leaves with the earliest rows first.
+  private func earliestRows(of plan: Plan, in search: SpatialSearch, atMost limit: Int) throws(QueryError)
+    -> [IndexEntry]
+  {
+    var leafCount = 4 * min(limit, plan.estimate)
+    while leafCount > 0, let part = search.earliest(leafCount) {
+      let found = try passingRows(
+        of: Plan(source: .shape(part), estimate: part.estimate, remaining: plan.remaining), atMost: limit)
+      if found.count == limit { return found }
+      leafCount *= 8
+    }
+    return try passingRows(of: plan, atMost: limit)
   }
 
   private func plan() throws(QueryError) -> Plan? {

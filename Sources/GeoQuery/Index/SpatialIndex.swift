@@ -6,14 +6,24 @@ typealias SpatialIndex = SegmentedIndex<SpatialSegment>
 /// The parts of a spatial index that a shape reaches.
 struct SpatialSearch {
   private let test: GeoTest
-  private let parts: [SpatialSegment.Reach]
-  /// No fewer than the rows that pass.
-  let estimate: Int
+  private var parts: [SpatialSegment.Reach]
+  /// Rows from this one on are left out.
+  private var end = Int.max
 
   init(for test: GeoTest, in index: SpatialIndex) {
     self.test = test
     parts = index.parts.map { SpatialSegment.Reach(of: test, in: $0.segment) }
-    estimate = parts.reduce(0) { $0 + $1.count }
+  }
+
+  /// No fewer than the rows that pass.
+  var estimate: Int { parts.reduce(0) { $0 + $1.count } }
+
+  /// A search for only the earliest of the rows, which reads about `leafCount` leaves. `nil` if that saves little.
+  func earliest(_ leafCount: Int) -> SpatialSearch? {
+    guard let (reach, end) = parts.first?.earliest(leafCount) else { return nil }
+    var search = self
+    (search.parts[0], search.end) = (reach, end)
+    return search
   }
 
   /// The segment whose places tag the entries.
@@ -28,6 +38,7 @@ struct SpatialSearch {
       if number > 0 { for index in start..<found.count { found[index].dropTag() } }
       if version < rows.version { found.keep(from: start) { rows.isUnchanged($0.row, since: version) } }
     }
+    if end < .max { found.keep { $0.row < end } }
     return found
   }
 }

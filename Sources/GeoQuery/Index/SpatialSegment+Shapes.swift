@@ -35,6 +35,32 @@ extension SpatialSegment {
       }
     }
 
+    /// The same with only the `leafCount` leaves whose first rows are earliest. It has every row before `end`.
+    ///
+    /// Returns `nil` if that would save little.
+    func earliest(_ leafCount: Int) -> (reach: Reach, end: Int)? {
+      guard leafCount < pointCount / (4 * leafSize) else { return nil }
+      var earliest = Heap<UInt64>(capacity: leafCount)
+      for run in runs {
+        for leaf in run.places.lowerBound / leafSize..<(run.places.upperBound + leafSize - 1) / leafSize {
+          let key = UInt64(segment.firstRows[leaf]) << 32 | UInt64(truncatingIfNeeded: leaf)
+          if earliest.elements.count < leafCount {
+            earliest.insert(key)
+          } else if key < earliest.elements[0] {
+            earliest.replaceGreatest(with: key)
+          }
+        }
+      }
+      var reach = self
+      reach.runs = earliest.elements.map { key in
+        let leaf = Int(key & 0xFFFF_FFFF)
+        return (segment.places(ofLeaves: leaf, to: leaf + 1), false)
+      }
+      reach.pointCount = reach.runs.reduce(0) { $0 + $1.places.count }
+      reach.count -= pointCount - reach.pointCount
+      return (reach, Int(earliest.elements[0] >> 32))
+    }
+
     /// Appends the rows that had a location that passes `test`, in no order. Points are tagged with their places.
     func appendEntries(
       passing test: GeoTest, through sieve: Sieve?, to found: inout [IndexEntry], budget: Budget?

@@ -20,6 +20,8 @@ final class SpatialSegment: IndexSegment {
   let pointRows: [UInt32]
   /// Each item is ``leafSize`` neighbouring points.
   let leaves: BoxTree
+  /// The earliest row in each leaf.
+  let firstRows: [UInt32]
   let sites: BoxedItems<Site>
   let siteRows: [UInt32]
   let sketches = IndexShelf<SketchColumn>()
@@ -30,6 +32,9 @@ final class SpatialSegment: IndexSegment {
     var gathered = Gathering(selected, of: rows, at: path, in: space)
     let order = gathered.curveOrderWithoutPiles()
     pointRows = Array(onLargePages: order.count) { gathered.positionRows[Int(order[$0])] }
+    firstRows = stride(from: 0, to: order.count, by: Self.leafSize).map { [pointRows] in
+      pointRows[$0...].prefix(Self.leafSize).reduce(.max, min)
+    }
     gathered.positionRows = []
     // Gathering first keeps the loads independent of the trigonometry, so that their cache misses overlap.
     var points = [Vector](onLargePages: order.count) { Vector(flat: gathered.positions[Int(order[$0])]) }

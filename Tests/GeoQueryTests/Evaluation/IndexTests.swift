@@ -39,6 +39,23 @@ struct IndexTests {
     #expect(indexed.indexedPaths.count { $0 == "k" } >= 2, "one by hash, and one in order")
   }
 
+  @Test(arguments: [1, 3, 10])
+  func `a limit on a wide shape finds the earliest rows of data that is sorted by place`(limit: Int) throws {
+    let documents: [Document] = (0..<6000).map {
+      ["at": [Value($0 / 60), Value($0 % 60)], "n": Value($0 % 97)]
+    }
+    let collection = LocalCollection(documents)
+    for shape in [["$centerSphere": [[70, 30], 0.7]], ["$box": [[15, 5], [95, 55]]]] as [Value] {
+      for rest in [[:], ["n": ["$mod": [50, 0]]]] as [Document] {
+        var filter = rest
+        filter["at"] = ["$geoWithin": shape]
+        let query = try Query(MongoQuery(filter: filter, limit: limit))
+        let expected = try collection.withoutIndexes.ids(query)
+        #expect(try collection.ids(query) == expected && expected.count == limit)
+      }
+    }
+  }
+
   @Test func `shapes that share a tree under OR find what they find one by one`() throws {
     var area = Area(longitude: 180, latitude: 0)
     let documents = (0..<300).map { area.document(id: $0) }
