@@ -4,6 +4,8 @@ import Testing
 /// The core's folders depend only on those before them in the architecture's table.
 @Suite struct LayerTests {
   private struct Source {
+    private static let keywords: Set<Substring> = ["struct", "class", "enum", "protocol", "typealias"]
+
     /// The folders from the core's own down, then the file's name.
     let path: [String]
     /// The capitalised names in its code, outside comments and strings.
