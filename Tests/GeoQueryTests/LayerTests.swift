@@ -20,16 +20,15 @@ import Testing
       for line in try String(contentsOfFile: "\(root)/Sources/GeoQuery/\(path)", encoding: .utf8).split(
         separator: "\n")
       {
-        let code = line.components(separatedBy: "//")[0].split(
+        let code: String = line.components(separatedBy: "//")[0].split(
           separator: "\"", omittingEmptySubsequences: false
         )
         .enumerated().filter { $0.offset % 2 == 0 }.map(\.element).joined(separator: " ")
-        let words = code.split { !$0.isLetter && !$0.isNumber }
+        let words: [Substring] = code.split { !$0.isLetter && !$0.isNumber }
         names.formUnion(words.filter { $0.first?.isUppercase == true })
         localTypes.formUnion(code.contains("func ") ? code.matches(of: /<(\w+):/).map(\.1) : [])
         guard
-          let keyword = words.firstIndex(
-            where: ["struct", "class", "enum", "protocol", "typealias"].contains),
+          let keyword = words.firstIndex(where: { Self.keywords.contains($0) }),
           let name = words.dropFirst(keyword + 1).first
         else { continue }
         if line.first == " " || words.contains("private") {
