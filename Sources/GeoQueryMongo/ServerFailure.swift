@@ -53,8 +53,8 @@ package struct ServerFailure: Error {
   /// Whether the server found fault with the command itself, and not with its own state or the user's rights.
   var isRefusal: Bool {
     guard let code, !isLossOfServer else { return false }
-    // BadValue, FailedToParse, TypeMismatch, Overflow and CannotIndexParallelArrays.
-    if [2, 9, 14, 15, 171].contains(code) { return true }
+    // BadValue, FailedToParse, TypeMismatch, Overflow, InvalidPipelineOperator and CannotIndexParallelArrays.
+    if [2, 9, 14, 15, 168, 171].contains(code) { return true }
     // From 10000 on, a code marks one check in the server's source; these few tell of its state.
     return code >= 10000 && ![11601, 13388, 14031, 46841].contains(code)
   }
