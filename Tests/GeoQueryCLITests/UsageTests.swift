@@ -83,7 +83,7 @@ struct UsageTests {
   }
 
   @Test(arguments: [
-    ("fi", "find"), ("spec r", "run record"), ("find --di", "--distance-field"),
+    ("fi", "find"), ("spec r", "record run"), ("find --di", "--distance-field"),
     ("find --output g", "geojson"),
     ("translate x --to = k", "kinvey"), ("spec fuzz --se", "--seed"),
     ("check Specs/data/cit", "Specs/data/cities.jsonl"),
