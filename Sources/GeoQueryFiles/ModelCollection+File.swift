@@ -27,9 +27,14 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     let file = try DataFile(path: path, options: options)
     // With several locations to choose from, none is made, and each that the documents hold can still be searched.
     let field = try? file.locationField(under: nil)
-    self.init(
-      documents: try file.reading(locationsIn: field.map { [$0] } ?? []).documents(onWarning: onWarning))
-    locationField = field?.root
+    var reading = try file.reading(locationsIn: field.map { [$0] } ?? [])
+    // The collection searches an object such as `{lat, lng}` where it stands, and needs no copy of it.
+    let isInObject = reading.derived.dropFirst(file.derived.count).contains {
+      if case .keys(let latitude, _) = $0.source { latitude.keys.count > 1 } else { false }
+    }
+    if isInObject { reading.derived = file.derived }
+    self.init(documents: try reading.documents(onWarning: onWarning))
+    locationField = isInObject ? nil : field?.root
   }
 }
 
