@@ -51,7 +51,9 @@ struct MongoCollectionTests {
         #expect(throws: QueryError.self) { try collection.find(query) },
         #expect(throws: QueryError.self) { try collection.count(query) },
       ]
-      for error in errors { #expect(error?.hint == #"run db.documents.createIndex({"at": "2dsphere"})"#) }
+      for error in errors {
+        #expect(error?.hint == #"run db.\#(collection.name).createIndex({"at": "2dsphere"})"#)
+      }
     }
   }
 

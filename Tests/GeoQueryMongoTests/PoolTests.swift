@@ -80,10 +80,12 @@ struct PoolTests {
         ])
       }
     }
+    // A secondary applies writes in parallel, so its natural order is its own.
+    let all = try Query().sorted(by: "_id")
     let anywhere = try MongoCollection(uri: uri + "&readPreference=nearest", collection: "c")
     for _ in 0..<4 {
       try failNextFind()
-      #expect(try await anywhere.async.find(Query()) == rows)
+      #expect(try await anywhere.async.find(all) == rows)
     }
     try failNextFind()
     let once = try MongoCollection(uri: uri + "&retryReads=false", collection: "c")
@@ -92,7 +94,7 @@ struct PoolTests {
     let usual = try MongoCollection(uri: uri, collection: "c", timeout: .seconds(120))
     #expect(try usual.count(Query()) == 500)
     try primary()?.run(["replSetStepDown": 120, "force": true])
-    #expect(try await usual.async.find(Query()) == rows)
+    #expect(try await usual.async.find(all) == rows)
     withExtendedLifetime(members) {}
   }
 
