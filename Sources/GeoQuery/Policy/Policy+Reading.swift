@@ -2,10 +2,8 @@ extension Policy {
   /// Runs `read`, in which a geometry past `maxVertices` is refused before the costly check of its rings.
   package func limitingShapes<Output>(_ read: () throws(QueryError) -> Output) throws(QueryError) -> Output {
     guard let maxVertices else { return try read() }
-    let check: @Sendable (Int) throws(QueryError) -> Void = { count throws(QueryError) in
-      guard count <= maxVertices else { throw .tooManyVertices(count, atMost: maxVertices) }
-    }
-    return try Geometry.$checkSize.withValue(check) { Result(catching: read) }.get()
+    let limit = Geometry.VertexLimit(count: maxVertices) { .tooManyVertices($0, atMost: maxVertices) }
+    return try Geometry.$vertexLimit.withValue(limit) { Result(catching: read) }.get()
   }
 }
 

@@ -12,17 +12,25 @@ public struct Geometry: Sendable {
   /// The number of positions as written.
   package let vertexCount: Int
 
-  /// Told the number of vertices of each geometry that is made, before its rings are checked.
-  @TaskLocal static var checkSize: (@Sendable (Int) throws(QueryError) -> Void)?
+  /// The most vertices that a new geometry may have, with the error for one that has more.
+  struct VertexLimit: Sendable {
+    let count: Int
+    let refusal: @Sendable (Int) -> QueryError
+  }
+
+  /// It holds before the costly check of the rings.
+  @TaskLocal static var vertexLimit: VertexLimit?
 
   /// Checks and indexes a geometry. A Feature is not one: pass its `geometry`.
   ///
   /// - Throws: `invalid-geometry`, naming the position, vertex or edges at fault.
   public init(geoJSON: Document) throws(QueryError) {
     let source = try geoJSON.withPacked(GeoJSONReader.init(_:))
-    try Self.checkSize?(
-      source.points.count + source.lines.joined().count
-        + source.polygons.joined().reduce(0) { $0 + $1.count - 1 })
+    if let limit = Self.vertexLimit {
+      let corners = source.polygons.joined().reduce(0) { $0 + $1.count - 1 }
+      let count = source.points.count + source.lines.joined().count + corners
+      guard count <= limit.count else { throw limit.refusal(count) }
+    }
     self.geoJSON = geoJSON
     figure = try SphericalShapeBuilder.figure(from: source)
     hasStrictWinding = source.hasStrictWinding
