@@ -48,7 +48,7 @@ extension BatchSession {
         schema = try SchemaOptions.definition(arguments, files: paths)?.schema
       }
       let data = try LoadedFiles(DataOptions.open(paths, arguments), progress: console.progress(reading:))
-      data.warnings.forEach(console.warn)
+      data.warnings.shown(under: options.policy).forEach(console.warn)
       database = QueryDatabase(LocalCollection(data.documents))
     }
     self.init(database, options: options, unnamedSchema: schema, timeLimit: timeLimit)

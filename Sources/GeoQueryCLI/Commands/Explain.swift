@@ -19,7 +19,7 @@ extension Command {
       let files = try DataOptions.open(input.files, arguments)
       let request = try input.requestWithCountAsStage(console)
       let data = try LoadedFiles(files, progress: console.progress(reading:))
-      try console.raise(data.warnings, under: arguments)
+      try console.raise(data.warnings.shown(under: request.policy), under: arguments)
       let collection = LocalCollection(data.documents)
       let search = try QueryEngine(QueryDatabase(collection)).search(for: request)
       let explanation = Explanation(

@@ -70,7 +70,7 @@ private final class Find {
     if isCount {
       try arguments.refuse(Self.distanceField, because: "has no effect with --count")
       if options.format.needsLocation {
-        throw QueryError.usage("--count gives a number, which cannot be mapped")
+        throw QueryError.usage("a count is a number, which cannot be mapped")
       }
     }
     options.distanceField = try arguments.value(of: Self.distanceField)
@@ -118,9 +118,15 @@ private final class Find {
 
   /// In JSON, the values of `distinct` need no documents around them. Returns `nil` for any other output.
   private func writeDistinctValues(of search: Search) throws -> QueryReply? {
-    guard search.pipeline?.isDistinct == true, options.format == .jsonl || options.format == .json else {
-      return nil
+    guard search.pipeline?.isDistinct == true else { return nil }
+    for option in [QueryOptions.fields, Self.distanceField] as [any FlagProviding] {
+      try arguments.refuse(option, because: "has no effect on the values of distinct")
     }
+    guard ![.parse, .geojson, .svg].contains(options.format) else {
+      throw QueryError.usage(
+        "distinct gives values, which are no \(options.format == .parse ? "Parse objects" : "places")")
+    }
+    guard options.format == .jsonl || options.format == .json else { return nil }
     let reply = try search.reply()
     let values = reply.documents.compactMap { $0["_id"] }
     console.clearProgress()

@@ -115,8 +115,7 @@ extension FileSearch: SearchBackend {
         wantsMore = try consume(index, block, start)
         return wantsMore
       }
-      // A warning about a table's cells tells of every row and column, hidden or not.
-      warnings += readingWarnings.filter { !hidesData || $0.code == .skippedRecords }
+      warnings += readingWarnings.shown(under: search.query.policy)
       start += count
     }
     // Whether a scan that stopped had seen everything tells how much is hidden after its last result.

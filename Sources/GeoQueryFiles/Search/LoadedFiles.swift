@@ -12,3 +12,11 @@ package struct LoadedFiles: Sendable {
     (self.documents, self.warnings) = (documents, warnings)
   }
 }
+
+extension [QueryWarning] {
+  /// Of the warnings of reading, those that a client under `policy` may see. One about a table's cells tells of
+  /// every row and column, hidden or not.
+  package func shown(under policy: Policy?) -> [QueryWarning] {
+    filter { policy?.hidesData != true || $0.code == .skippedRecords }
+  }
+}
