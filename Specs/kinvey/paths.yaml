@@ -63,3 +63,22 @@ cases:
   - name: a set operator
     query: {kinvey: {format: "8 IN marks UNION word"}}
     expect: {error: unsupported}
+  - name: a field of a subquery's results
+    query: {kinvey: {format: "ANY SUBQUERY(marks, $m, $m > 7).kind == 1"}}
+    expect: {error: unsupported}
+  - name: an option that needs a locale
+    query: {kinvey: {format: "word ==[cdl] 'a'"}}
+    expect: {error: unsupported}
+  - name: a key in parentheses
+    query: {kinvey: {format: "(word) == 5"}}
+    expect: {error: unsupported}
+  - name: a value in parentheses
+    query: {kinvey: {format: "word == (5)"}}
+    expect: {error: unsupported}
+
+  - name: a subquery's size as a subscript
+    query: {kinvey: {format: "SUBQUERY(marks, $m, $m < 8)[SIZE] > 0"}}
+    expect: {ids: [1]}
+  - name: a number may start with its point
+    query: {kinvey: {format: "word > .5"}}
+    expect: {ids: [3]}

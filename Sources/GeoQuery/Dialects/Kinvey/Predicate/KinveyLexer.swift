@@ -38,6 +38,8 @@ struct KinveyLexer {
     case "[": return .openBracket
     case "]": return .closeBracket
     case ",": return .comma
+    case "." where current.isDigit && (start == 0 || !endsOperand(text[start - 1])):
+      return number(from: start)
     case ".": return .dot
     case "-": return .minus
     case "+", "/": return .arithmetic
@@ -60,6 +62,9 @@ struct KinveyLexer {
     default: throw strayCharacter(at: start)
     }
   }
+
+  /// Whether a dot after this byte goes on with a path, and starts no number such as `.5`.
+  private func endsOperand(_ byte: UInt8) -> Bool { byte.isIdentifierPart || "])@".utf8.contains(byte) }
 
   private mutating func word(from start: Int) -> KinveyToken.Kind {
     skipIdentifier()

@@ -71,6 +71,10 @@ extension KinveyParser {
       while try take(.openParenthesis) {}
       if startsPath { _ = try path() } else { _ = try constant() }
       try refuseArithmetic()
+      if token.kind == .closeParenthesis, consumed != start.span {
+        return unsupported(
+          "an operand in parentheses", at: start.span, hint: "remove them, or write a list as {1}")
+      }
       error.hint = "a list goes between braces, {1, 2}, and a single value needs nothing around it"
     default: break
     }

@@ -155,9 +155,13 @@ extension KinveyParser {
   ) throws(QueryError) -> KinveyOperand.Kind {
     elementNames.removeLast()
     try closeGroup()
-    try require(.dot, "'.@count'", hint: Self.subqueryHint)
-    guard token.kind == .aggregate else { throw expected("@count", hint: Self.subqueryHint.description) }
-    _ = try member()
+    guard token.kind == .dot || token.kind == .openBracket else {
+      throw expected("'.@count'", hint: Self.subqueryHint.description)
+    }
+    if try (take(.dot) ? member() : index()) != nil {
+      throw unsupported(
+        "anything but the count of a SUBQUERY", at: consumed, hint: Self.subqueryHint.description)
+    }
     do {
       return .subqueryCount(
         isPositive: try KinveyElements.some(of: path, passes: test, allowance: &copyAllowance))

@@ -146,6 +146,7 @@ struct KinveyParser {
     case "c": relation.folding = .letterCase
     case "d": relation.folding = .accents
     case "cd": relation.folding = [.letterCase, .accents]
+    case "l", "cl", "dl", "cdl": throw unsupported("the option [l], which needs a locale,", at: token.span)
     default: throw expected("an option", hint: "write [c], [d] or [cd]; a list goes between braces, {1, 2}")
     }
     try advance()
@@ -154,6 +155,10 @@ struct KinveyParser {
   }
 
   private func missingOperator() -> QueryError {
+    var ahead = lexer
+    if token.kind == .closeParenthesis, case .comparison = (try? ahead.next())?.kind {
+      return unsupported("an operand in parentheses", at: token.span, hint: "remove the parentheses")
+    }
     let words = ["IN", "BETWEEN", "CONTAINS", "BEGINSWITH", "ENDSWITH", "LIKE", "MATCHES"]
     let hint =
       if token.kind == .keyword(.not) {
