@@ -27,3 +27,14 @@ cases:
         where: {at: {$nearSphere: {__type: GeoPoint, latitude: 0, longitude: 0}, $maxDistanceInKilometers: 100}}
         count: 1
     expect: {ids: [1], count: 0}
+
+  - name: a near that is folded away gives no distance
+    data: [{_id: 1, at: [1, 0]}]
+    indexes: [{at: 2d}]
+    query: {mongo: {filter: {$or: [{at: {$near: [0, 0]}}, {}]}, projection: {d: {$meta: geoNearDistance}}}}
+    expect: {documents: [{_id: 1, at: [1, 0]}]}
+
+  - name: a sort on parallel arrays fails even if only a count follows
+    data: [{_id: 1, a: [], b: []}]
+    query: {mongo: {pipeline: [{$sort: {a: 1, b: 1}}, {$count: n}]}}
+    expect: {error: invalid-query}

@@ -40,7 +40,8 @@ struct PipelineSearch {
       return []
     }
     let rest = pipeline.stages.drop(while: \.keepsCount)
-    if case .count(let key) = rest.first {
+    // A sort is never passed over, since it fails on parallel arrays.
+    if case .count(let key) = rest.first, source.query.sort.isEmpty {
       let (total, warnings) = try backend.count(source)
       let count = min(max(0, total - source.query.skip), source.query.limit ?? .max)
       try pass(count == 0 ? [] : [[key.text: Value(count)]], through: rest.dropFirst(), of: source, to: body)
@@ -94,11 +95,11 @@ struct PipelineSearch {
 }
 
 extension Pipeline.Stage {
-  /// Whether as many documents come out as go in.
+  /// Whether it changes each document by itself, so that as many come out as go in.
   fileprivate var keepsCount: Bool {
     switch self {
-    case .nearOutput, .project, .sort: true
-    case .match, .skip, .limit, .count, .distinct: false
+    case .nearOutput, .project: true
+    case .match, .sort, .skip, .limit, .count, .distinct: false
     }
   }
 }

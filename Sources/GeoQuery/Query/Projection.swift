@@ -88,6 +88,12 @@ public struct Projection: Hashable, Sendable {
 
   package var returnsDistance: Bool { entries.contains { $0.action == .distance } }
 
+  /// The projection that leaves out each field that a distance would have filled.
+  func withoutDistance() throws(QueryError) -> Projection? {
+    try Projection(
+      entries.compactMap { $0.action != .distance ? $0 : isInclusion ? nil : Entry($0.path, .exclude) })
+  }
+
   /// Includes `paths`, and so `_id`. A path that another one covers is left out.
   package init?(including paths: [FieldPath]) throws(QueryError) {
     var outermost = Set<FieldPath>()

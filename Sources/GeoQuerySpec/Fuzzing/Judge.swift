@@ -52,8 +52,24 @@ struct Judge {
     case (.success(let mine), .success(let theirs)):
       mine.order(to: theirs) == 0 || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
     case (.failure(let mine), .success):
-      reference?.hasServer == true && (mine.code == .unsupported || isLookUpByID(trial))
-    case (.success, .failure): false
+      reference?.hasServer == true
+        && (mine.code == .unsupported || isLookUpByID(trial) || hasSortThatCanFail(trial))
+    case (.success, .failure(let theirs)):
+      reference?.hasServer == true && theirs.code == .invalidQuery && hasSortThatCanFail(trial)
+    }
+  }
+
+  /// Whether a valid pipeline has a `$sort` that fails on some document, as one on parallel arrays does.
+  ///
+  /// A server moves and drops stages, and so decides whether that document ever reaches the sort.
+  private func hasSortThatCanFail(_ trial: Trial) -> Bool {
+    guard (try? Pipeline(document: trial.query)) != nil,
+      let stages = trial.query[Dialect.mongo.name]?.documentValue?["pipeline"]?.arrayValue
+    else { return false }
+    func named(_ name: String) -> [Value] { stages.filter { $0.documentValue?[name] != nil } }
+    return named("$sort").contains { sort in
+      let alone: Document = [Dialect.mongo.name: ["pipeline": .array(named("$geoNear") + [sort])]]
+      return scan.reply(to: Question(.find, query: alone), over: trial.data).result.refusal != nil
     }
   }
 

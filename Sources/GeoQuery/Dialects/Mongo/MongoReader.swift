@@ -41,8 +41,11 @@ enum MongoReader {
         query.limit = limit
       }
       if let projection = part("projection") {
+        // A near that was folded away leaves only its warning, and the server then returns no distance.
+        let hadNear = query.near == nil && query.readerWarnings.contains { $0.code == .ignoredKey }
         query.projection = try MongoProjectionReader.projection(
-          from: document.value(of: projection).documentValue ?? [:], hasNear: query.near != nil)
+          from: document.value(of: projection).documentValue ?? [:], hasNear: query.near != nil || hadNear)
+        if hadNear { query.projection = try query.projection?.withoutDistance() }
       }
       if let counted = part("countFilter") { try apply(countFilter: counted, in: document, to: &query) }
       return query
