@@ -29,7 +29,7 @@ cases:
     expect: {documents: [{_id: 1, name: Mill, tags: [tea, cake]}]}
   - name: the pipeline's own fields may be read
     policy: {fields: [name, at, tags]}
-    query: {mongo: {pipeline: [{$geoNear: {near: {type: Point, coordinates: [10, 50]}, distanceField: d}}, {$match: {d: {$gt: 500}}}, {$sort: {d: -1}}]}}
+    query: {mongo: {pipeline: [{$geoNear: {near: {type: Point, coordinates: [10, 50]}, distanceField: d, key: at}}, {$match: {d: {$gt: 500}}}, {$sort: {d: -1}}]}}
     expect: {order: [3, 2]}
   - name: a late match on a hidden field
     policy: {fields: [name, at, tags]}

@@ -70,3 +70,7 @@ cases:
     indexes: [{at: 2dsphere}]
     query: {mongo: {pipeline: [{$geoNear: {near: {lat: 50, lng: 10}, spherical: true, distanceField: d}}]}}
     expect: {warnings: [swapped-coordinates]}
+
+  - name: distinct values of a misspelt field
+    query: {mongo: {distinct: star}}
+    expect: {ids: [], warnings: [unknown-field]}

@@ -65,6 +65,7 @@ extension QueryEngine {
     var (pipeline, policy) = try prepare(written, of: request, for: backend)
     var sourceRequest = request
     (sourceRequest.policy, sourceRequest.result) = (policy, .documents)
+    if !(backend is any AggregatingBackend) { try pipeline.narrowSourceToDistinctField() }
     var search = try Search(sourceRequest, reading: pipeline.source, on: backend)
     if request.bindsLocation, backend.namesLocation {
       pipeline = try pipeline.renamingInStages(pipeline.locationAliases(in: backend, under: policy))
@@ -99,6 +100,11 @@ extension QueryEngine {
     let field = try backend.flatMap { backend throws(QueryError) in
       try locationField(of: backend, under: policy, budget: request.budget)
     }
+    guard field != nil || policy?.fields == nil else {
+      throw .breach(
+        of: "fields", "$geoNear names no key, and no allowed field is known to hold locations",
+        hint: "add key: NAME")
+    }
     return (pipeline.withLocationField(field ?? placeholder), policy)
   }
 
@@ -124,6 +130,12 @@ extension Pipeline {
     self.init()
     source = query
     source.wantsCount = false
+  }
+
+  /// Asks the source for only the field that `distinct` reads, which also gets a misspelt one its warning.
+  fileprivate mutating func narrowSourceToDistinctField() throws(QueryError) {
+    guard case .distinct(let path) = stages.first, source.projection == nil, !path.hasPosition else { return }
+    source.projection = try Projection(including: [path])
   }
 
   /// The pipeline with near in its source, and the other modifiers as its last stages.
