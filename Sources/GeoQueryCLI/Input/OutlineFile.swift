@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryFiles
 
 /// Finds the one area in the file of `--polygon @FILE`: GeoJSON, or a document that `find` printed.
 enum OutlineFile {
@@ -65,9 +66,7 @@ enum OutlineFile {
 
   /// A geometry's own `crs` is checked with the geometry. One around it would be lost.
   private static func requireDegrees(in object: Document) throws(QueryError) {
-    guard let crs = object["crs"], crs != .null else { return }
-    let name = crs.documentValue?["properties"]?.documentValue?["name"]?.stringValue ?? crs.json
-    guard !name.hasSuffix(":4326"), !name.hasSuffix("CRS84") else { return }
+    guard object["crs"] != nil, let name = object.withPacked(ReferenceSystem.foreignName) else { return }
     throw QueryError(
       .invalidGeometry, "the file's crs is \(name.quoted)",
       hint: "convert it to WGS 84 longitudes and latitudes")
