@@ -56,9 +56,9 @@ extension RequestCase {
   /// Sends the request with its variables expanded. No error holds their values.
   ///
   /// - Throws: Only when the target itself fails.
-  func send(to target: any SpecTarget, variables: Variables) throws(QueryError) -> Result<
-    SpecReply, QueryError
-  > {
+  func send(to target: any SpecTarget, variables: Variables) throws(QueryError)
+    -> Result<SpecReply, QueryError>
+  {
     let request = variables.expanding(request)
     let keys = variables.expanding(.document(data.keys)).documentValue ?? Document()
     if case .failure(let error) = Result(catching: request.checkSyntax) {

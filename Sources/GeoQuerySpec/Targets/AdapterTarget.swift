@@ -52,9 +52,7 @@
 
     /// Like a server, the adapter brings the data and the keys for a request itself.
     package func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError)
-      -> Result<
-        SpecReply, QueryError
-      >
+      -> Result<SpecReply, QueryError>
     {
       let answer = try exchange(["op": "request", "request": .document(request.document)], answer: nil) {
         $0.documentValue?["status"]?.intValue != nil

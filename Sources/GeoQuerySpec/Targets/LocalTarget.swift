@@ -37,9 +37,9 @@ package final class LocalTarget: SpecTarget {
     }
   }
 
-  package func reply(to request: SpecRequest, over data: DataSet, keys: Document) -> Result<
-    SpecReply, QueryError
-  > {
+  package func reply(to request: SpecRequest, over data: DataSet, keys: Document)
+    -> Result<SpecReply, QueryError>
+  {
     Result { () throws(QueryError) in try database(of: data).reply(to: request, keys: keys) }
   }
 

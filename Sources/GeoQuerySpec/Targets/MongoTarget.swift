@@ -51,9 +51,7 @@ package final class MongoTarget: SpecTarget {
   }
 
   package func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError)
-    -> Result<
-      SpecReply, QueryError
-    >
+    -> Result<SpecReply, QueryError>
   {
     let database = try scratch.database(holding: data)
     let reply = Result { () throws(QueryError) in try database.reply(to: request, keys: keys) }
@@ -62,9 +60,9 @@ package final class MongoTarget: SpecTarget {
     return reply
   }
 
-  package func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError) -> Result<
-    Value, QueryError
-  >? {
+  package func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError)
+    -> Result<Value, QueryError>?
+  {
     let collection = try scratch.collection(holding: data)
     var documents: [Value] = []
     func keep(_ document: Document) { documents.append(.document(document.withoutRowID)) }

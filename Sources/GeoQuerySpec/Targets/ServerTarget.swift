@@ -48,9 +48,7 @@ package final class ServerTarget: SpecTarget, Sendable {
   }
 
   package func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError)
-    -> Result<
-      SpecReply, QueryError
-    >
+    -> Result<SpecReply, QueryError>
   {
     guard request.isRead else {
       return .failure(QueryError(.unsupported, "the request was not sent, because it may write"))

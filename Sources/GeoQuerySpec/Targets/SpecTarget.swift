@@ -14,14 +14,12 @@ package protocol SpecTarget: AnyObject {
   func reply(to question: Question, over data: DataSet) throws(QueryError) -> Answer
 
   /// Answers an HTTP request. A target with an app of its own needs neither `data` nor the gateway's `keys`.
-  func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError) -> Result<
-    SpecReply, QueryError
-  >
+  func reply(to request: SpecRequest, over data: DataSet, keys: Document) throws(QueryError)
+    -> Result<SpecReply, QueryError>
 
   /// What a server says to these arguments of MongoDB's `find`, sent unchecked. `nil` if none was asked.
-  func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError) -> Result<
-    Value, QueryError
-  >?
+  func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError)
+    -> Result<Value, QueryError>?
 
   /// Fails if no later case could run after `breakdown`, because a server no longer answers.
   func requireRecovery(from breakdown: QueryError) throws(QueryError)
@@ -30,9 +28,9 @@ package protocol SpecTarget: AnyObject {
 extension SpecTarget {
   package var hasServer: Bool { false }
 
-  package func reply(to request: SpecRequest, over data: DataSet, keys: Document) -> Result<
-    SpecReply, QueryError
-  > {
+  package func reply(to request: SpecRequest, over data: DataSet, keys: Document)
+    -> Result<SpecReply, QueryError>
+  {
     .failure(QueryError(.unsupported, "the \(name) answers no requests"))
   }
 
