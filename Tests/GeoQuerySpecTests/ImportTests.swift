@@ -167,4 +167,10 @@ import Testing
   func `a file of something else is refused`(text: String) {
     #expect(throws: QueryError.self) { try importing(text) }
   }
+
+  @Test func `the error for a broken archive does not quote it`() throws {
+    let text = #"{"log": {"entries": [{"request": {"url": "/parse/users?token=my-token" "method": "GET"}}]}}"#
+    let error = try #require(throws: QueryError.self) { try importing(text) }
+    #expect(error.message.contains("traffic:1") && !error.description.contains("my-token"))
+  }
 }

@@ -12,9 +12,12 @@ extension SpecRequest {
       guard method.count >= 3, rest.dropFirst(method.count).first == UInt8(ascii: " ") else { continue }
       // Some servers leave a quote in the address as it is, so the version marks the end.
       rest = rest.dropFirst(method.count + 1)
-      guard let version = rest.firstRange(of: " HTTP/".utf8) else { return nil }
+      let end = rest.indices.first {
+        rest[$0] == UInt8(ascii: " ") && rest[$0...].starts(with: " HTTP/".utf8)
+      }
+      guard let end else { return nil }
       self.init(
-        method: String(decoding: method, as: UTF8.self), url: Self.unescaped(rest[..<version.lowerBound]))
+        method: String(decoding: method, as: UTF8.self), url: Self.unescaped(rest[..<end]))
       return
     }
     return nil

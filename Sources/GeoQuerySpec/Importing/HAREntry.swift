@@ -1,4 +1,19 @@
 import GeoQuery
+import GeoQueryFiles
+
+extension TextInput {
+  /// Streams the entries of an HTTP Archive.
+  func forEachHAREntry(_ body: (Document) -> Void) throws {
+    var options = ReadOptions()
+    (options.format, options.recordsPath) = (.json, "log.entries")
+    do {
+      try dataFile(options: options).forEach(matching: Query(), body)
+    } catch let error as QueryError {
+      // The text round a syntax error may hold a secret, so it is not shown.
+      throw QueryError(error.code, error.message)
+    }
+  }
+}
 
 extension SpecRequest {
   /// Reads the request of an entry in an HTTP Archive.

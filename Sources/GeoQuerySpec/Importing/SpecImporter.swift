@@ -47,9 +47,7 @@ package struct SpecImporter {
     }
     if input.head.first(where: { $0 > 0x20 }) == UInt8(ascii: "{") {
       guard input.head.firstRange(of: #""log""#.utf8) != nil else { throw Self.unknownForm(input.name) }
-      var options = ReadOptions()
-      (options.format, options.recordsPath) = (.json, "log.entries")
-      try input.dataFile(options: options).forEach(matching: Query()) { entry in
+      try input.forEachHAREntry { entry in
         count += 1
         take(SpecRequest(harEntry: entry), isFromLog: false)
       }

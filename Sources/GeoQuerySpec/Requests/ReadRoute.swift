@@ -1,4 +1,3 @@
-import Foundation
 import GeoQuery
 
 /// A path of Parse's or Kinvey's REST API under which objects are read, whatever its mount.
@@ -19,8 +18,9 @@ struct ReadRoute: Hashable {
   ]
 
   init?(_ path: String) {
-    let parts = path.split(separator: "/").map { $0.removingPercentEncoding ?? String($0) }
-    guard !parts.contains(where: { $0 == ".." || $0.contains("/") }) else { return nil }
+    guard let parts = try? QueryString(target: path).path,
+      !parts.contains(where: { $0 == ".." || $0.utf8.contains(UInt8(ascii: "/")) })
+    else { return nil }
     // The first word that a route starts with decides: `/appdata/APP/users` is Kinvey's.
     let words = ["classes", "aggregate", "appdata", "user"] + Self.systemClasses.keys
     guard let start = parts.firstIndex(where: words.contains) else { return nil }

@@ -1,4 +1,3 @@
-import Foundation
 import GeoQuery
 
 /// An HTTP request as a spec writes it.
@@ -26,11 +25,12 @@ package struct SpecRequest: Sendable {
     return (String(path[..<mark]), String(decoding: path.utf8[mark...].dropFirst(), as: UTF8.self))
   }
 
-  /// The parameters in the path, decoded.
+  /// The parameters in the path, decoded. One that is malformed stays as it is written.
   var pathParameters: [(name: String, value: String)] {
     (pathParts.query ?? "").split(separator: "&").map { pair in
       let name = pair.prefix { $0 != "=" }
-      return (name.formDecoded, pair[name.endIndex...].dropFirst().formDecoded)
+      return (try? QueryString(form: String(pair)))?.parameters.first
+        ?? (String(name), String(pair[name.endIndex...].dropFirst()))
     }
   }
 
@@ -74,14 +74,6 @@ extension SpecReply {
   init(status: Int, bytes: [UInt8]) {
     let json = bytes.withUnsafeBufferPointer { try? Value(jsonBytes: $0, maxBytes: .max) }
     self.init(status: status, body: json ?? .string(String(decoding: bytes, as: UTF8.self)))
-  }
-}
-
-extension StringProtocol {
-  /// A name or value of a query string as text. What is malformed stays as it is.
-  var formDecoded: String {
-    let spaced = replacingOccurrences(of: "+", with: " ")
-    return spaced.removingPercentEncoding ?? spaced
   }
 }
 
