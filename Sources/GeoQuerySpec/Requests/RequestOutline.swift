@@ -65,7 +65,7 @@ struct RequestOutline {
     if features.isEmpty, !conditions.isEmpty { features.insert(.filter) }
     let signs: [(Feature, Bool)] = [
       (.include, has("include") || has("includeAll")), (.sort, has("order") || has("sort")),
-      (.fields, has("keys") || has("excludeKeys") || has("fields")), (.paging, has("skip") || has("limit")),
+      (.fields, has("keys") || has("excludeKeys") || has("fields")), (.paging, has("skip")),
       (.count, has("count") || route?.action == .count), (.distinct, route?.action == .distinct),
       (.accessControl, isMaster || isSignedIn),
     ]

@@ -77,13 +77,13 @@ struct ReplyCheck {
     return text.count > Self.maxShownLength ? text.prefix(Self.maxShownLength) + "…" : text
   }
 
-  /// A permission differs, or an object that has permissions came or went where no shape can explain that.
+  /// A permission differs, or an object that has permissions came or went.
   private func pointsToAccessControl(_ difference: BodyComparison.Difference) -> Bool {
     let keys = ["ACL", "_acl"]
     switch difference {
     case .value(let path, _, _): return keys.contains { path.steps.contains(.key($0)) }
     case .missing(_, let object), .extra(_, let object):
-      return !features.contains(where: \.isGeo) && keys.contains { object.documentValue?[$0] != nil }
+      return keys.contains { object.documentValue?[$0] != nil }
     case .order: return false
     }
   }
