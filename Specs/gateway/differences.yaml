@@ -23,7 +23,7 @@ cases:
     request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{phone: "555-0101"}]}, count: 1, limit: 0}}
     expect: {status: 400, code: 119}
   - name: $select of a protected field selects null
-    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {price: {$select: {query: {className: Cafe}, key: takings}}}, count: 1, limit: 0}}
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:cat"}, body: {_method: GET, where: {price: {$select: {query: {className: Cafe}, key: takings}}}, count: 1, limit: 0}}
     expect: {status: 200, body: {results: [], count: 0}}
   - name: a login cannot be searched for
     request: {method: POST, path: "/parse/users", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {"authData.anonymous.id": {$regex: "^0"}}}}
@@ -68,10 +68,10 @@ cases:
     request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}, count: 1, limit: 0}}
     expect: {status: 200, body: {results: [], count: 9}}
   - name: $relatedTo holds beside $or
-    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}, $or: [{name: Espresso}, {name: Lemonade}]}, count: 1, limit: 0}}
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:cat"}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}, $or: [{name: Espresso}, {name: Lemonade}]}, count: 1, limit: 0}}
     expect: {status: 200, body: {results: [], count: 1}}
   - name: $relatedTo holds under $nor
-    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$nor: [{$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}}], objectId: {$in: [k1, k5]}}, count: 1, limit: 0}}
+    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:cat"}, body: {_method: GET, where: {$nor: [{$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}}], objectId: {$in: [k1, k5]}}, count: 1, limit: 0}}
     expect: {status: 200, body: {results: [], count: 1}}
   - name: $eq on a relation finds its owners
     request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {menu: {$eq: {__type: Pointer, className: Drink, objectId: k1}}, objectId: c1}, count: 1, limit: 0}}

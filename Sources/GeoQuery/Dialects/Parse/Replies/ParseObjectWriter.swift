@@ -86,8 +86,7 @@ package struct ParseObjectWriter: Sendable {
   ) {
     let key = storedKey.equals(literal: "times_used") ? ("timesUsed" as StaticString).bytes : storedKey
     guard shows(key), !schema.relationNames.contains(key) else { return }
-    // A pointer that was created as null and set later is stored under both of its names.
-    if value.kind == .null, ("_p_" + key.string).withBytes({ object[bytes: $0] })?.kind == .string { return }
+    if value.kind == .null, !showsNull(key.string, of: object) { return }
     if value.kind == .string, schema.fileNames.contains(key) {
       text.appendField(key) { $0.appendParseFile(named: value.contents, urlPrefix: fileURLPrefix) }
     } else if value.kind == .array, let point = PlanarPoint(pair: value, allowingMore: false),
@@ -101,6 +100,13 @@ package struct ParseObjectWriter: Sendable {
     } else {
       text.appendParseField(key, value, including: inclusion?.inclusion(under: key))
     }
+  }
+
+  /// A pointer that was created as null is stored under its plain name, where it stays once `_p_NAME` is set. Parse
+  /// Server reads only `_p_NAME` when fields are selected or excluded.
+  private func showsNull(_ name: String, of object: PackedValue) -> Bool {
+    if selected != nil || !excluded.names.isEmpty, schema.type(of: name)?.isPointer == true { return false }
+    return ("_p_" + name).withBytes { object[bytes: $0] }?.kind != .string
   }
 
   private func type(of key: Bytes, _ value: PackedValue) -> ParseFieldType? {
