@@ -62,4 +62,14 @@ static inline uint32_t mask_of_brackets_and_quotes(const uint8_t *text) {
   return byte_vector_bits((folded == '{') | (folded == '}') | (bytes == '"') | (bytes == '\''));
 }
 
+/// Ten to the power of 0 through 19. Swift would make a table like this one with a jump, or on first use.
+static inline uint64_t power_of_ten(long exponent) {
+  static const uint64_t powers[] = {
+    1u, 10u, 100u, 1000u, 10000u, 100000u, 1000000u, 10000000u, 100000000u, 1000000000u,
+    10000000000u, 100000000000u, 1000000000000u, 10000000000000u, 100000000000000u,
+    1000000000000000u, 10000000000000000u, 100000000000000000u, 1000000000000000000u, 10000000000000000000u,
+  };
+  return powers[exponent];
+}
+
 #pragma clang assume_nonnull end

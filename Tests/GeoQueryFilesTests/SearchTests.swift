@@ -46,6 +46,17 @@ struct SearchTests {
     }
   }
 
+  @Test(arguments: [
+    #"{"a":1,"at":[1,80],"b":01}"#, #"{"a":1,"at":[1,80.],"b":1}"#, #"{"a":1,"at":[1,80],"b":1} x"#,
+  ])
+  func `a far record is checked all the same`(bad: String) throws {
+    let (near, far) = (#"{"a":1,"at":[1,1],"b":1}"# + "\n", #"{"a":1,"at":[1,80],"b":1}"# + "\n")
+    let good = String(repeating: near + far + far + far, count: 100)
+    let query = try Query(filter: #"{"at": {"$geoWithin": {"$center": [[1, 1], 1]}}}"#)
+    let error = try failure { try DataFile(good + bad + "\n" + good).inBlocks(of: 700).count(query) }
+    #expect(error.message.hasPrefix("data:401:"))
+  }
+
   @Test func `an endless pipe is left at the limit`() throws {
     let query = try Query(mongo: #"{"limit": 3}"#)
     #expect(try withPipe(of: Self.lines[0] + "\n", repeats: .max) { try $0.find(query).count } == 3)

@@ -65,6 +65,49 @@ extension JSONParser {
     return skipSpace(cursor) + 1
   }
 
+  /// The length of the record at the start of `text`, if it is well formed, has the keys that `keys` expects, and
+  /// holds under `key` a pair whose second number is plainly outside `bounds`. `scratch` may be left longer.
+  package static func length(
+    ofRecord text: Bytes, in block: Bytes, keys: borrowing RecordKeys, withPairUnder key: Bytes,
+    outside bounds: (low: Double, high: Double), scratch: inout PackedWriter
+  ) -> Int? {
+    let parser = JSONParser(text, in: block)
+    guard parser.byte(at: parser.start) == UInt8(ascii: "{") else { return nil }
+    var (cursor, field, isOutside) = (parser.start + 1, 0, false)
+    while parser.byte(at: cursor) != UInt8(ascii: "}") {
+      guard parser.readableEnd - cursor >= 32,
+        let lead = keys.lead(ofField: field, at: cursor, before: parser.end)
+      else { return nil }
+      let name = lead.pointee.key
+      let isPair =
+        lead.pointee.isWanted && !isOutside && name.upperBound &- name.lowerBound == key.count
+        && Bytes(start: cursor + name.lowerBound, count: key.count).equals(key)
+      cursor = parser.skipSpace(cursor + lead.pointee.length)
+      if isPair {
+        guard let end = parser.pairEnd(from: cursor, outside: bounds) else { return nil }
+        (cursor, isOutside) = (end, true)
+      } else if let end = parser.plainScalarEnd(from: cursor) {
+        cursor = end
+      } else {
+        guard let end = try? parser.skip(at: cursor, depth: 2, using: &scratch) else { return nil }
+        cursor = end
+      }
+      field &+= 1
+    }
+    return isOutside ? cursor + 1 - parser.start : nil
+  }
+
+  @inline(__always)
+  private func pairEnd(from open: Cursor, outside bounds: (low: Double, high: Double)) -> Cursor? {
+    guard byte(at: open) == UInt8(ascii: "["), case let first = skipSpace(open + 1), first < end,
+      let x = plainNumber(at: first), byte(at: first + x.length) == UInt8(ascii: ","),
+      case let second = skipSpace(first + x.length + 1), second < end, let y = plainNumber(at: second),
+      y.isPlainlyOutside(bounds.low, bounds.high), case let close = skipSpace(second + y.length),
+      byte(at: close) == UInt8(ascii: "]")
+    else { return nil }
+    return close + 1
+  }
+
   /// Checks a value without keeping it. `writer` is only scratch space.
   private func skip(at cursor: Cursor, depth: Int, using writer: inout PackedWriter) throws(Failure) -> Cursor
   {

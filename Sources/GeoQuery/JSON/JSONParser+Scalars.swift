@@ -2,15 +2,15 @@ import CByteMasks
 
 extension JSONParser {
   /// The first quote, backslash, control or non-ASCII byte, or the end.
-  @inline(__always)
+  @_transparent
   func plainTextEnd(from start: Cursor) -> Cursor {
     let stop = start.first(before: readableEnd) { mask_of_string_stops($0) }
     return stop < end ? stop : end
   }
 
   /// The number at `start`, if it is well formed, short, and has no exponent.
-  @inline(__always)
-  private func plainNumber(at start: Cursor) -> PlainNumber? {
+  @_transparent
+  func plainNumber(at start: Cursor) -> PlainNumber? {
     guard start.pointee.isDigit || start.pointee == UInt8(ascii: "-"),
       let number = PlainNumber(at: start, end: end, readableEnd: readableEnd), !number.hasLeadingZero
     else { return nil }
@@ -19,7 +19,7 @@ extension JSONParser {
   }
 
   /// The end of the value at `start`, if it is a plain number or a string of plain ASCII.
-  @inline(__always)
+  @_transparent
   func plainScalarEnd(from start: Cursor) -> Cursor? {
     guard start < end else { return nil }
     guard start.pointee == UInt8(ascii: "\"") else { return plainNumber(at: start).map { start + $0.length } }

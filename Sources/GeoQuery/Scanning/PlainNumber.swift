@@ -2,7 +2,8 @@ import CByteMasks
 
 /// A number such as `-71.13`: an optional minus, then 1 to 19 digits with an optional point among them.
 ///
-/// It is read with no branch on each digit, since a processor cannot predict how many there are.
+/// It is read with no branch on each digit, since a processor cannot predict how many there are. Its members are
+/// transparent because only then are they always inlined, which drops the work for those that a caller does not read.
 @usableFromInline
 package struct PlainNumber {
   @usableFromInline package let isNegative: Bool
@@ -13,13 +14,15 @@ package struct PlainNumber {
   @usableFromInline package let length: Int
   /// Whether the text starts as `007` does.
   @usableFromInline package let hasLeadingZero: Bool
+  /// The digits before the point, as an integer.
+  @usableFromInline package let wholePart: UInt64
   /// The digits as one integer.
   @usableFromInline package let mantissa: UInt64
 
   /// Reads the number at `start`, whatever follows it.
   ///
   /// The text stops at `end`. Memory may be read up to `readableEnd`, which saves a copy.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   package init?(
     at start: UnsafePointer<UInt8>, end: UnsafePointer<UInt8>, readableEnd: UnsafePointer<UInt8>,
     point: UInt8 = 0x2E
@@ -37,7 +40,7 @@ package struct PlainNumber {
   }
 
   /// Forty bytes at `start` must be readable.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   init?(padded start: UnsafePointer<UInt8>, count: Int, point: UInt8) {
     let isNegative = start.pointee == UInt8(ascii: "-")
     let sign = isNegative ? 1 : 0
@@ -49,37 +52,47 @@ package struct PlainNumber {
       first[whole] == point
       ? (others &>> UInt64(truncatingIfNeeded: whole &+ 1)).trailingZeroBitCount : 0
     guard count > 0, whole > 0, whole &+ decimals <= 19 else { return nil }
-    var mantissa = Self.appending(whole, digitsAt: first, to: 0)
+    let wholePart = Self.appending(whole, digitsAt: first, to: 0)
+    var mantissa = wholePart
     if decimals > 0 { mantissa = Self.appending(decimals, digitsAt: first + whole + 1, to: mantissa) }
     self.isNegative = isNegative
     self.wholeDigits = whole
     self.decimals = decimals
     self.length = sign &+ whole &+ (decimals > 0 ? decimals &+ 1 : 0)
     self.hasLeadingZero = first.pointee == UInt8(ascii: "0") && whole > 1
+    self.wholePart = wholePart
     self.mantissa = mantissa
   }
 
   /// The value, if it has no point and fits.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   package var integer: Int64? {
     guard decimals == 0, let magnitude = Int64(exactly: mantissa) else { return nil }
     return isNegative ? 0 &- magnitude : magnitude
   }
 
+  /// Whether the digits before the point are enough to show that it lies outside these bounds.
+  @inlinable @_transparent
+  package func isPlainlyOutside(_ low: Double, _ high: Double) -> Bool {
+    let magnitude = Double(Int32(truncatingIfNeeded: wholePart))
+    let floor = isNegative ? -magnitude - 1 : magnitude
+    return wholeDigits < 9 && (floor + 1 < low || floor > high)
+  }
+
   /// The nearest double.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   package var double: Double {
     // Both operands are exact, so the one rounding of the division is the right one.
     let magnitude =
       _fastPath(mantissa <= 1 << 53)
       ? Double(Int64(truncatingIfNeeded: mantissa))
-        / Double(Int64(truncatingIfNeeded: Self.powerOfTen(decimals)))
-      : Self.nearestQuotient(of: mantissa, by: Self.powerOfTen(decimals))
+        / Double(Int64(truncatingIfNeeded: power_of_ten(decimals)))
+      : Self.nearestQuotient(of: mantissa, by: power_of_ten(decimals))
     return Double(bitPattern: magnitude.bitPattern | (isNegative ? 1 << 63 : 0))
   }
 
   /// Divides to 63 bits or more, and marks a remainder in the last, so that the conversion rounds correctly.
-  @usableFromInline
+  @usableFromInline @inline(never)
   static func nearestQuotient(of dividend: UInt64, by divisor: UInt64) -> Double {
     let (up, down) = (dividend.leadingZeroBitCount, divisor.leadingZeroBitCount)
     let (quotient, remainder) = (divisor << down).dividingFullWidth(
@@ -89,49 +102,30 @@ package struct PlainNumber {
   }
 
   /// `value` with `count` more digits, at least one.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   static func appending(_ count: Int, digitsAt start: UnsafePointer<UInt8>, to value: UInt64) -> UInt64 {
+    guard _fastPath(count <= 8) else { return appendingMany(count, digitsAt: start, to: value) }
+    return value &* power_of_ten(count) &+ number(of: count, digitsAt: start)
+  }
+
+  @usableFromInline @inline(never)
+  static func appendingMany(_ count: Int, digitsAt start: UnsafePointer<UInt8>, to value: UInt64) -> UInt64 {
     var (value, cursor, rest) = (value, start, count)
-    while rest > 8 {
-      value = value &* 100_000_000 &+ number(of: 8, digitsAt: cursor)
-      (cursor, rest) = (cursor + 8, rest &- 8)
+    while rest > 0 {
+      let length = Swift.min(rest, 8)
+      value = value &* power_of_ten(length) &+ number(of: length, digitsAt: cursor)
+      (cursor, rest) = (cursor + length, rest &- length)
     }
-    return value &* powerOfTen(rest) &+ number(of: rest, digitsAt: cursor)
+    return value
   }
 
   /// Joins one to eight digits into pairs, then fours, then one number.
-  @inlinable @inline(__always)
+  @inlinable @_transparent
   static func number(of count: Int, digitsAt start: UnsafePointer<UInt8>) -> UInt64 {
     let word = UnsafeRawPointer(start).loadUnaligned(as: UInt64.self).littleEndian
     let digits = (word &<< UInt64(truncatingIfNeeded: 64 &- count &* 8)) & 0x0F0F_0F0F_0F0F_0F0F
     let pairs = ((digits &* 0xA01) &>> 8) & 0x00FF_00FF_00FF_00FF
     let fours = ((pairs &* 0x64_0001) &>> 16) & 0x0000_FFFF_0000_FFFF
     return (fours &* 0x2710_0000_0001) &>> 32
-  }
-
-  /// Ten to the power of 0 through 18, which doubles also hold exactly.
-  @inlinable @inline(__always)
-  static func powerOfTen(_ exponent: Int) -> UInt64 {
-    switch exponent {
-    case 0: 1
-    case 1: 10
-    case 2: 100
-    case 3: 1000
-    case 4: 10_000
-    case 5: 100_000
-    case 6: 1_000_000
-    case 7: 10_000_000
-    case 8: 100_000_000
-    case 9: 1_000_000_000
-    case 10: 10_000_000_000
-    case 11: 100_000_000_000
-    case 12: 1_000_000_000_000
-    case 13: 10_000_000_000_000
-    case 14: 100_000_000_000_000
-    case 15: 1_000_000_000_000_000
-    case 16: 10_000_000_000_000_000
-    case 17: 100_000_000_000_000_000
-    default: 1_000_000_000_000_000_000
-    }
   }
 }

@@ -6,6 +6,11 @@ struct JSONRecords: RecordReader, ~Copyable {
   private let isOneRecordALine: Bool
   private let lineEnd: UInt8
   private let keys: RecordKeys
+  /// The key and the bounds of the task's band, while passing records over by it pays.
+  private var bandKey = ByteBuffer()
+  private var bandBounds = (low: 0.0, high: 0.0)
+  /// It rises with each record that is passed over, and falls with each that had to be read again.
+  private var bandCredit = 0
   /// A record before it is converted.
   private var unconverted = PackedWriter()
 
@@ -19,6 +24,12 @@ struct JSONRecords: RecordReader, ~Copyable {
 
   mutating func read<Task>(_ block: Block, into sink: inout RecordSink<Task>) {
     let text = block.bytes
+    bandCredit = 0
+    if let band = sink.band {
+      bandKey.truncate(to: 0)
+      band.key.withUnsafeBufferPointer { bandKey.append($0) }
+      (bandBounds, bandCredit) = ((band.south, band.north), 16)
+    }
     if isOneRecordALine { return readLines(text, into: &sink) }
     for record in block.cut.records where !sink.hasFailed {
       _ = take(text.part(record), at: record.lowerBound, in: text, into: &sink)
@@ -49,6 +60,18 @@ struct JSONRecords: RecordReader, ~Copyable {
     -> Int?
   {
     guard meaning == .documents else { return convert(text, at: place, in: block, into: &sink) }
+    if bandCredit > 0 {
+      let length = JSONParser.length(
+        ofRecord: text, in: block, keys: keys, withPairUnder: bandKey.bytes, outside: bandBounds,
+        scratch: &unconverted)
+      if let length, length <= Limits.maxBytes, text.skippingJSONSpace(from: length) == text.count {
+        bandCredit &+= 1
+        sink.passOver()
+        return text.count
+      }
+      bandCredit &-= 2
+      unconverted.rewind(to: 0)
+    }
     var length = 0
     let isTaken = sink.take(text, at: place) { isWhole, writer throws(QueryError) in
       length = try Self.parse(text, in: block, keys: keys, isWhole: isWhole, into: &writer)

@@ -23,7 +23,7 @@ enum CellKind: Int, CaseIterable {
   case word
 
   /// The kind of a plain number or an ordinary word, which most cells are, or else `nil`. The cell is not empty.
-  @inline(__always)
+  @_transparent
   init?(plain cell: Range<Int>, in text: Bytes) {
     let letter = text[cell.lowerBound] | 0x20
     if letter &- UInt8(ascii: "a") < 26 {
@@ -43,9 +43,10 @@ enum CellKind: Int, CaseIterable {
   }
 
   /// The same, in a column of latitudes or longitudes.
-  @inline(__always)
+  @_transparent
   init?(plain cell: Range<Int>, in text: Bytes, axis: Axis) {
-    guard let number = text.plainNumber(filling: cell), abs(number.double) <= axis.bound else { return nil }
+    guard let number = text.plainNumber(filling: cell), number.wholePart < (axis == .latitude ? 90 : 180)
+    else { return nil }
     self = number.decimals == 0 ? .integer : .decimalPoint
   }
 

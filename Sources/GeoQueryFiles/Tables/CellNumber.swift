@@ -85,7 +85,7 @@ struct CellNumber {
 
 extension UnsafeBufferPointer<UInt8> {
   /// The number that fills `cell`, if it is one with no grouping, no padding and no exponent, as most are.
-  @inline(__always)
+  @_transparent
   func plainNumber(filling cell: Range<Int>, mark: UInt8 = UInt8(ascii: ".")) -> PlainNumber? {
     guard let start = baseAddress,
       let number = PlainNumber(

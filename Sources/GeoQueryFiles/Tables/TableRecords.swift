@@ -43,8 +43,8 @@ struct TableRecords: RecordReader, ~Copyable {
       } else if hasBadText, !record.isUTF8 {
         sink.refuse(record, at: place, for: QueryError(.invalidData, "the row is not valid UTF-8"))
       } else if let band, !row.cells[band.column].range.isEmpty,
-        let latitude = text.plainNumber(filling: row.cells[band.column].range)?.double,
-        latitude < band.south || latitude > band.north
+        text.plainNumber(filling: row.cells[band.column].range)?.isPlainlyOutside(band.south, band.north)
+          == true
       {
         sink.passOver()
       } else {
