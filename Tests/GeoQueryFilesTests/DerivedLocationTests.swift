@@ -22,6 +22,8 @@ struct DerivedLocationTests {
     #"{"n":"a","address":{"geo":{"lat":"50.001","lng":"10.001"}}}"#,
     #"{"n":"a","prices":[1.5,3.5],"home_lat":1,"home_lng":2,"lat":50,"lng":10}"#,
     #"{"n":"a","shape":"POINT (10 50)"}"#,
+    #"[{"n":"b","lat":0,"lon":0},{"n":"a","center":{"lat":50.001,"lon":10.001}}]"#,
+    #"{"n":"a","g":{"at":{"lat":"50","lng":"10"},"view":{"east":{"lat":"0","lng":"0"}}}}"#,
     #"{"ttl":1,"data":{"stations":[{"n":"a","lat":50,"lon":10},{"n":"b","lat":0,"lon":0}],"tags":[{"t":1}]},"end":1}"#,
     #"{"elements":[{"n":"b","nodes":[1,2]},{"n":"a","lat":50,"lon":10}]}"#,
     "n,the_geom\na,POINT (10.001 50.001)\nb,POINT EMPTY\nc,\n", "n,location\na,SRID=4326;point z(10 50 3)\n",
@@ -61,6 +63,30 @@ struct DerivedLocationTests {
       try DataFile(record) { ($0.latitudeColumn, $0.longitudeColumn) = ("latt", "lng") }
     }
     #expect((error.message, error.hint) == ("data: there is no key 'latt'", "did you mean 'lat'?"))
+  }
+
+  @Test func `keys inside a field, latitude first, are named as the remedy and then stand for it`() throws {
+    let text = #"{"n":"a","location":{"lat":50.001,"lng":10.001}}"#
+    #expect(try DataFile(text).warnings(counting: circle(on: "location")).map(\.remedies) == [[.coordinates]])
+    let file = try DataFile(text) {
+      ($0.latitudeColumn, $0.longitudeColumn) = ("location.lat", "location.lng")
+    }
+    #expect(try names(in: file, on: "location") == ["a"])
+  }
+
+  @Test func `of several files, one that lacks the location is named`() throws {
+    let files = [
+      try DataFile(#"{"at":[10,50]}"#), try DataFile(bytes: #"{"loc":[10,50]}"#.utf8, name: "other"),
+    ]
+    let warnings = try FileSearch(files).warnings(counting: circle(on: "at"))
+    #expect(warnings.map { $0.message.hasPrefix("other: no record has a location in 'at'") } == [true])
+  }
+
+  @Test func `a wrapper may be larger than a record`() throws {
+    let record = #"{"lat":50,"lng":10,"n":"\#(String(repeating: "x", count: 1 << 20))"}"#
+    let file = try DataFile(#"{"rows":[\#(Array(repeating: record, count: 18).joined(separator: ","))]}"#)
+    #expect(try file.count(circle()) == 18)
+    #expect(try failure { try file.count(Query()) }.remedies == [.records("rows")])
   }
 
   @Test func `given keys that never occur in a long file are named`() throws {

@@ -3,7 +3,8 @@ import GeoQuery
 
 /// Reads what a gzip file holds, in order. Only one thread at a time may read, which ``PipeInput`` sees to.
 final class Inflater: @unchecked Sendable {
-  static let magic: [UInt8] = [0x1F, 0x8B]
+  /// With the byte for deflate, since a BSON document's length can start as the first two do.
+  static let magic: [UInt8] = [0x1F, 0x8B, 8]
 
   let source: ByteSource
   /// zlib keeps the stream's address.

@@ -53,7 +53,7 @@ struct JSONLayout: Sendable {
       do {
         if try wraps(candidate, text, format: format) { envelope = candidate }
       } catch {
-        if !isWhole, error.isNearEnd(of: text) { return nil }
+        if !isWhole, error.isNearEnd(of: text), head.count <= Limits.maxBytes { return nil }
       }
     }
     var cut = Cut()

@@ -24,7 +24,11 @@ struct DerivableLocations: Sendable {
     }
     let paths = values.paths.filter { isShown($0.text) }
     var found = paths.compactMap { Self.text(at: $0, in: documents) }
-    if findsKeys { found += Self.keys(among: paths, in: documents) }
+    let keys = findsKeys ? Self.keys(among: paths, in: documents) : []
+    // Of nested pairs the shallowest wins, as `geometry.location` does over `geometry.viewport.northeast`.
+    let depth = keys.filter { $0.likelihood != .planarKeys }.map { $0.source.paths[0].keys.count }.min() ?? 1
+    found += keys.filter { $0.source.paths[0].keys.count <= depth }
+    let center = keys.first { $0.source.paths[0].keys.dropLast() == ["center"] }
     likelihood = found.map(\.likelihood).max() ?? .plainPair
     let best = found.indices.filter { found[$0].likelihood == likelihood && likelihood > .plainPair }
     var taken = values.topLevelKeys.filter(isShown).union([ownField].compactMap { $0 })
@@ -37,6 +41,7 @@ struct DerivableLocations: Sendable {
         location.field = String(path.map { $0.isLetter || $0.isNumber ? $0 : "_" }) + "_location"
         while taken.contains(location.field) { location.field = "_" + location.field }
       }
+      if candidate.likelihood == .keys { location.fallback = center?.source }
       taken.insert(location.field)
       all.append(location)
       if best.contains(index) { likeliest.append(location) }

@@ -7,21 +7,28 @@ struct DerivedLocation: Sendable {
     case keys(latitude: ValuePath, longitude: ValuePath)
     /// WKT, or a pair such as `(42.3, -71.1)`.
     case text(ValuePath, isLongitudeFirst: Bool)
+
+    var paths: [ValuePath] {
+      switch self {
+      case .keys(let latitude, let longitude): [latitude, longitude]
+      case .text(let path, _): [path]
+      }
+    }
   }
 
   let source: Source
   /// The top-level key that it is put under.
   var field: String
+  /// For a record that lacks the source: the `center` that Overpass gives a way, where a node has `lat` and `lon`.
+  var fallback: Source?
 
-  private var paths: [ValuePath] {
-    switch source {
-    case .keys(let latitude, let longitude): [latitude, longitude]
-    case .text(let path, _): [path]
-    }
-  }
+  private var paths: [ValuePath] { source.paths }
+
+  /// Whether all that it is made from lies inside `field`.
+  func isInside(_ field: FieldPath) -> Bool { paths.allSatisfy { $0.text.hasPrefix(field.text + ".") } }
 
   /// The top-level keys that it is made from.
-  var sourceKeys: [String] { paths.map { $0.keys[0] } }
+  var sourceKeys: [String] { (paths + (fallback?.paths ?? [])).map { $0.keys[0] } }
 
   /// The source as messages name it.
   var sourceName: String { paths.map(\.text.quoted).joined(separator: " and ") }

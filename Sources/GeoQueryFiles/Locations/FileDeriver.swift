@@ -11,7 +11,7 @@ final class FileDeriver: LocationDeriver {
     if file.layout.wrapper?.lists.isEmpty == false, file.derived.isEmpty, let object = first.first {
       self.file = try DataFile(bytes: Value.document(object).json(style: .lossless).utf8, name: file.name)
     } else {
-      guard try !file.derivable().all.isEmpty else { return nil }
+      guard try !file.derivable().all.isEmpty || !file.derived.isEmpty else { return nil }
       var file = file
       file.opening = nil
       self.file = file

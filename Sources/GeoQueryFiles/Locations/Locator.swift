@@ -13,19 +13,7 @@ struct Locator: ~Copyable {
   /// The location before it is appended, which may move the document.
   private var scratch = PackedWriter()
 
-  /// Threads that share an array contend for its reference count, so each locator has copies.
-  init(_ locations: [DerivedLocation]) {
-    self.locations = locations.map { location in
-      let source: DerivedLocation.Source =
-        switch location.source {
-        case .keys(let latitude, let longitude):
-          .keys(
-            latitude: ValuePath(latitude.keys.map { $0 }), longitude: ValuePath(longitude.keys.map { $0 }))
-        case .text(let path, let order): .text(ValuePath(path.keys.map { $0 }), isLongitudeFirst: order)
-        }
-      return (DerivedLocation(source: source, field: location.field), ValuePath([location.field]))
-    }
-  }
+  init(_ locations: [DerivedLocation]) { self.locations = locations.map { ($0, ValuePath([$0.field])) } }
 
   /// The document must be the last value in `writer`. One that has the field already keeps it.
   mutating func addLocations(toDocumentAt mark: Int, in writer: inout PackedWriter) -> Outcome {
@@ -33,9 +21,12 @@ struct Locator: ~Copyable {
     for (location, field) in locations {
       let document = writer.value(at: mark)
       scratch.rewind(to: 0)
-      guard field.value(in: document) == nil, read(location.source, in: document, outcome: &outcome) else {
-        continue
+      guard field.value(in: document) == nil else { continue }
+      var source = location.source
+      if let fallback = location.fallback, source.paths.allSatisfy({ $0.value(in: document) == nil }) {
+        source = fallback
       }
+      guard read(source, in: document, outcome: &outcome) else { continue }
       writer.key(text: location.field)
       writer.append(packed: scratch.value(at: 0))
       writer.end(mark)

@@ -82,6 +82,8 @@ extension DataFile: BindableData {
     }
     let own = ownLocationField
     guard field.root != own else { return nil }
+    // Coordinates that were named inside a field say how that field is to be read.
+    if let given = derived.first, given.isInside(field) { return try FieldPath(given.field) }
     guard try !visible.isEmpty ? true : !plainlyHas(field) else { return nil }
     // A table's point stands for any name that is no column, so there is no need to look for others.
     let isForeign = own != nil && layout.table?.mentions(field) == false
@@ -92,6 +94,36 @@ extension DataFile: BindableData {
     if let derived = try derivable().likeliestField(in: name) { return derived == field ? nil : derived }
     if let problem = layout.pointProblem { throw problem }
     return nil
+  }
+
+  /// Names this file, one of several, if none of its documents has one of the bound `fields`.
+  func warningOfAbsence(of fields: [FieldPath]) throws(QueryError) -> QueryWarning? {
+    guard layout.table == nil, ownLocationField == nil, try !firstDocuments().documents.isEmpty else {
+      return nil
+    }
+    for field in fields where try !plainlyHas(field) {
+      guard try lacks(field, among: []) else { continue }
+      let advice = "name a field that every file has, or search this one apart"
+      return QueryWarning(
+        .suspiciousData, "\(name): no record has a location in \(field.text.quoted); \(advice)")
+    }
+    return nil
+  }
+
+  /// The same warning of a query, with what the file's form adds to its cause or its remedy.
+  func explaining(_ warning: QueryWarning, asReadFrom file: DataFile) -> QueryWarning {
+    if warning.code == .unknownField, let path = options.recordsPath, file.options.recordsPath == nil {
+      let advice = "to search the object round them, name a location inside \(path.quoted)"
+      let message = "the records in \(path.quoted) were searched (\(advice)), and \(warning.message)"
+      return QueryWarning(warning.code, message, remedies: [.locationField])
+    }
+    if [.swappedCoordinates, .unusableLocations].contains(warning.code), ownLocationField == nil,
+      let keys = (try? derivable())?.likeliest.first, keys.textPath == nil
+    {
+      let message = "\(warning.message); or read \(keys.sourceName) as the coordinates"
+      return QueryWarning(warning.code, message, remedies: [.coordinates])
+    }
+    return layout.wrapper?.explaining(warning) ?? warning
   }
 
   /// Says why a table gives no location for one of `fields`, if it does not.

@@ -107,6 +107,11 @@ extension FileSearch: SearchBackend {
       if search.raisesWarnings, let warning = try file.warningOfNoLocation(in: search.writtenGeoFields) {
         warnings.append(warning)
       }
+      if search.raisesWarnings, parts.count > 1, !hidesData,
+        let warning = try file.warningOfAbsence(of: search.query.geoFields)
+      {
+        warnings.append(warning)
+      }
       let readingWarnings = try file.scan(task, budget: search.budget, progress: progress) {
         block throws(QueryError) in
         if advisor?.merge(block.report.advisor) == nil { advisor = block.report.advisor }
@@ -120,8 +125,7 @@ extension FileSearch: SearchBackend {
     }
     // Whether a scan that stopped had seen everything tells how much is hidden after its last result.
     guard wantsMore || hasSeenAll && !hidesData, let advice = advisor?.warnings else { return warnings }
-    let wrapper = hidesData ? nil : parts[0].file.layout.wrapper
-    return warnings + advice.map { wrapper?.explaining($0) ?? $0 }
+    return warnings + advice.map { hidesData ? $0 : parts[0].file.explaining($0, asReadFrom: files[0]) }
   }
 }
 

@@ -39,13 +39,18 @@ struct CoordinateColumns: Equatable, Sendable {
   static func candidates(among names: [String]) -> [CoordinateColumns] {
     let axes = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) }
     }
+    // `Lat` goes with `Lng`, and `latitude` with `longitude`.
+    func style(of index: Int) -> [Bool] { [names[index].first?.isUppercase == true, names[index].count > 7] }
     for isPlanar in [false, true] {
       let latitudes = axes.filter { $0.name.isPlanar == isPlanar && $0.name.isLatitude }.prefix(20)
       let longitudes = axes.filter { $0.name.isPlanar == isPlanar && !$0.name.isLatitude }.prefix(20)
       let isOnlyPair = latitudes.count == 1 && longitudes.count == 1
       let pairs = latitudes.compactMap { latitude in
         let longitude =
-          longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
+          longitudes.first {
+            $0.name.rest == latitude.name.rest && style(of: $0.index) == style(of: latitude.index)
+          }
+          ?? longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
           ?? longitudes.first { $0.name.subject == latitude.name.subject }
         return longitude.map {
           (name: latitude.name, columns: Self(latitude: latitude.index, longitude: $0.index))
