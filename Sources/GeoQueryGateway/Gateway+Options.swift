@@ -62,6 +62,9 @@ extension Gateway {
       classes += try ParseClassDefinition.list(documents)
     }
 
+    /// Whether ``classes`` say who may read, and not only which fields there are.
+    package var definesPermissions: Bool { classes.contains { $0.permissions != nil } }
+
     /// The parts of ``mountPath``.
     package var mount: [String] { mountPath.split(separator: "/").map(String.init) }
   }

@@ -146,7 +146,8 @@ package struct BatchSession: ~Copyable {
 
   private mutating func definedSchema(of collection: String?) throws(QueryError) -> ParseSchema? {
     guard let collection else { return unnamedSchema }
-    let (catalog, database) = classes ?? (ParseCatalog(options), AppDatabase(engine.database))
+    let database = classes?.database ?? AppDatabase(engine.database)
+    let catalog = classes?.catalog ?? ParseCatalog(options, for: database)
     classes = (catalog, database)
     return try catalog.definedSchema(of: collection, in: Store(database: database, budget: Budget(timeLimit)))
   }

@@ -20,7 +20,7 @@ final class ParseService: RESTService {
   init(_ database: QueryDatabase, _ options: Gateway.Options) {
     self.options = options
     self.database = AppDatabase(database)
-    catalog = ParseCatalog(options)
+    catalog = ParseCatalog(options, for: self.database)
     mount = options.mount
     let server = options.publicServerURL ?? (["http://127.0.0.1:1337"] + options.mount).joined(separator: "/")
     fileURLPrefix =

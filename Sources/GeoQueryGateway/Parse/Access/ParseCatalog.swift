@@ -3,7 +3,8 @@ import Synchronization
 
 /// The classes of an app: from `_SCHEMA`, else from the options, else from the stored fields.
 ///
-/// Once `_SCHEMA` has been seen, a collection that neither defines is no class, since its permissions are unknown.
+/// Once `_SCHEMA` has been seen, or if the options' classes have permissions, a collection that neither defines is no
+/// class, since its permissions are unknown.
 final class ParseCatalog: Sendable {
   private struct State {
     var classes: [String: ParseClass] = [:]
@@ -19,13 +20,32 @@ final class ParseCatalog: Sendable {
   private let options: Gateway.Options
   private let state = Mutex(State())
 
-  init(_ options: Gateway.Options) { self.options = options }
+  /// One for each collection of a database that cannot change, so that a request finds its class without a lock.
+  private let settled: [String: Slot]
+
+  private final class Slot: Sendable {
+    let parseClass = AtomicLazyReference<ParseClass>()
+  }
+
+  init(_ options: Gateway.Options, for database: AppDatabase) {
+    self.options = options
+    let names = database.isUnchanging ? try? database.engine.database.collectionNames() : nil
+    settled = Dictionary(uniqueKeysWithValues: (names ?? []).map { ($0, Slot()) })
+  }
 
   /// The class called `name`, if the app has it.
   func parseClass(named name: String, in store: Store) throws(QueryError) -> ParseClass? {
+    let slot = settled[name]
+    if let known = slot?.parseClass.load() { return known }
+    guard let found = try lookUp(name, in: store) else { return nil }
+    return slot?.parseClass.storeIfNil(found) ?? found
+  }
+
+  private func lookUp(_ name: String, in store: Store) throws(QueryError) -> ParseClass? {
     try refresh(from: store)
     let (known, hasStoredSchema) = state.withLock { ($0.classes[name], $0.hasStoredSchema) }
-    guard known == nil, !hasStoredSchema, Self.mayBeClass(name), let learnt = try learn(name, from: store)
+    guard known == nil, !hasStoredSchema, !options.definesPermissions, Self.mayBeClass(name),
+      let learnt = try learn(name, from: store)
     else {
       return known
     }
