@@ -103,3 +103,12 @@ cases:
   - name: a pattern that does not compile
     request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {name: {$regex: "("}}}}
     expect: {status: 400, code: 107}
+  - name: explain that is off is a plain find
+    request: {path: "/parse/classes/Cafe?explain=false&count=1&limit=0", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 200, body: {results: [], count: 10}}
+  - name: the master key is refused behind a proxy that sends X-Real-IP
+    request: {path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, X-Real-IP: "192.0.2.7"}}
+    expect: {status: 403}
+  - name: or Forwarded
+    request: {path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, Forwarded: "proto=https; For=192.0.2.7"}}
+    expect: {status: 403}

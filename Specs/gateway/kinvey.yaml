@@ -16,7 +16,7 @@ collections:
   pay:
     - {_id: p, "n": 1, _acl: {gr: false}}
   user:
-    - {_id: ida, username: ida, password: hash, _kmd: {authtoken: t, roles: [{roleId: r1}]}}
+    - {_id: ida, username: ida, password: hash, _socialIdentity: {facebook: {access_token: t}}, _kmd: {authtoken: t, roles: [{roleId: r1}]}}
     - {_id: al, _kmd: {roles: [{roleId: r1}, {roleId: r2}]}}
 keys: {applicationId: kid, masterKey: secret, kinvey: true, userHeader: X-User, collectionPermissions: {notes: {"*": entity}, pay: {r1: always, r2: never}}}
 cases:

@@ -93,7 +93,6 @@ cases:
     request: {method: POST, path: "/parse/classes/Diary", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:jo"}, body: {_method: GET, where: {place: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}}}
     expect: {status: 400, code: 119}
   - name: near on another name does not reach it
-    indexes: [{location: 2dsphere}]
     request: {method: POST, path: "/parse/classes/Diary", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:jo"}, body: {_method: GET, where: {location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}}}
     expect: {status: 200, body: {results: []}}
   - name: an include does not follow a protected pointer

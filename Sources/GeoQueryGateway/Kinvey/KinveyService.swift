@@ -132,6 +132,7 @@ final class KinveyService: RESTService {
     metadata?["authtoken"] = nil
     user["_kmd"] = metadata.map(Value.document)
     user["password"] = nil
+    user["_socialIdentity"] = nil
     return user
   }
 

@@ -40,11 +40,11 @@ struct ParseArguments {
   }
 
   func forFind() throws -> ParseParameters {
-    guard !fields.contains(where: { $0.name == "explain" }) else {
+    guard !fields.contains(where: { $0.name == "explain" && ParseParameters.isOn($0.value) }) else {
       throw ParseFailure(
         .operationForbidden, "'explain' is not offered, since a plan tells of hidden objects")
     }
-    return try Self.read(fields)
+    return try Self.read(fields.filter { $0.name != "explain" })
   }
 
   func forGet(id: String) throws -> ParseParameters {

@@ -12,9 +12,23 @@ extension Gateway.Options {
   /// Behind a proxy on this machine every peer is loopback, so each address that the proxy reports must pass too.
   func acceptsMasterKey(from request: Gateway.Request) -> Bool {
     guard let peer = request.peerAddress else { return false }
-    let forwarded = request.headers.filter { $0.name.equalsIgnoringASCIICase("X-Forwarded-For") }
-    return ([peer] + forwarded.flatMap(\.value.commaSeparatedItems)).allSatisfy { address in
+    return ([peer] + request.forwardedAddresses).allSatisfy { address in
       masterKeyAddresses.contains { $0.contains(address) }
+    }
+  }
+}
+
+extension Gateway.Request {
+  /// The clients that proxies say they are acting for.
+  fileprivate var forwardedAddresses: [String] {
+    headers.flatMap { name, value -> [String] in
+      switch name.lowercased() {
+      case "x-forwarded-for", "x-real-ip": return value.commaSeparatedItems
+      case "forwarded":
+        let pairs = value.lowercased().filter { !" \"[]".contains($0) }.split { $0 == "," || $0 == ";" }
+        return pairs.filter { $0.hasPrefix("for=") }.map { String($0.dropFirst("for=".count)) }
+      default: return []
+      }
     }
   }
 }

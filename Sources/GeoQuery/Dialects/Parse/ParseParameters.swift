@@ -45,10 +45,11 @@ package struct ParseParameters: Sendable {
     case "hint", "comment": break
     case _ where Self.readPreferenceNames.contains(name): try Self.checkReadPreference(value)
     default:
+      let known = Self.names + ["include", "includeAll", "redirectClassNameForKey"]
       throw QueryError(
         .invalidQuery, "unknown parameter \(name.quoted)",
-        hint: name.didYouMean(among: Self.names + ["include"])
-          ?? "the parameters are \(Self.names.joined(separator: ", "))")
+        hint: name.didYouMean(among: known)
+          ?? "the parameters are \(known.joined(separator: ", "))")
     }
   }
 
@@ -104,7 +105,7 @@ package struct ParseParameters: Sendable {
   }
 
   /// Truth as JavaScript has it, where the text "0" is true.
-  private static func isOn(_ value: Value) -> Bool {
+  package static func isOn(_ value: Value) -> Bool {
     switch value {
     case .null: false
     case .bool(let isOn): isOn

@@ -42,6 +42,15 @@ final class ParseClass: Sendable {
   /// The collection that holds the rows of the relation `key`.
   func joinTable(of key: String) -> String { "_Join:\(key):\(name)" }
 
+  /// Whether the schema allows for a location at a stored path.
+  func mayHoldLocations(at path: FieldPath) -> Bool {
+    guard schema.isComplete else { return true }
+    switch schema.type(of: path.root) {
+    case .geoPoint, .polygon, .array, .object, .unknown: return true
+    default: return false
+    }
+  }
+
   /// Fails unless `caller` may read the class at all. `isByID` is for a get or an include.
   func admit(_ caller: ParseCaller, isByID: Bool) throws(ParseFailure) {
     if caller.isMaster { return }

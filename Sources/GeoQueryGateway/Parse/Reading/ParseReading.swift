@@ -95,6 +95,8 @@ final class ParseReading {
     throws
     -> [Document]
   {
+    // MongoDB would fail for want of a geo index, which such a field never has.
+    if let near = query.near, !parseClass.mayHoldLocations(at: near.path) { return [] }
     var query = query
     query.limit = min(limit, RequestLimits.objects + 1)
     let objects = try store.documents(in: parseClass.name, query, under: withAppPolicy(policy))
