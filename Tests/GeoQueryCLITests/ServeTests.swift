@@ -81,6 +81,22 @@ struct ServeTests {
     #expect(lines == counts(105, 106, 106))
   }
 
+  @Test func `a reload that has lost the schema fails`() async throws {
+    let lines = try await serve(
+      "$TMPDIR/app", "rm $TMPDIR/app/_SCHEMA.jsonl; kill -HUP $server; await 'old data'; count Order")
+    #expect(lines == counts(0))
+  }
+
+  @Test func `a reply of schemas gives the permissions, and closes the classes that it lacks`() async throws {
+    let reply =
+      #"{"results": [{"className": "Stamp", "fields": {}, "classLevelPermissions": {"count": {"*": true}}}]}"#
+    let lines = try await serve(
+      "$TMPDIR/app --schema $TMPDIR/reply.json",
+      after: "rm $TMPDIR/app/_SCHEMA.jsonl; echo '\(reply)' > $TMPDIR/reply.json",
+      "count Stamp; status classes/Stamp; status classes/Order")
+    #expect(lines == counts(105) + ["400", "400"])
+  }
+
   @Test func `SIGTERM ends it with status 0, though a client is still connected`() async throws {
     let lines = try await serve(
       "$TMPDIR/app", "connect; kill -TERM $server; wait $server; echo $?; status health; true")

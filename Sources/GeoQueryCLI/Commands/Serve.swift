@@ -44,27 +44,27 @@ extension Command {
       let showsMount = options.api == .parse || arguments.has(GatewayOptions.mount)
       let address = ([listener.origin] + (showsMount ? options.mount : [])).joined(separator: "/")
       options.publicServerURL = options.publicServerURL ?? address
-      func open() throws -> Gateway {
-        // A server that is down as this one starts may come up later, so it is not asked yet.
-        guard !isOnMongo else {
-          return Gateway(
-            try GatewayOptions.mongoDatabase(arguments, timeout: options.timeLimit), options: options)
-        }
-        let gateway = Gateway(
-          try GatewayOptions.load(folder: arguments.operands[0], arguments, console), options: options)
-        try gateway.prepare()
-        return gateway
+      var folder = isOnMongo ? nil : ServedFolder(path: arguments.operands[0], options: options)
+      // A server that is down as this one starts may come up later, so it is not asked yet.
+      let service = ServedGateway(
+        try folder?.load(arguments, console)
+          ?? Gateway(GatewayOptions.mongoDatabase(arguments, timeout: options.timeLimit), options: options),
+        logsRequests: arguments.has(log))
+      var notes: [String] = []
+      if options.api == .kinvey, options.userHeader == nil, options.masterKey == nil {
+        notes.append("no one can read: give --user-header, or set KINVEY_MASTER_SECRET")
+      } else if options.api == .parse, folder?.hasSchema == false, !options.definesPermissions {
+        notes.append("the folder has no _SCHEMA, so every class is open to all, but for its objects' ACLs")
       }
-
-      let service = ServedGateway(try open(), logsRequests: arguments.has(log))
       let signals = SignalWatch()
       let grace = (options.timeLimit ?? .zero) + .seconds(1)
       try listener.serve(connectionLimit: connectionLimit, grace: grace, service.response) {
         console.note("listening on \(address)")
+        for note in notes { console.note(note) }
         while signals.next() == .reload {
-          guard !isOnMongo else { continue }
           do {
-            service.replace(with: try open())
+            guard let gateway = try folder?.load(arguments, console) else { continue }
+            service.replace(with: gateway)
             console.note("reloaded \(arguments.operands[0])")
           } catch {
             console.report(error as? QueryError ?? QueryError(.backend, "\(error)"))

@@ -8,7 +8,12 @@ enum GatewayOptions {
   static let applicationID = Option<String>(
     "--app-id", "ID", "Parse's application id or Kinvey's app key (default: $PARSE_SERVER_APPLICATION_ID)")
 
-  static let publicURL = Option<String>("--public-url", "URL", "the start of a File's url")
+  static let publicURL = Option<String>("--public-url", "URL", "the start of a File's url") { text in
+    guard text.hasPrefix("http://") || text.hasPrefix("https://") else {
+      throw QueryError.usage("expected a URL that starts with http:// or https://, not \(text.quoted)")
+    }
+    return text
+  }
 
   static let config = Option<Document>(
     "--config", "FILE", "Parse Server's own JSON options", completion: .files

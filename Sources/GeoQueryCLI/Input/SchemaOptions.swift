@@ -5,7 +5,13 @@ import GeoQueryFiles
 enum SchemaOptions {
   static let schema = Option<[ParseClassDefinition]>(
     "--schema", "FILE", "Parse's classes: documents of _SCHEMA, or a reply of /schemas", completion: .files
-  ) { try ParseClassDefinition.list(DataOptions.open($0).documents()) }
+  ) { path in
+    // As a data file, a reply would be read as an export of objects, which drops each `className`.
+    if path != "-", let reply = try? Document(json: TextSource.file(path).text()) {
+      return try ParseClassDefinition.list([reply])
+    }
+    return try ParseClassDefinition.list(DataOptions.open(path).documents())
+  }
 
   static let className = Option<String>("--class", "NAME", "the class of --schema that the query is on")
 
