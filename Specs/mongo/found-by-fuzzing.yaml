@@ -38,3 +38,13 @@ cases:
     data: [{_id: 1, a: [], b: []}]
     query: {mongo: {pipeline: [{$sort: {a: 1, b: 1}}, {$count: n}]}}
     expect: {error: invalid-query}
+
+  - name: of two locations at one place, includeLocs gives the lesser value
+    data: [{_id: 1, s: [{at: {type: Point, coordinates: [-71.25, 41.5]}}, {at: {type: MultiPoint, coordinates: [[-71.25, 41.5]]}}]}]
+    indexes: [{s.at: 2dsphere}]
+    query:
+      mongo:
+        pipeline:
+          - $geoNear: {near: {type: Point, coordinates: [-72.0692897, 41.5872322]}, distanceField: d, key: s.at, includeLocs: w}
+          - $project: {w.type: 1}
+    expect: {documents: [{_id: 1, w: {type: MultiPoint}}]}

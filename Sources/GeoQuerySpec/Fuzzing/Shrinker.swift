@@ -40,6 +40,8 @@ struct Shrinker {
 
   private mutating func simplifyQuery() throws(QueryError) -> Bool {
     for case .document(let query) in Value.document(trial.query).simplifications where query.count == 1 {
+      // Without its key, `$geoNear` goes by a server's indexes, which is another question.
+      guard (try? Pipeline(document: query))?.needsLocationField != true else { continue }
       if query.keys == trial.query.keys, try adopt(query: query) { return true }
     }
     return false

@@ -75,7 +75,8 @@ extension MongoGenerator {
   private func projectStage(hasDistance: Bool) -> Value {
     var fields = projection(beside: Paging(world))
     if hasDistance, dice.percent(50) { fields["d"] = fields.first { _ in true }?.value ?? 1 }
-    if hasDistance, dice.percent(20) { fields[dice.pick(["m", "b.m"])] = Self.distance }
+    // No stage drops these, since a server gives a field that was dropped its old place again.
+    if hasDistance, dice.percent(20) { fields[dice.pick(["m", "stops.m"])] = Self.distance }
     return ["$project": .document(fields)]
   }
 

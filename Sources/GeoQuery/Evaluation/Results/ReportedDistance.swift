@@ -27,7 +27,7 @@ struct ReportedDistance: Sendable {
         let isList = end.kind == .array && StoredLocation(end) == nil
         for candidate in isList ? Array(end.elements) : [end] {
           guard let distance = StoredLocation(candidate).flatMap(distance(to:)),
-            distance < nearest?.distance ?? .infinity
+            distance + tie < nearest?.distance ?? .infinity
           else { continue }
           nearest = (distance, candidate)
         }
@@ -35,6 +35,9 @@ struct ReportedDistance: Sendable {
       return nearest.map { ($0.distance, document.value(of: $0.location)) }
     }
   }
+
+  /// Distances this close are the same. A point and a shape's vertex at one place are rounded differently here.
+  private var tie: Double { if case .spherical = near.measure { inWrittenUnit(1e-14) } else { 0 } }
 
   private func distance(to location: StoredLocation) -> Double? {
     switch (near.measure, location) {
