@@ -15,14 +15,14 @@ public struct LazyMatches<Found>: Sequence {
     /// Returns the next result, or the error that ends them.
     public mutating func next() -> Result<Found, QueryError>? {
       guard allowance > 0 else { return nil }
-      do {
+      do throws(QueryError) {
         if page == nil || position == page?.matches.count && page?.next != nil {
           let size = Swift.min(allowance, Swift.max(8, position * 2))
           (page, position) = (try source.pager.page(of: size, after: page?.next, fetch: source.fetch), 0)
         }
         guard let match = page?.matches.dropFirst(position).first else { return nil }
         (position, allowance) = (position + 1, allowance - 1)
-        return .success(try source.convert(match))
+        return .success(try QueryError.wrapping { try source.convert(match) })
       } catch {
         allowance = 0
         return .failure(error)
@@ -32,7 +32,7 @@ public struct LazyMatches<Found>: Sequence {
 
   let pager: NearPager
   let fetch: NearPager.Fetch
-  let convert: (Match) throws(QueryError) -> Found
+  let convert: (Match) throws -> Found
 
   /// Starts from the nearest.
   public func makeIterator() -> Iterator { Iterator(source: self, allowance: pager.query.limit ?? .max) }

@@ -15,7 +15,7 @@ public struct ModelCollection<Model: Encodable> {
   private var originals: [Int: Document] = [:]
   /// The model of each row, removed ones too. Empty if `decode` makes them.
   private var given: [Model] = []
-  private let decode: (@Sendable (Document) throws(QueryError) -> Model)?
+  private let decode: (@Sendable (Document) throws -> Model)?
   private var removedRows: Set<Int> = []
   /// Where a file's documents have their location, which its reader may have made from a latitude and a longitude.
   package var locationField: String?
@@ -43,7 +43,7 @@ public struct ModelCollection<Model: Encodable> {
 
   private init(
     _ documents: consuming [Document], usesIndexes: Bool,
-    decode: (@Sendable (Document) throws(QueryError) -> Model)?
+    decode: (@Sendable (Document) throws -> Model)?
   ) {
     for row in documents.indices {
       guard let queryable = documents[row].withQueryableLocations else { continue }
@@ -93,8 +93,8 @@ public struct ModelCollection<Model: Encodable> {
 
   func model(atRow row: Int) throws(QueryError) -> Model {
     guard let decode else { return given[row] }
-    do {
-      return try decode(storedDocument(atRow: row))
+    do throws(QueryError) {
+      return try QueryError.wrapping { try decode(storedDocument(atRow: row)) }
     } catch {
       throw error.at("document \(row + 1)")
     }
@@ -142,7 +142,7 @@ public struct ModelCollection<Model: Encodable> {
 extension ModelCollection where Model: Decodable & SendableMetatype {
   /// Creates a collection that decodes a document, as ``Document/decode(as:)`` does, only when it is a result.
   public init(documents: [Document]) {
-    self.init(documents, usesIndexes: true) { document throws(QueryError) in
+    self.init(documents, usesIndexes: true) { document in
       try document.decode(as: Model.self)
     }
   }

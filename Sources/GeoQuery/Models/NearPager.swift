@@ -3,7 +3,7 @@
 /// A backend may order ties as it likes, and round a distance otherwise than GeoQuery does. So a page is fetched
 /// from a little before the cursor, and the results that the cursor has seen are left out.
 struct NearPager {
-  typealias Fetch = (Query) throws(QueryError) -> [Match]
+  typealias Fetch = (Query) throws -> [Match]
 
   /// About 6 mm in radians: far more than two backends' measures of one distance differ by.
   private static var slack: Double { 1e-9 }
@@ -44,7 +44,7 @@ struct NearPager {
     let wanted = size.saturating(plus: skip)
     var limit = wanted.saturating(plus: (cursor?.seen.count ?? 0) + 1)
     while true {
-      let rows = try fetch(query(from: cursor?.floor, limit: limit))
+      let rows = try QueryError.wrapping { try fetch(query(from: cursor?.floor, limit: limit)) }
       let (fresh, next) = cut(rows, to: wanted, after: cursor)
       if next != nil || rows.count < limit {
         return NearPage(matches: Array(fresh.dropFirst(skip)), next: next)

@@ -33,12 +33,12 @@ extension QueryBackend {
   /// - Throws: `invalid-query` for a query that has no near, or has a sort.
   public func lazyMatches(_ query: Query) throws(QueryError) -> LazyMatches<Match> {
     LazyMatches(
-      pager: try NearPager(query), fetch: { query throws(QueryError) in try matches(query) }, convert: { $0 })
+      pager: try NearPager(query), fetch: { query in try matches(query) }, convert: { $0 })
   }
 
   func page(_ query: Query, after cursor: NearCursor?, budget: Budget?) throws(QueryError) -> NearPage<Match>
   {
-    try NearPager(query).page(after: cursor) { query throws(QueryError) in try matches(query, budget: budget)
+    try NearPager(query).page(after: cursor) { query in try matches(query, budget: budget)
     }
   }
 
