@@ -27,7 +27,9 @@ struct MongoGenerator {
     query["limit"] = paging.limit.map { Value($0) }
     var fields = dice.percent(15) ? projection(beside: paging) : [:]
     if dice.percent(12) { addArrayOperators(to: &fields, beside: paging) }
-    if hasNear, dice.percent(40) { fields[dice.pick(["d", "d", "s", "b.d"])] = Self.distance }
+    // Where a server folds near away, what it leaves at a dotted path is an accident.
+    let keepsNear = hasNear && filter["$or"] == nil && filter["$nor"] == nil
+    if keepsNear, dice.percent(40) { fields[dice.pick(["d", "d", "s", "b.d"])] = Self.distance }
     if !fields.isEmpty { query["projection"] = .document(fields) }
     return query
   }
