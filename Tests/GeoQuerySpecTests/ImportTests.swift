@@ -149,6 +149,13 @@ import Testing
     #expect(requests[2].header("x-parse-session-token") == "two")
   }
 
+  @Test(arguments: ["%22r:0123456789abcdef%22,", "%7B%22$in%22:[%22r:0123456789abcdef"])
+  func `a token in JSON that was cut short is not kept`(rest: String) throws {
+    let imported = try importing(log("GET /parse/sessions?where=%7B%22sessionToken%22:" + rest))
+    #expect(imported.cases.count == 1)
+    #expect(!imported.text.contains("0123456789abcdef"))
+  }
+
   @Test func `traffic cannot name a variable of the environment`() throws {
     let text = #"{"_method":"GET","where":{"a":"${HOME}"},"_ApplicationId":"my-app-id"}"#
     let imported = try importing(

@@ -31,6 +31,9 @@ struct SecretNames {
     }
     // `key` is a field's name inside a filter, but beside one it is an API key.
     found += request.pathParameters.filter { Self.isSecret($0.name) || $0.name == "key" }.map { ($0, $1) }
+    let texts =
+      request.pathParameters.map(\.value) + [request.body?.documentValue?["where"]?.stringValue ?? ""]
+    found += texts.flatMap(Self.secrets(inBrokenJSON:))
     for (name, value) in RequestOutline(request).parameters + Array(request.body?.documentValue ?? [:]) {
       if Self.isSecret(name), let text = value.stringValue { found.append((name, text)) }
       _ = value.mappingSecrets(key: name) { key, secret in
@@ -95,6 +98,20 @@ struct SecretNames {
       concealed != value
     else { return nil }
     return concealed.json
+  }
+
+  /// A log may cut an address short, so a secret can stand in JSON that does not parse.
+  private static func secrets(inBrokenJSON text: String) -> [(key: String, secret: String)] {
+    let pieces = text.split(separator: "\"", omittingEmptySubsequences: false).map(String.init)
+    guard pieces.count > 3, (try? Value(json: text)) == nil else { return [] }
+    var found: [(key: String, secret: String)] = []
+    for index in stride(from: 1, to: pieces.count - 2, by: 2) where isSecret(pieces[index]) {
+      guard pieces[index + 1].contains(":") else { continue }
+      // It may stand under an operator, as in `{"$in": ["…"]}`.
+      let operand = stride(from: index + 2, to: pieces.count, by: 2).first { !pieces[$0].hasPrefix("$") }
+      if let operand { found.append((pieces[index], pieces[operand])) }
+    }
+    return found
   }
 
   /// The scheme of `Authorization` is no secret, and tells the reader what to supply.
