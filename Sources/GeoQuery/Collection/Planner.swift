@@ -33,7 +33,7 @@ struct Planner {
   func plan(for matcher: Matcher, rent: Int) throws(QueryError) -> Plan? {
     switch matcher.form {
     case .location(let path, let test):
-      guard let path, let index = indexes.spatialIndex(at: path, in: test.space, of: rows) else { return nil }
+      guard let path, let index = indexes.spatialIndex(at: path, for: test, of: rows) else { return nil }
       try budget?.check()
       let search = SpatialSearch(for: test, in: index)
       return Plan(source: .shape(search), estimate: search.estimate)

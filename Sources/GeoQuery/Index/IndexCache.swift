@@ -5,6 +5,8 @@
 final class IndexCache: Sendable {
   private let spherical: IndexShelf<SpatialIndex>
   private let flat: IndexShelf<SpatialIndex>
+  /// Flat indexes of only the rows with a point that is off the Earth. Most are empty.
+  private let offEarth: IndexShelf<SpatialIndex>
   private let hashed: IndexShelf<SegmentedIndex<HashSegment>>
   private let ordered: IndexShelf<SegmentedIndex<OrderedSegment>>
   private let summary: IndexShelf<PathSummary>
@@ -12,6 +14,7 @@ final class IndexCache: Sendable {
   init(copying other: IndexCache? = nil) {
     spherical = IndexShelf(copying: other?.spherical)
     flat = IndexShelf(copying: other?.flat)
+    offEarth = IndexShelf(copying: other?.offEarth)
     hashed = IndexShelf(copying: other?.hashed)
     ordered = IndexShelf(copying: other?.ordered)
     summary = IndexShelf(copying: other?.summary)
@@ -24,6 +27,26 @@ final class IndexCache: Sendable {
     ) {
       SpatialIndex(of: rows, isKnownEmpty: !mayHave(path, in: rows)) {
         SpatialSegment($0, of: $1, at: path, in: space)
+      }
+    }
+  }
+
+  /// The index that answers `test`.
+  ///
+  /// The check for exchanged coordinates asks for flat shapes beyond the poles, which must not cost a whole index.
+  func spatialIndex(at path: CompiledPath, for test: GeoTest, of rows: Rows) -> SpatialIndex? {
+    guard test.space == .plane, test.bounds.low.y > 90 || test.bounds.high.y < -90 else {
+      return spatialIndex(at: path, in: test.space, of: rows)
+    }
+    return offEarth.index(at: path.field, of: rows, rent: rows.documents.count, price: 0) {
+      SpatialIndex(of: rows, isKnownEmpty: !mayHave(path, in: rows)) { selected, rows in
+        var strays: [UInt32] = []
+        rows.forEach(of: selected) { row, document in
+          path.forEachLocation(in: document) { location in
+            if case .point(let point) = location, !point.isOnEarth, strays.last != row { strays.append(row) }
+          }
+        }
+        return SpatialSegment(strays, of: rows, at: path, in: .plane)
       }
     }
   }

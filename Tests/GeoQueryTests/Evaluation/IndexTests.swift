@@ -81,6 +81,16 @@ struct IndexTests {
     #expect(collection.indexedPaths == ["at"])
   }
 
+  @Test func `a flat shape beyond a pole finds what is there, with no index of the rest`() throws {
+    var collection = LocalCollection([["_id": 1, "at": [1, 2]], ["_id": 2, "at": [[3, 4], [35, 139]]]])
+    let query = try Query(MongoQuery(filter: ["at": ["$geoWithin": ["$box": [[30, 130], [40, 140]]]]]))
+    #expect(try collection.ids(query) == [2])
+    try collection.update(["_id": 1, "at": [36, 138]])
+    try collection.update(["_id": 2, "at": [3, 4]])
+    #expect(try collection.ids(query) == [1])
+    #expect(collection.indexedPaths.isEmpty)
+  }
+
   @Test func `a field that was absent is found once a document has it`() throws {
     var collection = LocalCollection((0..<100).map { ["_id": Value($0)] })
     let queries = try [["a.b": 1], ["a.at": ["$near": [0, 0]]]].map { try Query(MongoQuery(filter: $0)) }
