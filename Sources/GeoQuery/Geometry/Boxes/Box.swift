@@ -34,6 +34,11 @@ struct Box {
   var fitsCoarseBox: Bool { min(low.x, low.y, low.z) > -1e18 && max(high.x, high.y, high.z) < 1e18 }
 
   @inline(__always)
+  func contains(_ other: Box) -> Bool {
+    overlaps(Box(low: other.low, high: other.low)) && overlaps(Box(low: other.high, high: other.high))
+  }
+
+  @inline(__always)
   func overlaps(_ other: Box) -> Bool {
     low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y
       && low.z <= other.high.z && other.low.z <= high.z

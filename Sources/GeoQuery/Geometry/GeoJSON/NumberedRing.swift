@@ -27,14 +27,18 @@ struct NumberedRing {
       else { throw hole.notInside }
     }
     let holes = BoxedItems(Array(rings.dropFirst()), bounds: \.ring.bounds)
+    let bounds = holes.items.map(\.ring.bounds)
+    let spans = holes.items.map {
+      $0.ring.outline.vertices.reduce(Box.empty) { $0.union(Box(low: $1, high: $1)) }
+    }
+    func holds(_ outer: Int, _ inner: Int) -> Bool {
+      bounds[outer].contains(spans[inner]) && holes.items[outer].ring.holdsVertex(of: holes.items[inner].ring)
+    }
     var pace = Pace()
     _ = holes.tree.hasOverlappingPair { lanes in
       pace.isOverBudget() ? LaneSet(bits: 0) : lanes
     } where: { first, second in
-      guard
-        holes.items[first].ring.holdsVertex(of: holes.items[second].ring)
-          || holes.items[second].ring.holdsVertex(of: holes.items[first].ring)
-      else { return false }
+      guard holds(first, second) || holds(second, first) else { return false }
       fault = holes.items[first].overlapError(with: holes.items[second])
       return true
     }
@@ -85,11 +89,6 @@ struct NumberedRing {
 }
 
 extension Ring {
-  /// Whether the first vertex of `other` is strictly inside, with the second in the bounds.
-  @inline(__always)
-  fileprivate func holdsVertex(of other: Ring) -> Bool {
-    let (first, second) = (other.outline.vertices[0], other.outline.vertices[1])
-    return bounds.overlaps(Box(low: first, high: first)) && bounds.overlaps(Box(low: second, high: second))
-      && placement(of: first) == .inside
-  }
+  /// Whether the first vertex of `other` is strictly inside.
+  fileprivate func holdsVertex(of other: Ring) -> Bool { placement(of: other.outline.vertices[0]) == .inside }
 }
