@@ -112,9 +112,8 @@ struct PolygonStrips {
   func image(of point: Vector) -> (image: SIMD2<Float>, isInBounds: Bool) {
     let (seen, isInView) = view.image(of: point)
     let image = (seen - origin) * scale
-    // Written with numbers, so that it has no branch.
-    let isInSquare: UInt8 = (abs(image.x - 0.5) < 0.502 ? 1 : 0) & (abs(image.y - 0.5) < 0.502 ? 1 : 0)
-    return (SIMD2(Float(image.x), Float(image.y)), isInSquare & (isInView ? 1 : 0) == 1)
+    let isInSquare = (abs(image.x - 0.5) < 0.502).bit & (abs(image.y - 0.5) < 0.502).bit
+    return (SIMD2(Float(image.x), Float(image.y)), isInSquare & isInView.bit == 1)
   }
 
   /// Whether an image that is in bounds lies inside the ring. Unless that is sure, only the exact test can tell.

@@ -39,7 +39,7 @@ extension Array where Element: BinaryInteger {
       for index in start..<elements.count {
         let element = elements[index]
         elements[kept] = element
-        kept &+= isKept(element) ? 1 : 0
+        kept &+= isKept(element).bit
       }
     }
     removeLast(count - kept)

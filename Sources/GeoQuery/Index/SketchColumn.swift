@@ -25,9 +25,7 @@ struct SketchColumn: Column {
 
     @inline(__always)
     fileprivate func admits(_ sketch: UInt32) -> Bool {
-      // Written with numbers, so that it has no branch.
-      let isWithin: UInt8 = (low <= sketch ? 1 : 0) & (sketch <= high ? 1 : 0)
-      return isWithin | (sketch & bits == bits ? 1 : 0) == 1
+      (low <= sketch).bit & (sketch <= high).bit | (sketch & bits == bits).bit == 1
     }
   }
 

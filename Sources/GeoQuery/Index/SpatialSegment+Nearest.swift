@@ -14,7 +14,7 @@ extension SpatialSegment {
         var inReach = LaneSet(bits: 0)
         for place in places {
           let gap = (points[place] - center).lengthSquared
-          let isInReach: Int = (gap <= nearest.reachSquared ? 1 : 0) & (gap >= clearance ? 1 : 0)
+          let isInReach = (gap <= nearest.reachSquared).bit & (gap >= clearance).bit
           inReach.bits |= isInReach &<< (place &- places.lowerBound)
         }
         withUnsafeTemporaryAllocation(of: Double.self, capacity: Self.leafSize) { distances in

@@ -126,7 +126,7 @@ extension SpatialSegment {
           places.keep { place in
             let (image, isInBounds) = strips.image(of: points[Int(place)])
             images[next] = image
-            next &+= isInBounds ? 1 : 0
+            next &+= isInBounds.bit
             return isInBounds
           }
           next = -1
