@@ -6,8 +6,12 @@ import CByteMasks
   import Musl
 #elseif canImport(Android)
   import Android
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 extension UnsafePointer<UInt8> {

@@ -8,8 +8,12 @@ import GeoQueryOutput
   import Musl
 #elseif canImport(Android)
   import Android
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Where a command prints: results to ``output``, and all else to standard error.

@@ -7,8 +7,12 @@ import Synchronization
   import Musl
 #elseif canImport(Android)
   import Android
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Standard input, which only one part of a command line can have.

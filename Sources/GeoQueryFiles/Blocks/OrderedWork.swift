@@ -6,8 +6,12 @@ import GeoQuery
   import Musl
 #elseif canImport(Android)
   import Android
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 #if canImport(FoundationEssentials)

@@ -6,8 +6,12 @@ import GeoQuery
   import Musl
 #elseif canImport(Android)
   import Android
-#else
+#elseif canImport(Glibc)
   import Glibc
+#elseif canImport(Musl)
+  import Musl
+#elseif canImport(Android)
+  import Android
 #endif
 
 /// Bytes put aside to be read again: in memory while they are few, then in a temporary file.
