@@ -21,6 +21,8 @@ struct Planner {
   let rows: Rows
   let indexes: IndexCache
   let budget: Budget?
+  /// How many more levels of AND and OR are looked into. Planning takes far more stack than testing does.
+  var levels = 12
 
   /// With so few rows, looking for a better plan costs more than reading them.
   private static var fewRows: Int { 4 }
@@ -41,12 +43,16 @@ struct Planner {
       var plan = try lookUp(matcher, beside: [], rent: rent)
       plan?.remaining = [matcher]
       return plan
-    case .all(let parts): return try plan(forAll: parts, rent: rent)
-    case .any(let branches): return try plan(forAny: branches, of: matcher, rent: rent)
-    case .anyShape(let shapes): return try plan(forAny: shapes.branches, of: matcher, rent: rent)
+    case .all(let parts): return try inner?.plan(forAll: parts, rent: rent)
+    case .any(let branches): return try inner?.plan(forAny: branches, of: matcher, rent: rent)
+    case .anyShape(let shapes): return try inner?.plan(forAny: shapes.branches, of: matcher, rent: rent)
     case .not: return nil
     case .failingClosed: return nil
     }
+  }
+
+  private var inner: Planner? {
+    levels > 0 ? Planner(rows: rows, indexes: indexes, budget: budget, levels: levels - 1) : nil
   }
 
   /// Shapes are tried before plain fields, whose indexes are made only if they promise to do better.

@@ -16,7 +16,7 @@ import Testing
     ("size == 'M'", 0..<4, "write #size"),
     ("name BEGINWITH 'a'", 5..<14, "did you mean BEGINSWITH?"),
     ("city NOT IN {'York'}", 5..<8, "NOT goes before the key"),
-    ("city IN ('York')", 8..<9, "between braces"),
+    ("city IN ('York', 'Hull')", 8..<9, "between braces"),
     ("seats IN [1, 2]", 10..<11, "between braces"),
     ("name == “Elm”", 8..<11, "straight quotes"),
     ("a == 1 & b == 2", 7..<8, "write && or AND"),

@@ -32,7 +32,7 @@ import Testing
     let query = try Query(KinveyQuery(format: "_geoloc != nil"))
     let error = try #require(throws: QueryError.self) { try ParseQuery(query) }
     #expect(error.code == .unsupported)
-    #expect(error.hint?.contains("--rename _geoloc=location") == true)
+    #expect(error.remedies == [.rename(old: "_geoloc", new: "location")])
   }
 
   @Test func `the manual's example runs`() throws {
