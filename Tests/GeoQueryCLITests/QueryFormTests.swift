@@ -58,7 +58,7 @@ struct QueryFormTests {
   @Test(arguments: [
     ("'stars >= AND a = 1'", "syntax", "\n  stars >= AND a = 1\n           ^^^"),
     (#"'{"a": 1}'"#, "syntax", "write --filter"),
-    ("--filter '{a: 1}'", "syntax", "--filter: expected a key in double quotes"),
+    ("--filter '{a: }'", "syntax", "--filter: expected a value"),
     ("'a = %@' --arg Boston", "syntax", #"'"Boston"'"#),
     ("'a = %@'", "argument", ""),
     ("'a = %@' --polygon @$COUNTRIES", "argument", "177 features"),

@@ -88,7 +88,7 @@ struct IndexTests {
     try collection.update(["_id": 1, "at": [36, 138]])
     try collection.update(["_id": 2, "at": [3, 4]])
     #expect(try collection.ids(query) == [1])
-    #expect(collection.indexedPaths.isEmpty)
+    #expect(collection.indexedPaths == ["_id"])
   }
 
   @Test func `a field that was absent is found once a document has it`() throws {
