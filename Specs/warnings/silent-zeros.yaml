@@ -42,6 +42,10 @@ cases:
     data: [{_id: 1, at: ["10", "50"]}]
     query: {mongo: {filter: {at: {$geoWithin: {$centerSphere: [[10, 50], 0.1]}}}}}
     expect: {ids: [], warnings: [unusable-locations]}
+  - name: projected coordinates on the sphere
+    data: [{_id: 1, at: {x: 1113194.9, y: 6446275.8}}]
+    query: {mongo: {filter: {at: {$geoWithin: {$centerSphere: [[10, 50], 0.1]}}}}}
+    expect: {ids: [], warnings: [unusable-locations]}
   - name: a point in Parse's REST form
     data: [{_id: 1, at: {__type: GeoPoint, latitude: 50, longitude: 10}}]
     query: {mongo: {filter: {at: {$geoWithin: {$centerSphere: [[10, 50], 0.1]}}}}}

@@ -108,9 +108,9 @@ struct FieldSurvey: Sendable {
           || inquiry.isNamedLatitudeFirst && (point.firstElement ?? point).isNumber
       }
     case .presence: evidence.isFound = document.has(inquiry.parts) { _ in true }
-    case .location:
+    case .location(let isOnSphere):
       let isFound = document.has(inquiry.parts) { value in
-        guard let flaw = LocationFlaw(value) else { return true }
+        guard let flaw = LocationFlaw(value, isOnSphere: isOnSphere) else { return true }
         evidence.add(Evidence(flaw: flaw))
         return false
       }

@@ -1,13 +1,21 @@
 /// Why a stored value is no location, from the most telling reason to the least.
 enum LocationFlaw: Comparable, Sendable {
-  case textCoordinates, parseForm, feature, namedAfterOtherKeys, invalidGeoJSON, text, other, empty
+  case textCoordinates, notDegrees, parseForm, feature, namedAfterOtherKeys, invalidGeoJSON, text, other,
+    empty
 
   /// Returns `nil` if `value` is a location, or a list that holds one.
-  init?(_ value: PackedValue) {
-    guard StoredLocation(value) == nil else { return nil }
+  init?(_ value: PackedValue, isOnSphere: Bool) {
+    if let location = StoredLocation(value) {
+      // A pair that is in range once exchanged has a warning of its own.
+      guard isOnSphere, case .point(let point) = location, !point.isOnEarth,
+        !PlanarPoint(x: point.y, y: point.x).isOnEarth
+      else { return nil }
+      self = .notDegrees
+      return
+    }
     let first = value.firstElement
     if value.kind == .array, value.elements.contains(where: \.isContainer) {
-      let flaws = value.elements.map(LocationFlaw.init)
+      let flaws = value.elements.map { LocationFlaw($0, isOnSphere: isOnSphere) }
       guard !flaws.contains(nil), let flaw = flaws.compactMap(\.self).min() else { return nil }
       self = flaw
     } else if value.kind == .string {
@@ -33,6 +41,7 @@ enum LocationFlaw: Comparable, Sendable {
     let cause =
       switch self {
       case .textCoordinates: "its coordinates are text; store them as numbers, without quotes"
+      case .notDegrees: "its numbers are no degrees, and may be projected; convert them to WGS 84"
       case .parseForm: "its values are in Parse's REST form; \(pair), as Parse Server does"
       case .feature: "its values are Features; query \((path.text + ".geometry").quoted)"
       case .namedAfterOtherKeys: "its objects do not start with the two numbers; \(pair)"

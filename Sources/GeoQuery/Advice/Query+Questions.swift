@@ -4,7 +4,7 @@ extension Query {
   /// - Parameter hasMatch: Whether some document is known to match, which answers most questions.
   func surveyQuestions(hasMatch: Bool = false) -> [SurveyQuestion] {
     var list = QuestionList()
-    if let near { list.add(near.path, isLocation: true, isProven: hasMatch) }
+    if let near { list.add(near.path, space: near.space, isProven: hasMatch) }
     list.add(clientFilter, isProven: hasMatch)
     for key in sort { list.add(key.path) }
     for entry in projection?.entries ?? [] where !entry.isImplied && !entry.isComputed && entry.path != .id {
@@ -42,12 +42,14 @@ private struct QuestionList {
     if !isAsked { questions.append(question) }
   }
 
-  /// - Parameter isProven: Whether a matching document must have the field, with a location if one is tested.
-  mutating func add(_ path: FieldPath, isLocation: Bool = false, isProven: Bool = false) {
-    if isLocation { ask(.order, about: path) }
+  /// - Parameters:
+  ///   - space: Where the field's location is tested, if it is.
+  ///   - isProven: Whether a matching document must have the field, with a location if one is tested.
+  mutating func add(_ path: FieldPath, space: Space? = nil, isProven: Bool = false) {
+    if space != nil { ask(.order, about: path) }
     guard !isProven else { return }
-    ask(.presence(isLocation: isLocation), about: path.withoutFinalPositions)
-    if isLocation, !path.hasPosition { ask(.location, about: path) }
+    ask(.presence(isLocation: space != nil), about: path.withoutFinalPositions)
+    if let space, !path.hasPosition { ask(.location(isOnSphere: space == .sphere), about: path) }
   }
 
   /// - Parameter isProven: Whether some document is known to pass `node`.
@@ -55,10 +57,10 @@ private struct QuestionList {
     if case .and(let nodes, _) = node {
       for node in nodes { add(node, isProven: isProven) }
     } else if isProven, case .field(let path, let conditions) = node, conditions.allSatisfy(\.needsValue) {
-      add(path, isLocation: conditions.contains(where: \.isSpatial), isProven: true)
+      add(path, space: conditions.lazy.compactMap(\.space).first, isProven: true)
     } else {
       node.forEachCondition { place, condition in
-        if let path = Self.path(to: place) { add(path, isLocation: condition.isSpatial) }
+        if let path = Self.path(to: place) { add(path, space: condition.space) }
       }
     }
   }
@@ -92,11 +94,20 @@ private struct QuestionList {
   }
 }
 
+extension Near {
+  fileprivate var space: Space { if case .planar = measure { .plane } else { .sphere } }
+}
+
 extension Condition {
-  fileprivate var isSpatial: Bool { if case .within = self { true } else { geometry != nil } }
+  /// Where it tests a location, if it does.
+  fileprivate var space: Space? {
+    if case .within(.circle) = self { return .sphere }
+    if geometry != nil { return .sphere }
+    return if case .within = self { .plane } else { nil }
+  }
 
   /// Whether a document without the field is sure to fail.
-  fileprivate var needsValue: Bool { isSpatial || matchableTypes != nil }
+  fileprivate var needsValue: Bool { space != nil || matchableTypes != nil }
 
   /// The types of which a value must have one to pass. `nil` if the test is not of that kind, or takes null.
   fileprivate var matchableTypes: ValueTypes? {

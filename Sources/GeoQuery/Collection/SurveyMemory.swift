@@ -7,8 +7,8 @@ struct SurveyQuestion: Hashable, Sendable {
     case order
     /// Whether any document has the field. If none does, a field of the same use is suggested.
     case presence(isLocation: Bool)
-    /// Whether any of its values is a location.
-    case location
+    /// Whether any of its values is a location. On the sphere, a pair must be degrees.
+    case location(isOnSphere: Bool)
     /// Whether any of its values has one of these types.
     case types(ValueTypes)
   }
