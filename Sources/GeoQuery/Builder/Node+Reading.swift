@@ -87,7 +87,9 @@ extension Projection {
 
   /// Returns what the projection gives of `document`, for a backend that fetches whole documents.
   ///
-  /// - Parameter near: The query's near condition, from which ``Rule/distance`` is measured.
+  /// - Parameters:
+  ///   - document: A whole document.
+  ///   - near: The query's near condition, from which ``Rule/distance`` is measured.
   public func apply(to document: Document, near: Near? = nil) throws(QueryError) -> Document {
     try Projector(self, near: near).projected(document)
   }
