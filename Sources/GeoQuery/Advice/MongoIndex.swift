@@ -26,11 +26,7 @@ package struct MongoIndex: Hashable, Sendable {
 extension Query {
   /// The index without which MongoDB refuses this query.
   package var requiredMongoIndex: MongoIndex? {
-    guard let near else { return nil }
-    switch near.measure {
-    case .planar: return MongoIndex(path: near.path, kind: .planar, isRequired: true)
-    case .spherical: return MongoIndex(path: near.path, kind: .spherical, isRequired: true)
-    }
+    near.map { MongoIndex(path: $0.path, kind: $0.space.indexKind, isRequired: true) }
   }
 
   /// The required index, then those that would serve the query's shapes.
@@ -40,7 +36,7 @@ extension Query {
     func collect(_ node: FilterNode) {
       switch node {
       case .field(let path, let conditions):
-        for kind in conditions.compactMap(\.indexKind) {
+        for kind in conditions.compactMap(\.space?.indexKind) {
           let index = MongoIndex(path: path, kind: kind, isRequired: false)
           if seen.insert(index).inserted { indexes.append(index) }
         }
@@ -53,12 +49,6 @@ extension Query {
   }
 }
 
-extension Condition {
-  fileprivate var indexKind: MongoIndex.Kind? {
-    guard case .within(let shape) = self else { return geometry == nil ? nil : .spherical }
-    switch shape {
-    case .box, .polygon, .disc: return .planar
-    case .circle, .geometry: return .spherical
-    }
-  }
+extension Space {
+  fileprivate var indexKind: MongoIndex.Kind { self == .sphere ? .spherical : .planar }
 }

@@ -95,12 +95,12 @@ private struct QuestionList {
 }
 
 extension Near {
-  fileprivate var space: Space { if case .planar = measure { .plane } else { .sphere } }
+  var space: Space { if case .planar = measure { .plane } else { .sphere } }
 }
 
 extension Condition {
   /// Where it tests a location, if it does.
-  fileprivate var space: Space? {
+  var space: Space? {
     if case .within(.circle) = self { return .sphere }
     if geometry != nil { return .sphere }
     return if case .within = self { .plane } else { nil }
