@@ -16,7 +16,7 @@ enum Program {
       try console.show("")
       return status
     } catch {
-      let error = error as? QueryError ?? QueryError(.backend, "\(error)")
+      let error = QueryError(anyError: error)
       // What was found before the failure still goes out; the status says that it is not everything.
       try? console.output.flush()
       console.report(error)

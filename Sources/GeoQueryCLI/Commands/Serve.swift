@@ -67,7 +67,7 @@ extension Command {
             service.replace(with: gateway)
             console.note("reloaded \(arguments.operands[0])")
           } catch {
-            console.report(error as? QueryError ?? QueryError(.backend, "\(error)"))
+            console.report(QueryError(anyError: error))
             console.note("the reload failed, so the old data is still served")
           }
         }

@@ -60,7 +60,7 @@ struct KinveyFailure: Error {
       self.init(name, error.clientMessage)
     } else {
       self.init(.internalError, "the server could not read its data")
-      cause = error as? QueryError ?? QueryError(.backend, "\(error)")
+      cause = QueryError(anyError: error)
     }
   }
 

@@ -58,7 +58,7 @@ struct ParseFailure: Error {
       self.init(code, error.clientMessage)
     } else {
       self.init(.internalError, "the server could not read its data")
-      cause = error as? QueryError ?? QueryError(.backend, "\(error)")
+      cause = QueryError(anyError: error)
     }
   }
 

@@ -62,7 +62,7 @@ final class BackendTarget: SpecTarget {
         backends.append(backend)
         return backend
       } catch {
-        throw (error as? QueryError ?? QueryError(.backend, "\(error)")).at("loading the documents")
+        throw QueryError(anyError: error).at("loading the documents")
       }
     }
     loaded = (data, database)

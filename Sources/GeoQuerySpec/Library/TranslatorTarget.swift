@@ -18,7 +18,7 @@ final class TranslatorTarget: SpecTarget {
     do {
       translation = try translate(question.query)
     } catch {
-      return Answer(result: .failure(error as? QueryError ?? QueryError(.backend, "\(error)")))
+      return Answer(result: .failure(QueryError(anyError: error)))
     }
     guard case .translate = question.operation else {
       return local.reply(to: Question(question.operation, query: translation), over: data)
