@@ -23,7 +23,7 @@ extension MongoCollection: SharedSearchBackend {
   }
 
   package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
-    (try count(search.query, budget: search.budget), [])
+    (try search.count(from: Budgeted(collection: self, budget: search.budget)), [])
   }
 }
 

@@ -13,7 +13,7 @@ import Testing
   private let uri = ""
 #endif
 
-/// Changing what a policy hides never changes a reply, its errors and warnings included.
+/// Changing what a policy hides never changes a reply, its errors, warnings and time-outs included.
 @Suite struct HiddenDataTests {
   enum Form: CaseIterable {
     case jsonLines, jsonArray, features, table, parseExport, coordinateKeys
@@ -109,6 +109,23 @@ import Testing
 
   @Test func `on a user's backend`() throws { try check { PlainBackend(LocalCollection($0)) } }
 
+  @Test func `a backend that tests the client's conditions first gives the same answer`() throws {
+    try check { PlainBackend(ClientFirstBackend(collection: LocalCollection($0))) }
+    for seed in 0..<8 as Range<UInt64> {
+      let world = try HiddenWorld(seed: seed)
+      let collection = LocalCollection(world.sides[0])
+      for way in 0..<24 where way % 6 != 1 && way % 6 != 3 {
+        var request = try world.request()
+        guard request.modifiers == nil else { continue }
+        request.raisesWarnings = false
+        let there = transcript(
+          of: request, from: PlainBackend(ClientFirstBackend(collection: collection)), way: way)
+        #expect(
+          there == transcript(of: request, from: collection, way: way), "seed \(seed), \(request.source)")
+      }
+    }
+  }
+
   @Test(.enabled(if: !uri.isEmpty, "needs the MongoDB trait and MONGODB_URI"))
   func `on MongoDB`() throws {
     let scratch = try ScratchDatabase(on: MongoServer(uri: uri))
@@ -135,5 +152,22 @@ import Testing
         #expect(replies[0] == replies[1], "seed \(seed), \(request.source)")
       }
     }
+  }
+}
+
+/// Runs a client's conditions on every document, as a server may.
+private struct ClientFirstBackend: QueryBackend, Sendable {
+  let collection: LocalCollection
+
+  func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
+    _ = try count(query)
+    try collection.forEach(matching: query, body)
+  }
+
+  func count(_ query: Query) throws(QueryError) -> Int {
+    if query.policy?.requirements.isEmpty == false {
+      _ = try collection.count(Query(root: query.clientFilter))
+    }
+    return try collection.count(query)
   }
 }

@@ -11,6 +11,11 @@ struct HiddenWorld {
   /// Long enough for `^(.*)*(.*)*\d$` to run away.
   private static let essay = "a long confidential note that no one else may read at all"
 
+  /// Patterns that together pass the time limit if a name starts as the essay does, and cost nothing if not.
+  private static let guesses: [Value] = (0..<300).map {
+    ["name": ["$regex": .string("^a l(?:.|.|.)*[!?](?#\($0))")]]
+  }
+
   let dice: Dice
   let policy: Policy
   private(set) var sides: [[Document]] = [[], []]
@@ -56,7 +61,7 @@ struct HiddenWorld {
     if dice.percent(25) { query["projection"] = [field(): dice.pick([0, 1])] }
     if dice.percent(20) { query["limit"] = 3 }
     var request = QueryRequest(document: ["mongo": .document(query)])
-    request.policy = policy
+    (request.policy, request.timeLimit) = (policy, .seconds(20))
     if dice.percent(15) {
       var modifiers = QueryModifiers()
       modifiers.near = (try Coordinate(latitude: 42, longitude: 2), nil, nil)
@@ -71,7 +76,7 @@ struct HiddenWorld {
 
   private func filter() -> Document {
     let place = dice.percent(50) ? dice.pick(["_geoloc", "location"]) : field()
-    return switch dice.pick(Array(0..<9)) {
+    return switch dice.pick(Array(0..<10)) {
     case 0: [:]
     case 1: [field(): ["$regex": #"^(.*)*(.*)*\d$"#]]
     case 2: [field(): ["$exists": .bool(dice.percent(50))]]
@@ -80,6 +85,7 @@ struct HiddenWorld {
     case 5: [place: ["$geoWithin": ["$box": [[40, 1], [44, 4]]]]]
     case 6: [place: ["$nearSphere": point()]]
     case 7: [place: ["$not": ["$geoWithin": ["$box": [[0, 0], [2, 42]]]]]]
+    case 8: ["$or": .array(Self.guesses + [["stars": 2]])]
     default: ["$or": [[field(): ["$gte": 3]], [field(): ["$regex": #"^(.*)*(.*)*\d$"#]]]]
     }
   }

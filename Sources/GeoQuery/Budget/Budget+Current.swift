@@ -1,5 +1,6 @@
 extension Budget {
-  /// The budget of the work on this thread, for geometry, whose functions neither take one nor throw.
+  /// The budget of the work on this thread, for patterns as they are read, and for geometry, whose functions neither
+  /// take one nor throw.
   ///
   /// Once it is spent, long geometry stops with an answer that means nothing. ``limiting(to:_:)`` discards it.
   @TaskLocal package static var current: Budget?

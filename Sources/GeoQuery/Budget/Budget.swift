@@ -1,15 +1,18 @@
 import Synchronization
 
-/// The time that one request may take, and whether its caller still wants the answer.
+/// The time and memory that one request may take, and whether its caller still wants the answer.
 ///
 /// Long loops call ``check()`` every so often. Work that blocks elsewhere registers with ``onCancel(_:during:)``.
 package final class Budget: Sendable {
   private let limit: (length: Duration, end: ContinuousClock.Instant)?
+  /// Work that holds much grows this first. With none, memory is not counted.
+  package let memory: MemoryLease?
   private let wasCancelled = Atomic(false)
   private let handlers = Mutex<(next: Int, waiting: [Int: @Sendable () -> Void])>((0, [:]))
 
   /// Starts the clock. With no limit, only ``cancel()`` ends the work.
-  package init(_ timeLimit: Duration? = nil) {
+  package init(_ timeLimit: Duration? = nil, memory: MemoryLease? = nil) {
+    self.memory = memory
     // A longer time would overflow the clock.
     limit = timeLimit.map { ($0, .now + max(.zero, min($0, .seconds(Int32.max)))) }
   }

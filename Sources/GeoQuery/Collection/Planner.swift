@@ -21,8 +21,15 @@ struct Planner {
   let rows: Rows
   let indexes: IndexCache
   let budget: Budget?
+  /// Whether a policy hides rows. An index may find those, but no condition may read them before its `require` has.
+  let hidesRows: Bool
   /// How many more levels of AND and OR are looked into. Planning takes far more stack than testing does.
   var levels = 12
+
+  init(for prepared: PreparedQuery, rows: Rows, indexes: IndexCache) {
+    (self.rows, self.indexes, budget) = (rows, indexes, prepared.budget)
+    hidesRows = prepared.query.policy?.requirements.isEmpty == false
+  }
 
   /// With so few rows, looking for a better plan costs more than reading them.
   private static var fewRows: Int { 4 }
@@ -52,7 +59,9 @@ struct Planner {
   }
 
   private var inner: Planner? {
-    levels > 0 ? Planner(rows: rows, indexes: indexes, budget: budget, levels: levels - 1) : nil
+    var inner = self
+    inner.levels -= 1
+    return levels > 0 ? inner : nil
   }
 
   /// Shapes are tried before plain fields, whose indexes are made only if they promise to do better.
@@ -84,12 +93,13 @@ struct Planner {
     for branch in branches {
       guard var plan = try plan(for: branch, rent: rent) else { return nil }
       // A branch's rows are in no order, so what can fail waits until the whole OR is tested.
-      plan.remaining.removeAll(where: \.canFail)
+      plan.remaining.removeAll { hidesRows || $0.canFail }
       plans.append(plan)
       estimate += plan.estimate
       guard estimate / 32 <= rows.documents.count else { return nil }
     }
-    return Plan(source: .union(plans), estimate: estimate, remaining: whole.canFail ? [whole] : [])
+    return Plan(
+      source: .union(plans), estimate: estimate, remaining: hidesRows || whole.canFail ? [whole] : [])
   }
 
   /// The plan for a condition on a plain field, if it selects fewer rows than `rent`. A bound is narrowed by any

@@ -26,7 +26,7 @@ extension RowSearch {
     }
     var judge = Judge(
       matcher: matcher, segment: placesIn,
-      planner: Planner(rows: rows, indexes: indexes, budget: prepared.budget))
+      planner: Planner(for: prepared, rows: rows, indexes: indexes))
     let hits = try walk(index, from: near, atMost: limit, keepsAll: false) { judge.verdict(on: $0) }
     guard let shortcut = judge.shortcut else { return hits }
     return try nearest(to: near, among: candidates(of: shortcut).lazy.map(\.row), atMost: limit)

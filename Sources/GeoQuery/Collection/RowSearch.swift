@@ -6,12 +6,23 @@ final class RowSearch {
   let prepared: PreparedQuery
   /// The segment whose places the results have, once the search has run.
   var placesIn: SpatialSegment?
+  private var heldBytes = 0
 
   init(_ prepared: PreparedQuery, in rows: Rows, indexes: IndexCache?) {
     (self.prepared, self.rows, self.indexes) = (prepared, rows, indexes)
   }
 
-  var planner: Planner? { indexes.map { Planner(rows: rows, indexes: $0, budget: prepared.budget) } }
+  deinit { if heldBytes > 0 { prepared.budget?.memory?.shrink(by: heldBytes) } }
+
+  var planner: Planner? { indexes.map { Planner(for: prepared, rows: rows, indexes: $0) } }
+
+  /// Counts a list of so many rows against the request's memory, with room to grow it or to sort it.
+  private func hold(rows count: Int) throws(QueryError) {
+    let bytes = 3 * MemoryLayout<Hit>.stride * count
+    guard count >= 4096, bytes > heldBytes, let memory = prepared.budget?.memory else { return }
+    try memory.grow(by: bytes - heldBytes)
+    heldBytes = bytes
+  }
 
   /// The results, after skip and limit.
   func results() throws(QueryError) -> ArraySlice<Hit> {
@@ -47,7 +58,11 @@ final class RowSearch {
 
   /// The earliest rows that match, in order; or the nearest, in no order.
   private func matches(atMost limit: Int) throws(QueryError) -> [Hit] {
-    if let near = prepared.near { return try nearest(to: near, atMost: limit) }
+    if let near = prepared.near {
+      let hits = try nearest(to: near, atMost: limit)
+      try hold(rows: hits.count)
+      return hits
+    }
     guard let plan = try plan() else { return try scan(rows.documents.indices, atMost: limit) }
     // Where matches are common, the first few documents hold enough of them. If they do not, the plan runs.
     let trial = 4 * Double(limit) * Double(rows.documents.count) / Double(plan.estimate)
@@ -86,7 +101,10 @@ final class RowSearch {
     var hits: [Hit] = []
     let (matcher, budget) = (prepared.matcher, prepared.budget)
     for row in range where rows.isPresent(row) {
-      if row & 127 == 0 { try budget?.check() }
+      if row & 127 == 0, let budget {
+        try budget.check()
+        try hold(rows: hits.count)
+      }
       guard try matcher.matches(rows.documents[row].packed, budget: budget) else { continue }
       hits.append(Hit(distance: 0, row: row))
       if hits.count == limit { break }
@@ -96,6 +114,7 @@ final class RowSearch {
 
   /// The rows of the plan's source that sketches do not rule out, each once. Only a shape's are in no order.
   func candidates(of plan: Plan) throws(QueryError) -> [IndexEntry] {
+    try hold(rows: min(plan.estimate, rows.documents.count))
     var found: [IndexEntry] = []
     switch plan.source {
     case .shape(let search):

@@ -18,4 +18,5 @@ package enum Remedy: Hashable, Sendable {
   case rename(old: String, new: String)
   case nearPoint
   case schema
+  case triggers
 }

@@ -27,7 +27,7 @@ extension PackedValue {
   }
 
   /// This value or the first one inside it, at any depth, that passes `test`.
-  func firstNested(where test: (PackedValue) -> Bool) -> PackedValue? {
+  package func firstNested(where test: (PackedValue) -> Bool) -> PackedValue? {
     if test(self) { return self }
     var open = isContainer ? [elements] : []
     while !open.isEmpty {

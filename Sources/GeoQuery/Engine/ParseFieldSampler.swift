@@ -68,11 +68,7 @@ struct ParseFieldSampler {
     let tests = names.flatMap(visiblePaths).map { FilterNode.field($0, [.noneOf([.value(.null)])]) }
     guard !tests.isEmpty else { return nil }
     var request = QueryRequest(try Query(root: .or(tests)).limit(1))
-    (request.raisesWarnings, request.budget) = (false, budget)
-    if let requirements = policy?.requirements, !requirements.isEmpty {
-      request.policy = try Policy()
-      request.policy?.requirements = requirements
-    }
+    (request.raisesWarnings, request.budget, request.policy) = (false, budget, policy?.requirementsAlone)
     return try QueryEngine().search(for: request, on: backend).reply().matches.first?.document
   }
 

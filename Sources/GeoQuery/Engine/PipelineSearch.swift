@@ -66,6 +66,10 @@ struct PipelineSearch {
   private func run(
     _ pipeline: Pipeline, _ source: Search, on server: any AggregatingBackend, _ body: (Match) throws -> Void
   ) throws -> Bool {
+    // A server moves a later `$match` to the front, where it could run on hidden documents.
+    var merged = source.query
+    for case .match(let filter) in pipeline.stages { merged.root = .and([filter] + merged.root.conjuncts) }
+    guard merged.deferringCostlyConditions == nil else { return false }
     if case .distinct(let path) = pipeline.stages.first {
       guard source.query.skip == 0, source.query.limit == nil, source.query.written.projection == nil else {
         return false

@@ -61,6 +61,12 @@ public struct QueryDatabase: Sendable {
       && (Array(entries.values) + [unnamed].compactMap { $0 }).allSatisfy { $0.search is LocalCollection }
   }
 
+  /// The names of the ``LocalCollection``s that it holds.
+  package var namesInMemory: [String] { entries.filter { $0.value.search is LocalCollection }.keys.sorted() }
+
+  /// Whether it holds a data file under this name.
+  package func isFile(_ name: String) -> Bool { entries[name]?.search is any PreviewingBackend }
+
   /// The collection that a request means. With no name it is the unnamed one, or else the only one.
   func backend(named name: String?) throws(QueryError) -> any SearchBackend {
     guard let name else {

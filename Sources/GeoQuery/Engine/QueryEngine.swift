@@ -85,14 +85,21 @@ public struct QueryEngine: Sendable {
     return try reading(request) { () throws(QueryError) in try search(for: request) }
   }
 
-  /// Runs `read` within the request's time and its policy's vertices, since checking rings can take long.
   func reading<Output>(_ request: QueryRequest, _ read: () throws(QueryError) -> Output) throws(QueryError)
     -> Output
   {
-    try Budget.limiting(to: request.budget ?? request.timeLimit.map(Budget.init)) {
+    try Self.reading(
+      under: policy(for: request), within: request.budget ?? request.timeLimit.map { Budget($0) }, read)
+  }
+
+  /// Runs `read` within a budget and a policy's rules, since checking rings and patterns can take long.
+  package static func reading<Output>(
+    under policy: Policy?, within budget: Budget?, _ read: () throws(QueryError) -> Output
+  ) throws(QueryError) -> Output {
+    try Budget.limiting(to: budget) {
       Result { () throws(QueryError) in
-        guard let policy = policy(for: request) else { return try read() }
-        return try policy.limitingShapes(read)
+        guard let policy else { return try read() }
+        return try policy.limitingReading(read)
       }
     }.get()
   }

@@ -36,6 +36,7 @@ public struct QueryRequest: Sendable {
     var budget: Budget?
     var bindsLocation = true
     var locatesResults = false
+    var fieldsUsed: Projection?
   }
 
   private var parts: CopyOnWrite<Parts>
@@ -129,6 +130,13 @@ public struct QueryRequest: Sendable {
   package var locatesResults: Bool {
     get { parts.value.locatesResults }
     set { parts.value.locatesResults = newValue }
+  }
+
+  /// The top-level fields that the caller is going to look at. A server is spared sending the others, but a result
+  /// may still have them.
+  package var fieldsUsed: Projection? {
+    get { parts.value.fieldsUsed }
+    set { parts.value.fieldsUsed = newValue }
   }
 
   /// The query document, if the request asks for its results and nothing changes, bounds or adds to them.

@@ -10,7 +10,7 @@ struct ResultShaper {
   /// `nil` if a result is its document as it is.
   init?(for request: QueryRequest, _ query: Query, on backend: any SearchBackend) throws(QueryError) {
     guard query.projection != nil || request.measuresDistance || request.locatesResults else { return nil }
-    projection = Projector(query)
+    projection = Projector(query, budget: request.budget)
     ruler = request.measuresDistance ? try Ruler(measuring: query) : nil
     locates = request.locatesResults
     var field = locates ? query.near?.path ?? query.visibleShapes.first?.field : nil

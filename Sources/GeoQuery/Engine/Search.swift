@@ -69,23 +69,32 @@ package struct Search {
   package func forEachMatch(
     from backend: some QueryBackend, _ body: (Match) throws -> Void
   ) throws {
-    let isProjectedThere =
-      parts.request.result == .documents && query.near == nil && parts.shaper?.onlyProjects != false
+    let onlyProjects = parts.request.result == .documents && parts.shaper?.onlyProjects != false
+    let isProjectedThere = onlyProjects && query.near == nil && parts.request.fieldsUsed == nil
     let ruler = try query.near.map { near throws(QueryError) in try Ruler(near) }
     var position = query.skip
-    var asked = isProjectedThere ? query : wholeQuery
+    var asked = query
+    if !isProjectedThere {
+      let used = onlyProjects ? parts.request.fieldsUsed ?? query.projection : nil
+      asked.projection = used?.widened(toKeep: [query.near?.path.root ?? "_id"])
+    }
     if !isProjectedThere, let policy = asked.policy {
       // A backend that rewrites the query starts from what its client wrote.
       var written = asked.written
       written.projection = nil
       asked.restriction = Restriction(policy, of: written)
     }
-    try backend.forEach(matching: asked) { document in
+    try RequireFirstBackend(base: backend, budget: budget).forEach(matching: asked) { document in
       try budget?.check()
       let match = Match(document: document, distance: ruler?.distance(to: document), position: position)
       position += 1
       try body(isProjectedThere ? match : shaped(match))
     }
+  }
+
+  /// The count of a backend that knows only documents.
+  package func count(from backend: some QueryBackend) throws(QueryError) -> Int {
+    try RequireFirstBackend(base: backend, budget: budget).count(query.counted)
   }
 
   // MARK: For callers

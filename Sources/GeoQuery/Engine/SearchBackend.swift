@@ -51,6 +51,6 @@ package struct PlainBackend: SharedSearchBackend {
   }
 
   package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
-    (try backend.count(search.query.counted), [])
+    (try search.count(from: backend), [])
   }
 }

@@ -24,7 +24,7 @@ public final class PreparedQuery: Sendable {
     matcher = try MatcherCompiler(budget: budget).compile(query)
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
-    projector = Projector(query)
+    projector = Projector(query, budget: budget)
   }
 
   /// The same query with a compiled form of its own. Threads that share one contend for its reference counts.

@@ -7,17 +7,18 @@
     private static var progressLimit: Int { 1000 }
 
     private let expression: NSRegularExpression
+    private let budget: Budget?
 
-    init(_ pattern: TextPattern) throws(QueryError) {
+    init(_ pattern: TextPattern, budget: Budget?) throws(QueryError) {
       let rewritten = try FallbackTranslator.icuPattern(for: pattern.source, options: pattern.options)
       guard let expression = try? NSRegularExpression(pattern: rewritten) else {
         throw QueryError(
           .unsupported, "the pattern \(pattern.source.quoted) needs PCRE2, and this platform has none")
       }
-      self.expression = expression
+      (self.expression, self.budget) = (expression, budget)
     }
 
-    /// Fails with `limit` if the match runs away.
+    /// Fails with `limit` if the match runs away, or the budget is spent.
     func matches(_ subject: Bytes) throws(QueryError) -> Bool {
       let text = subject.string
       var (isFound, hasGivenUp) = (false, false)
@@ -27,10 +28,12 @@
       ) { match, flags, stop in
         reportsLeft -= 1
         isFound = isFound || match != nil
-        hasGivenUp = hasGivenUp || reportsLeft < 0 || flags.contains(.internalError)
+        hasGivenUp =
+          hasGivenUp || reportsLeft < 0 || flags.contains(.internalError) || budget?.isSpent == true
         if isFound || hasGivenUp { stop.pointee = true }
       }
       guard hasGivenUp, !isFound else { return isFound }
+      try budget?.check()
       throw QueryError(.limit, "a pattern ran too long", hint: "avoid nested repeats such as (a+)+")
     }
   }

@@ -3,8 +3,11 @@
 final class PCRE2Pattern: @unchecked Sendable {
   private let library: PCRE2Library
   private let code: OpaquePointer
+  /// Looked at during a match. PCRE2's own limit holds for each starting place, and so bounds no time.
+  private let budget: Budget?
 
   private enum Flag {
+    static let autoCallout: UInt32 = 0x4
     static let caseless: UInt32 = 0x8
     static let dotAll: UInt32 = 0x20
     static let extended: UInt32 = 0x80
@@ -16,11 +19,20 @@ final class PCRE2Pattern: @unchecked Sendable {
 
   private enum Status {
     static let noMatch: Int32 = -1
+    static let stoppedByCallout: Int32 = -37
     static let jitStackFull: Int32 = -46
   }
 
+  /// What a match hands to the function that PCRE2 calls before each item of the pattern.
+  private struct Progress {
+    unowned(unsafe) let budget: Budget
+    var items = 0
+  }
+
   /// Returns `nil` where PCRE2 is not installed.
-  init?(_ pattern: TextPattern, usesJIT: Bool) throws(QueryError) {
+  ///
+  /// - Throws: `invalid-query` if it does not compile, or `limit` if it cannot be held to `budget`.
+  init?(_ pattern: TextPattern, usesJIT: Bool, budget: Budget?) throws(QueryError) {
     guard let library = PCRE2Library.shared else { return nil }
     var flags = Flag.utf
     for option in pattern.options.utf8 {
@@ -34,30 +46,58 @@ final class PCRE2Pattern: @unchecked Sendable {
     }
     var (status, offset) = (Int32(0), 0)
     let source = pattern.source
-    guard let code = library.compile(source, source.utf8.count, flags, &status, &offset, nil) else {
+    // A short text is found in a time that the subject's length bounds.
+    let watched = source.utf8.count > 64 || pattern.literal == nil ? budget : nil
+    func compile(_ flags: UInt32) -> OpaquePointer? {
+      library.compile(source, source.utf8.count, flags, &status, &offset, nil)
+    }
+    let withCallouts = watched == nil ? nil : compile(flags | Flag.autoCallout)
+    guard let code = withCallouts ?? compile(flags) else {
       throw QueryError(
         .invalidQuery, "the pattern does not compile: \(library.message(for: status))", source: source,
         span: max(0, offset - 1)..<offset)
     }
+    (self.library, self.code, self.budget) = (library, code, withCallouts == nil ? nil : budget)
+    guard withCallouts != nil || watched?.remaining == nil || pattern.isGenerated else {
+      throw QueryError(
+        .limit, "a pattern has too many parts to run under a time limit", hint: "list several shorter ones")
+    }
     if usesJIT { _ = library.compileJIT(code, 1) }  // Without JIT support, matching still works.
-    self.library = library
-    self.code = code
+    try budget?.memory?.grow(by: library.size(of: code))
   }
 
   deinit { library.freeCode(code) }
 
-  /// Fails with `limit` where PCRE2 gives up. `subject` must be valid UTF-8.
+  /// Fails with `limit` where PCRE2 gives up, or the budget is spent. `subject` must be valid UTF-8.
   func matches(_ subject: Bytes) throws(QueryError) -> Bool {
+    guard let budget else { return try matches(subject, context: library.matchContext) }
+    let context = library.copyContext(library.matchContext)
+    defer { library.freeContext(context) }
+    var progress = Progress(budget: budget)
+    return try withUnsafeMutablePointer(to: &progress) { progress throws(QueryError) in
+      _ = library.setCallout(
+        context,
+        { _, progress in
+          let progress = progress.assumingMemoryBound(to: Progress.self)
+          progress.pointee.items &+= 1
+          return progress.pointee.items & 31 == 0 && progress.pointee.budget.isSpent
+            ? Status.stoppedByCallout : 0
+        }, progress)
+      return try matches(subject, context: context)
+    }
+  }
+
+  private func matches(_ subject: Bytes, context: OpaquePointer?) throws(QueryError) -> Bool {
     let data = library.makeMatchData(1, nil)
     defer { library.freeMatchData(data) }
     func run(_ flags: UInt32) -> Int32 {
-      library.match(
-        code, subject.baseAddress, subject.count, 0, flags | Flag.noUTFCheck, data, library.matchContext)
+      library.match(code, subject.baseAddress, subject.count, 0, flags | Flag.noUTFCheck, data, context)
     }
     var status = run(0)
     // The JIT's stack is small. MongoDB interprets, and so goes further.
     if status == Status.jitStackFull { status = run(Flag.noJIT) }
     guard status < Status.noMatch else { return status >= 0 }
+    try budget?.check()
     // The subject is never quoted: it may belong to a document that the caller is not allowed to read.
     throw QueryError(
       .limit, "a pattern ran too long (\(library.message(for: status)))",
@@ -78,6 +118,13 @@ private struct PCRE2Library: @unchecked Sendable {
   let makeMatchData: @convention(c) (UInt32, Handle) -> Handle
   let freeMatchData: @convention(c) (Handle) -> Void
   let match: @convention(c) (Handle, UnsafePointer<UInt8>?, Int, Int, UInt32, Handle, Handle) -> Int32
+  let copyContext: @convention(c) (Handle) -> Handle
+  let freeContext: @convention(c) (Handle) -> Void
+  let setCallout:
+    @convention(c) (
+      Handle, @convention(c) (Handle, UnsafeMutableRawPointer) -> Int32, UnsafeMutableRawPointer
+    ) -> Int32
+  private let measure: @convention(c) (Handle, _ what: UInt32, UnsafeMutablePointer<Int>) -> Int32
   private let describe: @convention(c) (Int32, UnsafeMutablePointer<UInt8>, Int) -> Int32
   let matchContext: Handle
 
@@ -90,12 +137,24 @@ private struct PCRE2Library: @unchecked Sendable {
     makeMatchData = try library.function("pcre2_match_data_create_8")
     freeMatchData = try library.function("pcre2_match_data_free_8")
     match = try library.function("pcre2_match_8")
+    copyContext = try library.function("pcre2_match_context_copy_8")
+    freeContext = try library.function("pcre2_match_context_free_8")
+    setCallout = try library.function("pcre2_set_callout_8")
+    measure = try library.function("pcre2_pattern_info_8")
     describe = try library.function("pcre2_get_error_message_8")
     let makeContext: @convention(c) (Handle) -> Handle = try library.function("pcre2_match_context_create_8")
     let setHeapLimit: @convention(c) (Handle, _ kibibytes: UInt32) -> Int32 = try library.function(
       "pcre2_set_heap_limit_8")
     matchContext = makeContext(nil)
     _ = setHeapLimit(matchContext, 64 << 10)
+  }
+
+  /// The bytes of a compiled pattern, with its machine code.
+  func size(of code: Handle) -> Int {
+    let (sizeQuery, jitSizeQuery): (UInt32, UInt32) = (22, 10)
+    var (size, jitSize) = (0, 0)
+    _ = (measure(code, sizeQuery, &size), measure(code, jitSizeQuery, &jitSize))
+    return size + jitSize
   }
 
   func message(for status: Int32) -> String {

@@ -7,21 +7,24 @@ enum PatternEngine: Sendable {
   #endif
 
   /// The JIT compiler makes a pattern slower to prepare, and quicker to run.
-  init(_ pattern: TextPattern, usesJIT: Bool) throws(QueryError) {
+  ///
+  /// A match ends with `limit` once `budget` is spent.
+  init(_ pattern: TextPattern, usesJIT: Bool, budget: Budget?) throws(QueryError) {
+    try pattern.requireTimeToCompile(within: budget)
     if let literal = pattern.literal, !literal.ignoresCase {
       self = .literal(literal)
     } else {
-      try self.init(compiling: pattern, usesJIT: usesJIT)
+      try self.init(compiling: pattern, usesJIT: usesJIT, budget: budget)
     }
   }
 
   /// Compiles even literal text, and so fails wherever MongoDB would.
-  init(compiling pattern: TextPattern, usesJIT: Bool) throws(QueryError) {
-    if let compiled = try PCRE2Pattern(pattern, usesJIT: usesJIT) {
+  init(compiling pattern: TextPattern, usesJIT: Bool, budget: Budget?) throws(QueryError) {
+    if let compiled = try PCRE2Pattern(pattern, usesJIT: usesJIT, budget: budget) {
       self = .pcre2(compiled)
     } else {
       #if canImport(Darwin)
-        self = .fallback(try FallbackPattern(pattern))
+        self = .fallback(try FallbackPattern(pattern, budget: budget))
       #else
         throw QueryError(.unsupported, "regular expressions need PCRE2", hint: "install libpcre2-8")
       #endif

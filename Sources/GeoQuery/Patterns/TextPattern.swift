@@ -40,7 +40,13 @@ package struct TextPattern: Hashable, Sendable {
 
   private static var maxLength: Int { 32_764 }
 
-  /// Fails with `invalid-query` if it does not compile.
+  /// Whether it is a client's own expression, which the policy rule `patterns: false` refuses.
+  var isExpression: Bool { !isGenerated && literal == nil }
+
+  /// Set while a query is read for a policy that refuses expressions, so that none is compiled in vain.
+  @TaskLocal static var expressionsAreRefused = false
+
+  /// Fails with `invalid-query` if it does not compile, or with `limit` past ``Budget/current``.
   package init(
     _ source: String, options: String = "", spelling: Spelling = .operator,
     standingFor match: TextMatch? = nil
@@ -60,9 +66,10 @@ package struct TextPattern: Hashable, Sendable {
     box = .holding(
       Parts(source: Array(source.utf8), options: options, spelling: spelling, match: match))
     // Short literal text always compiles.
-    if literal == nil || source.utf8.count > Self.maxLength / 4 {
-      _ = try PatternEngine(compiling: self, usesJIT: false)
-    }
+    guard literal == nil || source.utf8.count > Self.maxLength / 4 else { return }
+    if Self.expressionsAreRefused, isExpression { return }
+    try requireTimeToCompile(within: Budget.current)
+    _ = try PatternEngine(compiling: self, usesJIT: false, budget: nil)
   }
 
   /// The text, if the pattern is nothing but literal text and anchors.

@@ -93,7 +93,7 @@ struct PipelineRun {
       let query = try PreparedQuery(Query(root: filter), budget: budget)
       return Step { row throws(QueryError) in try query.matches(row.document) ? row : nil }
     case .project(let projection):
-      let projector = Projector(projection, near: nil)
+      let projector = Projector(projection, near: nil, budget: budget)
       return Step { row throws(QueryError) in
         var row = row
         row.document = try projector.projected(row.document, distance: row.distance)

@@ -50,9 +50,7 @@ extension Policy {
   }
 
   private func checkPatterns(in condition: Condition, at place: FieldPlace) throws(QueryError) {
-    guard !allowsPatterns,
-      let pattern = condition.patterns.first(where: { !$0.isGenerated && $0.literal == nil })
-    else { return }
+    guard !allowsPatterns, let pattern = condition.patterns.first(where: \.isExpression) else { return }
     throw .breach(
       of: "patterns", "a query may not test \(place.text.quoted) with the pattern \(pattern.source.quoted)",
       hint: "test for a literal prefix, suffix or part instead")

@@ -1,9 +1,14 @@
 extension Policy {
-  /// Runs `read`, in which a geometry past `maxVertices` is refused before the costly check of its rings.
-  package func limitingShapes<Output>(_ read: () throws(QueryError) -> Output) throws(QueryError) -> Output {
-    guard let maxVertices else { return try read() }
-    let limit = Geometry.VertexLimit(count: maxVertices) { .tooManyVertices($0, atMost: maxVertices) }
-    return try Geometry.$vertexLimit.withValue(limit) { Result(catching: read) }.get()
+  /// Runs `read` without the costly checks of what this policy refuses anyway: a geometry past `maxVertices` fails
+  /// before its rings are checked, and a forbidden pattern is not compiled. The query must then be restricted.
+  package func limitingReading<Output>(_ read: () throws(QueryError) -> Output) throws(QueryError) -> Output {
+    guard maxVertices != nil || !allowsPatterns else { return try read() }
+    let limit = maxVertices.map { bound in
+      Geometry.VertexLimit(count: bound) { .tooManyVertices($0, atMost: bound) }
+    }
+    return try Geometry.$vertexLimit.withValue(limit) {
+      TextPattern.$expressionsAreRefused.withValue(!allowsPatterns) { Result(catching: read) }
+    }.get()
   }
 }
 

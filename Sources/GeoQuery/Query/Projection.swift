@@ -94,6 +94,16 @@ public struct Projection: Hashable, Sendable {
       entries.compactMap { $0.action != .distance ? $0 : isInclusion ? nil : Entry($0.path, .exclude) })
   }
 
+  /// A projection of whole top-level fields, which keeps all that this one reads and the fields `keys` too. `nil`
+  /// keeps every field.
+  func widened(toKeep keys: [String]) -> Projection? {
+    guard isInclusion else {
+      return try? Projection(
+        entries.filter { $0.action == .exclude && $0.path.parts.count == 1 && !keys.contains($0.path.text) })
+    }
+    return try? Projection(including: (entries.map(\.path.root) + keys).map(FieldPath.init(strict:)))
+  }
+
   /// Includes `paths`, and so `_id`. A path that another one covers is left out.
   package init?(including paths: [FieldPath]) throws(QueryError) {
     var outermost = Set<FieldPath>()

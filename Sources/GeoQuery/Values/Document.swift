@@ -56,7 +56,7 @@ public struct Document: @unchecked Sendable {
   package func value(of part: PackedValue) -> Value { Value(part, in: storage) }
 
   /// What the reader of its data file knows, until the document is changed.
-  var origin: DocumentOrigin? { storage.origin }
+  package var origin: DocumentOrigin? { storage.origin }
 
   var isTooDeep: Bool { !storage.isKnownShallow && withPacked { $0.isDeeper(than: Limits.maxDepth) } }
 

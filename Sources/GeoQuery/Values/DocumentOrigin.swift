@@ -8,15 +8,21 @@ package final class DocumentOrigin: Sendable {
   package let deriver: (any DocumentDeriver)?
   /// Whether a Parse pointer is a bare id under its plain key, as in the dashboard's CSV.
   package let storesPointersAsIDs: Bool
+  /// The header, if the documents are the rows of a table.
+  package let columns: [String]
+  /// The columns whose values ``locationField`` repeats.
+  package let locationColumns: [String]
 
   package init(
     locationField: String?, locationProblem: QueryError? = nil, deriver: (any DocumentDeriver)? = nil,
-    storesPointersAsIDs: Bool = false
+    storesPointersAsIDs: Bool = false, columns: [String] = [], locationColumns: [String] = []
   ) {
     self.locationField = locationField
     self.locationProblem = locationProblem
     self.deriver = deriver
     self.storesPointersAsIDs = storesPointersAsIDs
+    self.columns = columns
+    self.locationColumns = locationColumns
   }
 }
 

@@ -4,15 +4,15 @@ struct MatcherCompiler {
 
   /// The client's filter and the policy's `require`.
   ///
-  /// No error may depend on a document that `require` hides. So it is tested before any condition that can
-  /// fail, and a document on which a pattern of its own runs away is hidden.
+  /// Neither an error nor the time may depend on what a document that `require` hides holds. So it is tested
+  /// first, and a document on which a pattern of its own runs away is hidden.
   func compile(_ query: Query) throws(QueryError) -> Matcher {
     guard let requirements = query.policy?.requirements, !requirements.isEmpty else {
       return try compile(query.root)
     }
     let required = try compile(.and(requirements))
     let parts = (required.conjuncts ?? [required]).map { $0.canFail ? Matcher(.failingClosed($0)) : $0 }
-    return .all([try compile(query.clientFilter)] + parts)
+    return .all(parts + [try compile(query.clientFilter)])
   }
 
   func compile(_ node: FilterNode) throws(QueryError) -> Matcher {

@@ -8,14 +8,13 @@ struct PatternSet: Sendable {
   init(_ patterns: [TextPattern], budget: Budget?) throws(QueryError) {
     var seen: Set<TextPattern> = []
     for pattern in patterns where patterns.count == 1 || seen.insert(pattern).inserted {
-      try budget?.check()
       canFail = canFail || pattern.literal == nil
       if patterns.count > 4, let meaning = pattern.meaning, meaning.position == .whole {
         // It runs only on text that almost surely matches, which does not repay the JIT compiler.
-        let engine = try PatternEngine(pattern, usesJIT: false)
+        let engine = try PatternEngine(pattern, usesJIT: false, budget: budget)
         byText[meaning.text.withBytes(Self.foldedDigest), default: []].append(engine)
       } else {
-        walked.append(try PatternEngine(pattern, usesJIT: true))
+        walked.append(try PatternEngine(pattern, usesJIT: true, budget: budget))
       }
     }
   }

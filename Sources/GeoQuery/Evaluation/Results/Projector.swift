@@ -41,18 +41,21 @@ final class Projector: Sendable {
   private let measure: ReportedDistance?
 
   /// Returns `nil` if `query` returns whole documents.
-  convenience init?(_ query: Query) {
+  convenience init?(_ query: Query, budget: Budget?) {
     guard let projection = query.projection else { return nil }
-    self.init(projection, near: query.near)
+    self.init(projection, near: query.near, budget: budget)
   }
 
   /// - Parameter near: What a distance is measured from, where the caller does not pass it.
-  init(_ projection: Projection, near: Near?) {
+  init(_ projection: Projection, near: Near?, budget: Budget? = nil) {
     var (root, tests) = (Node(), [(key: String, query: Result<PreparedQuery, QueryError>)]())
     for entry in projection.entries {
       if let filter = entry.elementFilter {
         tests.append(
-          (entry.path.text, Result { () throws(QueryError) in try PreparedQuery(Query(root: filter)) }))
+          (
+            entry.path.text,
+            Result { () throws(QueryError) in try PreparedQuery(Query(root: filter), budget: budget) }
+          ))
       }
       root.add(
         entry.action, at: entry.path.parts.map { Array($0.utf8) }[...],

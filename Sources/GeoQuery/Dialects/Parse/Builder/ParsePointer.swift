@@ -11,6 +11,11 @@ public struct ParsePointer: Hashable, Sendable, ParseValue {
     self.objectId = objectId
   }
 
+  /// Whether the two have the same class and id, byte for byte.
+  public static func == (a: ParsePointer, b: ParsePointer) -> Bool {
+    a.objectId.isBytewiseEqual(to: b.objectId) && a.className.isBytewiseEqual(to: b.className)
+  }
+
   /// The pointer in REST form, with `__type`.
   public var parseValue: Value {
     ["__type": "Pointer", "className": .string(className), "objectId": .string(objectId)]

@@ -136,7 +136,16 @@ package struct ParseObjectWriter: Sendable {
     text.appendField("authData") { text in
       text.append(UInt8(ascii: "{"))
       for (key, value) in stored.fields {
-        if let provider = Self.provider(of: key, value) { text.appendParseField(provider, value) }
+        guard let provider = Self.provider(of: key, value) else { continue }
+        guard provider.equals(literal: "mfa") else {
+          text.appendParseField(provider, value)
+          continue
+        }
+        // A second factor's secret, number and recovery codes are never written.
+        let isEnabled = value["secret"] != nil || value["mobile"] != nil
+        text.appendField(provider) {
+          $0.append(literal: isEnabled ? #"{"status":"enabled"}"# : #"{"status":"disabled"}"#)
+        }
       }
       text.closeList(with: "}")
     }

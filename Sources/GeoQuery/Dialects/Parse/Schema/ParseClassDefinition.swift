@@ -4,6 +4,8 @@ package struct ParseClassDefinition: Sendable {
   package var schema: ParseSchema
   /// The class-level permissions as they were written, or `nil` if there are none.
   package let permissions: Value?
+  /// Whether it says who may read. `_SCHEMA` leaves out the permissions of an open class, but `/schemas` never does.
+  package let statesPermissions: Bool
 
   /// Reads a document of `_SCHEMA`, or one class of a reply of `/schemas`.
   ///
@@ -22,6 +24,7 @@ package struct ParseClassDefinition: Sendable {
       }
       self.name = name
       permissions = document["classLevelPermissions"]
+      statesPermissions = permissions ?? .null != .null
     } else if let name = document["_id"]?.stringValue {
       for (key, type) in document where !key.hasPrefix("_") {
         schema.declare(key, as: type.stringValue.map(ParseFieldType.init(storedName:)) ?? .unknown)
@@ -30,6 +33,7 @@ package struct ParseClassDefinition: Sendable {
       // Metadata that is no object may hold permissions that cannot be read, so it must not pass for none.
       let metadata = document["_metadata"]
       permissions = metadata?.documentValue.map { $0["class_permissions"] } ?? metadata
+      statesPermissions = true
     } else {
       throw QueryError(
         .invalidData, "\(document.json.abbreviated) defines no Parse class",

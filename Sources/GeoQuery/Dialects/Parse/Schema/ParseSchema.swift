@@ -18,7 +18,7 @@ package struct ParseSchema: Sendable {
   ]
 
   /// What `keys` returns whether asked or not.
-  static let alwaysReturned = ["_id", "_created_at", "_updated_at", "_rperm", "_wperm"].map(
+  package static let alwaysReturned = ["_id", "_created_at", "_updated_at", "_rperm", "_wperm"].map(
     FieldPath.init(literal:))
 
   /// Whether the class has no other fields than the declared ones, as when `_SCHEMA` defines it.
@@ -31,7 +31,7 @@ package struct ParseSchema: Sendable {
   /// Each relation, with the value that every object has for it in a reply.
   private(set) var relations: [(name: String, value: Document)] = []
   private(set) var relationNames = NameSet()
-  private(set) var fileNames = NameSet()
+  package private(set) var fileNames = NameSet()
 
   package init() {}
 

@@ -1,0 +1,57 @@
+extension Query {
+  /// How much a client's conditions may cost on one hidden document, in plain comparisons.
+  private static var maxCostOnHiddenData: Int { 64 }
+
+  /// The query in two steps, if its client's conditions are too costly to run on documents that `require` hides.
+  ///
+  /// A server chooses the order of its tests, so a guess at hidden text could decide whether time runs out.
+  /// `candidates` has `require`, near, the sort, and the conditions that are cheap and that indexes answer.
+  /// `rest` is to be tested on its results, and skip, limit and projection come after that.
+  package var deferringCostlyConditions: (candidates: Query, rest: FilterNode)? {
+    guard let policy = policy?.requirementsAlone else { return nil }
+    var (cheap, rest, allowance) = ([FilterNode](), [FilterNode](), Self.maxCostOnHiddenData)
+    for node in clientFilter.allConjuncts {
+      if let cost = node.cost, cost <= allowance {
+        cheap.append(node)
+        allowance -= cost
+      } else {
+        rest.append(node)
+      }
+    }
+    guard !rest.isEmpty else { return nil }
+    var candidates = Query(root: .and(cheap), near: near)
+    candidates.sort = sort
+    candidates.restriction = Restriction(policy, of: candidates)
+    candidates.root = .and(cheap + policy.requirements)
+    return (candidates, .and(rest))
+  }
+}
+
+extension Policy {
+  /// A policy that has only this one's `require`, if it has one.
+  var requirementsAlone: Policy? {
+    requirements.isEmpty ? nil : Policy(Parts(allowsPatterns: true, requirements: requirements))
+  }
+}
+
+extension FilterNode {
+  /// The operands of ANDs at any depth.
+  fileprivate var allConjuncts: [FilterNode] {
+    guard case .and(let nodes, _) = self else { return [self] }
+    return nodes.flatMap(\.allConjuncts)
+  }
+
+  /// Roughly how many plain comparisons a test of one document takes. A pattern that can backtrack has no bound.
+  fileprivate var cost: Int? {
+    var cost: Int? = conditionCount
+    forEachCondition { _, condition in
+      cost? += condition.vertexCount / 32
+      if case .allOf(let members) = condition { cost? += members.count }
+      for pattern in condition.patterns {
+        if pattern.isExpression { cost = nil }
+        cost? += 1 + pattern.source.utf8.count / 64
+      }
+    }
+    return cost
+  }
+}
