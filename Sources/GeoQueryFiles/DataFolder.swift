@@ -9,8 +9,8 @@ import GeoQuery
 /// A folder that holds one data file for each collection, as `mongodump` and `mongoexport` leave them.
 ///
 /// A collection has its file's name, without the extension or `.gz`, and with percent escapes undone:
-/// `_Join%3Ausers%3A_Role.bson.gz` holds `_Join:users:_Role`. Hidden files, Markdown files, inner folders and
-/// `mongodump`'s `*.metadata.json` and `prelude.json` are no collections.
+/// `_Join%3Ausers%3A_Role.bson.gz` holds `_Join:users:_Role`. Hidden files, inner folders, Markdown, scripts,
+/// config files, and `mongodump`'s `*.metadata.json` and `prelude.json` are no collections.
 public struct DataFolder: Sendable {
   /// The file of each collection, by the collection's name.
   public let files: [String: DataFile]
@@ -19,6 +19,12 @@ public struct DataFolder: Sendable {
   ///
   /// - Throws: `invalid-data` if a file cannot be read, two files name one collection, or there are none.
   public init(path: String, options: ReadOptions = ReadOptions()) throws(QueryError) {
+    try self.init(path: path, options: options, ignoring: [])
+  }
+
+  /// The files at the paths `ignored` are no collections either.
+  package init(path: String, options: ReadOptions, ignoring ignored: [String]) throws(QueryError) {
+    let ignored = ignored.compactMap(FileStamp.init(path:))
     guard let entries = try? FileManager.default.contentsOfDirectory(atPath: path) else {
       throw QueryError(.invalidData, "\(path): is no folder that can be read")
     }
@@ -27,13 +33,21 @@ public struct DataFolder: Sendable {
     }
     var files: [String: DataFile] = [:]
     for (entry, path) in paths where !Self.isFolder(path) {
-      guard let name = Self.collectionName(ofFile: entry) else { continue }
+      guard let name = Self.collectionName(ofFile: entry), FileStamp(path: path).map(ignored.contains) != true
+      else {
+        continue
+      }
+      var options = options
+      // A record that is skipped here would take a class's permissions or triggers with it.
+      if name.hasSuffix("_SCHEMA") || name.hasSuffix("_Hooks") { options.skipsInvalidRecords = false }
+      let file = try DataFile(path: path, options: options)
+      guard !file.isConfig else { continue }
       if let other = files[name] {
         throw QueryError(
           .invalidData, "\(other.name) and \(path) both hold the collection \(name.quoted)",
           hint: "remove or rename one of them")
       }
-      files[name] = try DataFile(path: path, options: options)
+      files[name] = file
     }
     guard !files.isEmpty else {
       let inner = paths.first { Self.isFolder($0.path) }
@@ -64,9 +78,15 @@ public struct DataFolder: Sendable {
     (try? FileManager.default.contentsOfDirectory(atPath: path)) != nil
   }
 
+  /// The endings of files that no exporter gives to data.
+  private static let otherSuffixes = [
+    ".metadata.json", ".md", ".yaml", ".yml", ".toml", ".ini", ".conf", ".env", ".js", ".cjs", ".mjs", ".sh",
+    ".pem", ".key",
+  ]
+
   private static func collectionName(ofFile file: String) -> String? {
     let plain = file.lowercased().hasSuffix(".gz") ? file.dropLast(3) : file[...]
-    guard plain != "prelude.json", ![".metadata.json", ".md"].contains(where: plain.lowercased().hasSuffix)
+    guard plain != "prelude.json", !otherSuffixes.contains(where: plain.lowercased().hasSuffix)
     else { return nil }
     var (name, rest) = ([UInt8](), plain[..<(plain.lastIndex(of: ".") ?? plain.endIndex)].utf8)
     while let byte = rest.popFirst() {
@@ -79,5 +99,15 @@ public struct DataFolder: Sendable {
       rest = rest.dropFirst(2)
     }
     return String(decoding: name, as: UTF8.self)
+  }
+}
+
+extension DataFile {
+  /// Whether it is one JSON object with no id that holds an app's keys, as a config file does.
+  fileprivate var isConfig: Bool {
+    guard layout.wrapper != nil, (text.source.size ?? 0) < 1 << 20, let object = try? documents().first else {
+      return false
+    }
+    return ["appId", "applicationId", "masterKey", "masterSecret", "apps"].contains { object[$0] != nil }
   }
 }

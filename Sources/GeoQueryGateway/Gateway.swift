@@ -6,42 +6,68 @@ import GeoQuery
 ///     let response = await gateway.response(to: Gateway.Request(
 ///       path: "/parse/classes/Cafe?limit=3", headers: [("X-Parse-Application-Id", "app")]))
 ///
-/// It applies the app's access control, never writes, and holds no socket, so it fits any web framework. Make one
-/// and share it: any number of tasks and threads can use it at once.
+/// A request gets the reply that the old server would give, a refusal of access, or status 405, which declines it.
+///
+/// It never writes and holds no socket, so it fits any web framework. Make one and share it: any number of tasks and
+/// threads can use it at once.
 public struct Gateway: Sendable {
   private let service: any RESTService
   private let timeLimit: Duration?
+  private let memory: MemoryPool
 
   /// Creates a gateway to the collections of one app. It reads nothing yet.
   public init(_ database: QueryDatabase, options: Options) {
-    timeLimit = options.timeLimit
-    service = options.api == .kinvey ? KinveyService(database, options) : ParseService(database, options)
+    let database = AppDatabase(database, options: options)
+    service = options.api == .kinvey ? KinveyService(database) : ParseService(database)
+    (timeLimit, memory) = (options.timeLimit, MemoryPool(limit: options.memoryLimit))
   }
+
+  /// Checks that the data has each class that the options name. Until it does, every read is declined.
+  ///
+  /// - Throws: `invalid-data` with the name, or what reading the database throws.
+  public func checkOptions() throws(QueryError) { try service.checkOptions(within: Budget(timeLimit)) }
 
   /// Answers a request without blocking Swift's cooperative threads. Every failure is a response too.
   ///
   /// Cancelling the task stops the work, on a database server as well, and gives the response for a time-out.
   public func response(to request: Request) async -> Response {
-    let budget = Budget(timeLimit)
+    let budget = Budget(timeLimit, memory: MemoryLease(from: memory))
     let response = try? await budget.runBlocking { service.response(to: request, within: budget) }
-    return response ?? service.response(to: .time(QueryError(.limit, "the request was cancelled")))
+    return response
+      ?? service.response(to: request, past: .time(QueryError(.limit, "the request was cancelled")))
   }
 
   /// Answers a request on the calling thread, which waits for the database.
   public func blockingResponse(to request: Request) -> Response {
-    service.response(to: request, within: Budget(timeLimit))
+    service.response(to: request, within: Budget(timeLimit, memory: MemoryLease(from: memory)))
   }
 
-  /// The response to a request that its host turns away before reading all of it.
-  package func response(to overrun: Overrun) -> Response { service.response(to: overrun) }
+  /// The response for a host that sets the budget itself, or that turns the request away before reading all of it.
+  package func blockingResponse(to request: Request, within budget: Result<Budget, Overrun>) -> Response {
+    switch budget {
+    case .success(let budget): service.response(to: request, within: budget)
+    case .failure(let overrun): service.response(to: request, past: overrun)
+    }
+  }
 
-  /// Reads what every request needs, so that a server can fail as it starts.
-  package func prepare() throws(QueryError) { try service.prepare(within: Budget(timeLimit)) }
+  /// Reads all that decides who may read, so that a server can fail or tell as it starts.
+  package func survey() throws(QueryError) -> AccessSurvey { try service.survey() }
 }
 
-/// One REST API.
-protocol RESTService: Sendable {
-  func response(to request: Gateway.Request, within budget: Budget) -> Gateway.Response
-  func response(to overrun: Overrun) -> Gateway.Response
-  func prepare(within budget: Budget) throws(QueryError)
+/// How the collections of an app stand.
+package struct AccessSurvey: Sendable {
+  package var collections: Set<String>
+  /// The classes that `_SCHEMA` or the options define.
+  package var defined: Set<String> = []
+  /// The classes that have triggers in `_Hooks`.
+  package var hooked: Set<String> = []
+  /// A line for each reason that closes some collections.
+  package var notes: [String] = []
+
+  /// Notes the collections whose permissions are unknown, if there are any.
+  mutating func note(unknown names: [String], remedy: String) {
+    guard !names.isEmpty else { return }
+    notes.append(
+      "closed, since their permissions are unknown: \(names.joined(separator: ", ").abbreviated); \(remedy)")
+  }
 }

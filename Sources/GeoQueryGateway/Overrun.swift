@@ -16,7 +16,8 @@ package enum RequestLimits {
 /// A limit that a request ran into. Each API words it in its own way.
 package enum Overrun: Error, Sendable {
   case requestSize
-  case connections
+  /// Other requests hold the connections or the memory.
+  case busy
   case time(QueryError)
   /// The request asks for too much, as the message says.
   case work(String)
@@ -31,7 +32,8 @@ package enum Overrun: Error, Sendable {
     if let overrun = error as? Overrun {
       self = overrun
     } else if let error = error as? QueryError, error.code == .limit {
-      self = budget.isCancelled || budget.remaining == .zero ? .time(error) : .work(error.clientMessage)
+      let isLate = budget.isCancelled || budget.remaining == .zero
+      self = isLate ? .time(error) : budget.memory?.wasCrowdedOut == true ? .busy : .work(error.clientMessage)
     } else {
       return nil
     }
@@ -40,7 +42,7 @@ package enum Overrun: Error, Sendable {
   var message: String {
     switch self {
     case .requestSize: "the request is larger than \(RequestLimits.bytes >> 20) MiB"
-    case .connections: "the server has too many requests in hand; try again later"
+    case .busy: "the server has too many requests in hand; try again later"
     case .time(let error): error.message
     case .work(let message): message
     }
@@ -50,7 +52,7 @@ package enum Overrun: Error, Sendable {
   var status: Int {
     switch self {
     case .requestSize: 413
-    case .connections: 503
+    case .busy: 503
     case .time, .work: 400
     }
   }
@@ -59,7 +61,4 @@ package enum Overrun: Error, Sendable {
 extension QueryError {
   /// The message and the hint, on one line.
   var clientMessage: String { hint.map { "\(message); \($0)" } ?? message }
-
-  /// Whether the server is at fault. The message may then name hosts or quote data, and is not for clients.
-  var isServerFault: Bool { code == .backend || code == .invalidData }
 }

@@ -1,6 +1,6 @@
-# Where Parse Server leaks, is wrong or answers 500, the gateway differs on purpose. No server recorded these.
+# Where Parse Server leaks, the gateway refuses on purpose. No server recorded these.
 spec: 2
-name: Leaks and bugs that are not copied
+name: Leaks that are not copied
 collections: ../apps/cafes
 keys: {applicationId: app, masterKey: master}
 cases:
@@ -58,51 +58,6 @@ cases:
   - name: nor is the schema
     request: {path: "/parse/classes/_SCHEMA", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:ann"}}
     expect: {status: 400, code: 119}
-  - name: a client's _rperm narrows the results
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {_rperm: nobody}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 0}}
-  - name: an anonymous count under pointer permissions is 0
-    request: {method: POST, path: "/parse/classes/Order", headers: {X-Parse-Application-Id: app}, body: {_method: GET, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 0}}
-  - name: near is counted without a bound
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 9}}
-  - name: $relatedTo holds beside $or
-    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:cat"}, body: {_method: GET, where: {$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}, $or: [{name: Espresso}, {name: Lemonade}]}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 1}}
-  - name: $relatedTo holds under $nor
-    request: {method: POST, path: "/parse/classes/Drink", headers: {X-Parse-Application-Id: app, X-Parse-Session-Token: "r:cat"}, body: {_method: GET, where: {$nor: [{$relatedTo: {object: {__type: Pointer, className: Cafe, objectId: c1}, key: menu}}], objectId: {$in: [k1, k5]}}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 1}}
-  - name: $eq on a relation finds its owners
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {menu: {$eq: {__type: Pointer, className: Drink, objectId: k1}}, objectId: c1}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 1}}
-  - name: $all on a relation needs every member
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {menu: {$all: [{__type: Pointer, className: Drink, objectId: k1}, {__type: Pointer, className: Drink, objectId: k4}]}, objectId: {$in: [c1, c2]}}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 1}}
-  - name: $nor on a relation excludes its owners
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$nor: [{menu: {__type: Pointer, className: Drink, objectId: k1}}], objectId: c1}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 0}}
-  - name: an operator beside a pointer holds under $or
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{owner: {__type: Pointer, className: _User, objectId: ann, $exists: false}}]}, count: 1, limit: 0}}
-    expect: {status: 200, body: {results: [], count: 0}}
-  - name: distinct keeps GeoPoints whole
-    request: {method: POST, path: "/parse/aggregate/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}, body: {_method: GET, distinct: location, where: {objectId: c1}}}
-    expect: {status: 200, body: {results: [{__type: GeoPoint, latitude: 47.011, longitude: 8.012}]}}
-  - name: where that is not JSON
-    request: {path: "/parse/classes/Cafe?where=%7B", headers: {X-Parse-Application-Id: app}}
-    expect: {status: 400, code: 107}
-  - name: an empty $or
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: []}}}
-    expect: {status: 400, code: 102}
-  - name: near under $or
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {$or: [{location: {$nearSphere: {__type: GeoPoint, latitude: 47.01, longitude: 8.01}}}, {stars: 5}]}}}
-    expect: {status: 400, code: 107}
-  - name: a negative skip
-    request: {path: "/parse/classes/Cafe?skip=-1", headers: {X-Parse-Application-Id: app}}
-    expect: {status: 400, code: 102}
-  - name: a pattern that does not compile
-    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: {_method: GET, where: {name: {$regex: "("}}}}
-    expect: {status: 400, code: 107}
   - name: explain that is off is a plain find
     request: {path: "/parse/classes/Cafe?explain=false&count=1&limit=0", headers: {X-Parse-Application-Id: app}}
     expect: {status: 200, body: {results: [], count: 10}}
@@ -111,4 +66,7 @@ cases:
     expect: {status: 403}
   - name: or Forwarded
     request: {path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, Forwarded: "proto=https; For=192.0.2.7"}}
+    expect: {status: 403}
+  - name: or a tab before the address in Forwarded
+    request: {path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master, Forwarded: "proto=https,\tfor=192.0.2.7"}}
     expect: {status: 403}

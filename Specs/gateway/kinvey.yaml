@@ -15,10 +15,12 @@ collections:
     - {_id: c, "n": 3, _acl: {creator: jo, gr: true}}
   pay:
     - {_id: p, "n": 1, _acl: {gr: false}}
+  covers:
+    - {_id: c, image: {_type: KinveyFile, _id: f1}}
   user:
-    - {_id: ida, username: ida, password: hash, _socialIdentity: {facebook: {access_token: t}}, _kmd: {authtoken: t, roles: [{roleId: r1}]}}
-    - {_id: al, _kmd: {roles: [{roleId: r1}, {roleId: r2}]}}
-keys: {applicationId: kid, masterKey: secret, kinvey: true, userHeader: X-User, collectionPermissions: {notes: {"*": entity}, pay: {r1: always, r2: never}}}
+    - {_id: ida, username: ida, password: hash, _kmd: {authtoken: stored, roles: [{roleId: r1}]}}
+    - {_id: al, _socialIdentity: {facebook: {access_token: t}}, _kmd: {roles: [{roleId: r1}, {roleId: r2}]}}
+keys: {applicationId: kid, masterKey: secret, kinvey: true, userHeader: X-User, public: true, collectionPermissions: {notes: {"*": entity}, pay: {r1: always, r2: never}}}
 cases:
   - name: a list omits what _acl hides
     request: {path: "/appdata/kid/books?fields=_id&sort=%7B%22n%22:1%7D", headers: {Authorization: "Kinvey token", X-User: ida}}
@@ -77,15 +79,15 @@ cases:
   - name: the users cannot be listed
     request: {path: "/appdata/kid/user", headers: {Authorization: "Kinvey token", X-User: ida}}
     expect: {status: 401, code: InsufficientCredentials}
-  - name: the current user has no secrets
+  - name: the current user has the token that they sent, and no stored secret
     request: {path: "/user/kid/_me", headers: {Authorization: "Kinvey token", X-User: ida}}
-    expect: {status: 200, body: {_id: ida, username: ida, _kmd: {roles: [{roleId: r1}]}}}
+    expect: {status: 200, body: {_id: ida, username: ida, _kmd: {authtoken: token, roles: [{roleId: r1}]}}}
   - name: a token alone names no user
     request: {path: "/appdata/kid/books", headers: {Authorization: "Kinvey token"}}
     expect: {status: 401, code: InvalidCredentials}
   - name: the ping
     request: {path: "/appdata/kid", headers: {Authorization: "Kinvey token"}}
-    expect: {status: 200}
+    expect: {status: 200, body: {version: "4", kinvey: hello kid, appName: kid, environmentName: kid}}
   - name: another app
     request: {path: "/appdata/other/books", headers: {Authorization: "Kinvey token", X-User: ida}}
     expect: {status: 404, code: AppNotFound}
@@ -98,3 +100,36 @@ cases:
   - name: a write
     request: {method: DELETE, path: "/appdata/kid/books/mine", headers: {Authorization: "Kinvey token", X-User: ida}}
     expect: {status: 405, code: MethodNotAllowed}
+  - name: delta sync falls back to a whole read
+    request: {path: "/appdata/kid/books/_deltaset?since=2021-01-01T00:00:00.000Z", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 403, code: MissingConfiguration}
+  - name: a user who is not in the data is declined
+    request: {path: "/user/kid/_me", headers: {Authorization: "Kinvey token", X-User: jo}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: so is one with a social identity
+    request: {path: "/user/kid/_me", headers: {Authorization: "Kinvey token", X-User: al}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: and an entity that refers to a file
+    request: {path: "/appdata/kid/covers", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: and references to resolve
+    request: {path: "/appdata/kid/books?resolve=author", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: and a route that the gateway lacks
+    request: {path: "/blob/kid/f1", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: and a reply in a wrapper
+    request: {path: "/appdata/kid/books", headers: {Authorization: "Kinvey token", X-User: ida, X-Kinvey-ResponseWrapper: "true"}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: a collection whose permissions are unknown is closed
+    keys: {applicationId: kid, kinvey: true, userHeader: X-User, public: false}
+    request: {path: "/appdata/kid/books", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 401, code: InsufficientCredentials}
+  - name: business logic is left to the old server
+    keys: {applicationId: kid, kinvey: true, userHeader: X-User, public: true, triggerClasses: [books]}
+    request: {path: "/appdata/kid/books/_count", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: a policy holds in its own collection
+    keys: {applicationId: kid, kinvey: true, userHeader: X-User, public: true, policies: {books: {require: {"n": 2}}}}
+    request: {path: "/appdata/kid/books/_count", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 200, body: {count: 1}}

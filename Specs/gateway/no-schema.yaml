@@ -1,6 +1,6 @@
 # With no _SCHEMA the types come from the stored fields. The policy holds for all but master, in every collection.
 spec: 2
-name: An app with no schema, under a policy
+name: A public app with no schema, under a policy
 collections:
   Shop:
     - {_id: s1, town: Ely, name: A, at: [8, 47], _p_firm: Firm$f1, cost: 1}
@@ -12,7 +12,7 @@ collections:
     - {_id: f2, town: Rye, name: Two}
   "_Join:partners:Shop":
     - {_id: 1, owningId: s1, relatedId: f1}
-keys: {applicationId: app, masterKey: master, policy: {fields: [name, at, _p_firm], maxLimit: 2, require: {town: Ely}}}
+keys: {applicationId: app, masterKey: master, public: true, policy: {fields: [name, at, _p_firm], maxLimit: 2, require: {town: Ely}}}
 cases:
   - name: pointers, points and relations are learnt
     request: {path: "/parse/classes/Shop/s1", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}}

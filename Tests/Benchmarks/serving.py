@@ -59,7 +59,7 @@ def measure(binaries: Path, app: Path, centres: np.ndarray) -> tuple[float, floa
     """The seconds for a request to `serve` and to Node, and the rows that `serve` finds for the first centres."""
     path_file, reply_file, requests = app.with_name("serve.paths"), app.with_name("serve.reply"), paths(centres)
     path_file.write_text("\n".join(requests) + "\n")
-    with server(binaries / "geoquery", "serve", app, "--app-id", APP_ID, "--port", "0") as origin:
+    with server(binaries / "geoquery", "serve", app, "--app-id", APP_ID, "--triggers", "none", "--port", "0") as origin:
         replies = [get(origin + path) for path in requests[:500]]
         ours = seconds_per_request(origin, path_file)
     reply_file.write_bytes(replies[0])

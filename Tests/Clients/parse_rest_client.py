@@ -51,7 +51,7 @@ def drive(url: str) -> None:
 
 
 def main() -> None:
-    command = [sys.argv[1], "serve", "Specs/apps/cafes", "--app-id", "app", "--port", "0"]
+    command = [sys.argv[1], "serve", "Specs/apps/cafes", "--app-id", "app", "--triggers", "none", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = server.stderr.readline() if server.stderr else ""

@@ -7,6 +7,7 @@ enum FuzzedRequest {
   private static let gateways: [Gateway] = [Gateway.API.parse, .kinvey].map { api in
     var options = Gateway.Options(applicationID: "app", masterKey: "master")
     (options.api, options.userHeader, options.timeLimit) = (api, "X-User", .seconds(2))
+    options.isPublic = api == .kinvey
     return Gateway(Samples.required { try DataFolder(path: "Specs/apps/cafes").load() }, options: options)
   }
 
@@ -21,7 +22,7 @@ enum FuzzedRequest {
     for gateway in gateways {
       let response = gateway.blockingResponse(to: request)
       promise(
-        response.status != 500, "no request is the server's fault: \(String(describing: response.failure))")
+        response.failure == nil, "no request is the server's fault: \(String(describing: response.failure))")
       let json = response.body.withUnsafeBufferPointer {
         try? Value(jsonBytes: $0, maxBytes: .max, maxDepth: 200)
       }

@@ -18,7 +18,7 @@ struct ServeTests {
       export PARSE_SERVER_MASTER_KEY=hush LOG=$TMPDIR/log
       cp -r Specs/apps/cafes $TMPDIR/app; touch $LOG
       \#(setUp)
-      geoquery serve \#(arguments) --app-id app --port 0 2>$LOG & server=$!
+      geoquery serve \#(arguments) --app-id app --triggers none --port 0 2>$LOG & server=$!
       trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
       await() { until grep -q "$1" $LOG; do kill -0 $server || exit 1; sleep 0.05; done; }
       await listening; URL=$(sed -n 's/^listening on //p' $LOG); PORT=${URL##*:}; PORT=${PORT%%/*}
@@ -81,10 +81,55 @@ struct ServeTests {
     #expect(lines == counts(105, 106, 106))
   }
 
-  @Test func `a reload that has lost the schema fails`() async throws {
+  @Test(arguments: [
+    "rm _SCHEMA.jsonl", ": > _SCHEMA.jsonl", "sed -i /Order/d _SCHEMA.jsonl", ": > _Hooks.jsonl",
+  ])
+  func `a reload that has lost a class's permissions or triggers fails`(change: String) async throws {
     let lines = try await serve(
-      "$TMPDIR/app", "rm $TMPDIR/app/_SCHEMA.jsonl; kill -HUP $server; await 'old data'; count Order")
-    #expect(lines == counts(0))
+      "$TMPDIR/app --public",
+      after:
+        #"echo '{"_id": "h", "className": "Stamp", "triggerName": "afterFind"}' > $TMPDIR/app/_Hooks.jsonl"#,
+      "(cd $TMPDIR/app; \(change)); kill -HUP $server; await 'old data'; get classes/Order; status classes/Stamp"
+    )
+    #expect(lines == [#"{"results":[]}"#, "405"])
+  }
+
+  @Test func `it does not start without being told of triggers`() async throws {
+    let outcome = try await run("geoquery serve Specs/apps/cafes --app-id app --port 0")
+    #expect(outcome.status == 2 && outcome.errors.contains("--triggers none"))
+  }
+
+  @Test func `it says which collections are closed, and serves no file of settings`() async throws {
+    let lines = try await serve(
+      "$TMPDIR/app --schema $TMPDIR/app/Classes.jsonl",
+      after: #"echo '{"_id": "a"}' | tee $TMPDIR/app/Stray.jsonl > $TMPDIR/app/Classes.jsonl"#,
+      "await closed; grep closed $LOG | cut -d ';' -f 1")
+    #expect(lines == ["closed, since their permissions are unknown: Stray"])
+  }
+
+  /// A class whose one object is large, and on which `SLOW` is a find of many minutes.
+  private static let largeObject = #"""
+    printf '{"_id": "a", "text": "%010000000d"}' 0 > $TMPDIR/app/Large.jsonl
+    send() { connect; printf 'GET /parse/classes/Large%s HTTP/1.1\r\nX-Parse-Application-Id: app\r\n\r\n' "$1" >&$socket; }
+    SLOW='?where={"text":{"$regex":"(?:.|.){18}[a-z]"}}'
+    """#
+
+  @Test func `work stops when its client leaves`() async throws {
+    let lines = try await serve(
+      "$TMPDIR/app --public --log --timeout 1000", after: Self.largeObject,
+      #"send "$SLOW"; sleep 0.5; exec {socket}>&-; await 'Large 400'; status health"#)
+    #expect(lines == ["200"])
+  }
+
+  @Test func `a reply that is not read holds its memory, and does not hold up SIGTERM`() async throws {
+    let lines = try await serve(
+      "$TMPDIR/app --public --log --max-memory 35 --timeout 8", after: Self.largeObject,
+      """
+      send; await 'Large 200'; status classes/Large; status classes/Cafe
+      exec {socket}>&-; until [ "$(status classes/Large)" = 200 ]; do sleep 0.1; done
+      send; read -r line <&$socket; kill -TERM $server; wait $server; echo $?
+      """)
+    #expect(lines == ["503", "200", "0"])
   }
 
   @Test func `a reply of schemas gives the permissions, and closes the classes that it lacks`() async throws {
@@ -105,12 +150,13 @@ struct ServeTests {
 
   @Test func `a port that is taken is an error`() async throws {
     let lines = try await serve(
-      "$TMPDIR/app", "geoquery serve $TMPDIR/app --app-id a --port $PORT 2>/dev/null; echo $?")
+      "$TMPDIR/app", "geoquery serve $TMPDIR/app --app-id a --triggers none --port $PORT 2>/dev/null; echo $?"
+    )
     #expect(lines == ["3"])
   }
 
   @Test(.enabled(if: Shell.mongoURI != nil, "needs MongoDB"))
-  func `a database that is down gives an error, and service resumes when it is back`() async throws {
+  func `a database that is down declines reads, and service resumes when it is back`() async throws {
     let port = try LoopbackPort()
     let lines = try await serve(
       "--mongo mongodb://\(port.address)/app",
@@ -125,6 +171,6 @@ struct ServeTests {
       done; true
       """)
     withExtendedLifetime(port) {}
-    #expect(lines == ["500", "200", "500", "200"])
+    #expect(lines == ["405", "200", "405", "200"])
   }
 }

@@ -25,7 +25,7 @@ struct SpecServerTests {
     trap 'kill $(jobs -p)' EXIT
     serve() {
       local name=$1 address=; shift
-      geoquery serve "$@" --port 0 --public-url https://example.com/parse >/dev/null 2>"$TMPDIR/$name.out" &
+      geoquery serve "$@" --triggers none --port 0 --public-url https://example.com/parse >/dev/null 2>"$TMPDIR/$name.out" &
       until address=$(grep -so 'http://127.0.0.1:[0-9]*' "$TMPDIR/$name.out"); do
         kill -0 $! || { cat "$TMPDIR/$name.out"; exit 9; }
         sleep 0.05

@@ -9,6 +9,7 @@ struct BackendManualTests {
     let (folder, masterKey) = (cafesFolder, "secret")
     let database = try DataFolder(path: folder).load()
     let gateway = Gateway(database, options: Gateway.Options(applicationID: "app", masterKey: masterKey))
+    try gateway.checkOptions()
 
     let request = Gateway.Request(
       method: "GET", path: "/parse/classes/Cafe?count=1&limit=0",

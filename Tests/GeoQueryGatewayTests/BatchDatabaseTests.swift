@@ -7,13 +7,14 @@ import Testing
     #"{"op":"request","request":{"path":"/parse/classes/Pie?keys=","headers":{"X-Parse-Application-Id":"app"}}}"#
 
   private func replies(
-    to lines: String..., in collections: [String: [Document]], applicationID: String = "app"
+    to lines: String..., in collections: [String: [Document]], applicationID: String = "app",
+    policies: [String: Policy] = [:]
   ) throws
     -> [String]
   {
-    var session = BatchSession(
-      QueryDatabase(collections.mapValues { LocalCollection($0) }),
-      options: Gateway.Options(applicationID: applicationID))
+    var options = Gateway.Options(applicationID: applicationID)
+    (options.isPublic, options.policies) = (true, policies)
+    var session = BatchSession(QueryDatabase(collections.mapValues { LocalCollection($0) }), options: options)
     var (rest, output) = (Array(lines.joined(separator: "\n").utf8)[...], [UInt8]())
     try session.serve { buffer in
       let piece = rest.prefix(buffer.count)
@@ -48,6 +49,14 @@ import Testing
       to: Self.request, #"{"op":"load","collection":"Pie","data":[{"_id":"p"}]}"#, Self.request, in: [:])
     #expect(lines[0].contains(#""code":119"#))
     #expect(lines[2] == #"{"ok":{"status":200,"body":{"results":[{"objectId":"p"}]}}}"#)
+  }
+
+  @Test(arguments: [#""collection":"Pie","#, ""])
+  func `a collection's policy holds for every op`(name: String) throws {
+    let lines = try replies(
+      to: #"{"op":"count",\#(name)"query":{"mongo":{}}}"#, in: ["Pie": [["_id": 1], ["_id": 2]]],
+      policies: ["Pie": Policy(require: ["_id": 1])])
+    #expect(lines == [#"{"ok":{"count":1}}"#])
   }
 
   @Test func `the op request needs an application id`() throws {

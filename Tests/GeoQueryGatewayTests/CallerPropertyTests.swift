@@ -8,7 +8,10 @@ import Testing
 @Suite struct CallerPropertyTests {
   @Test(arguments: 0..<8 as Range<UInt64>)
   func `hidden objects and fields never change a reply`(seed: UInt64) {
-    let gateways = [1, 2].map { Gateway(GeneratedApp.collections(seed: seed, secretSeed: seed * 2 + $0)) }
+    let gateways = [1, 2].map { (side: UInt64) -> Gateway in
+      let collections = GeneratedApp.collections(seed: seed, secretSeed: seed * 2 + side)
+      return seed % 2 == 0 ? Gateway(collections) : ChangingDatabase(collections).gateway()
+    }
     var random = Random(seed + 1000)
     var (answered, seenByMaster) = (0, 0)
     for _ in 0..<150 {
@@ -17,10 +20,22 @@ import Testing
       let replies = gateways.map { $0.get(route, parameters, as: caller) }
       #expect(replies[0].text == replies[1].text, "\(route) \(parameters)")
       if replies[0]["results"]?.arrayValue?.isEmpty == false { answered += 1 }
+      guard !parameters.json.contains("$regex") else { continue }
       if Set(gateways.map { $0.get(route, parameters, as: .master).body }).count == 2 { seenByMaster += 1 }
     }
     // Otherwise the requests would prove nothing.
     #expect(answered > 15 && seenByMaster > 40)
+  }
+
+  @Test(arguments: [Gateway.Caller.anonymous, .user("bob")])
+  func `a public class learns no type from a hidden object`(caller: Gateway.Caller) {
+    let test: Document = ["where": ["flagged": ["$gt": ["$relativeTime": "1 day ago"]]]]
+    func status(ofListIn readers: Value) -> Int {
+      let notes: [Document] = [["_id": "a"], ["_id": "b", "_rperm": readers, "flagged": ["x"]]]
+      return Gateway(["Note": notes]) { $0.isPublic = true }.get("/classes/Note", test, as: caller).status
+    }
+    #expect(status(ofListIn: ["ann"]) == 200)
+    #expect(status(ofListIn: caller == .anonymous ? ["*"] : ["bob"]) == 405)
   }
 }
 
@@ -59,6 +74,9 @@ private enum GeneratedApp {
         // A hidden object may as well be missing.
         if isHidden, secret.pick([true, false, false]) { continue }
         var (object, fans) = isHidden ? secret.object(id) : shared.object(id)
+        // The costly pattern would pass the time limit on this, and on nothing that the caller may read.
+        object["text"] =
+          isHidden && secret.pick([true, false]) ? .string(String(repeating: "word ", count: 4000)) : "word"
         if name == "Mail" { object["_p_owner"] = number == 5 ? "_User$u1" : "_User$u0" }
         if name != "Vault", name != "Mail" || number != 5 {
           let readers: [Value] =
@@ -140,7 +158,7 @@ private struct Random: RandomNumberGenerator {
   private mutating func constraints(depth: Int) -> Value {
     let point: Value = ["__type": "GeoPoint", "latitude": number(), "longitude": number()]
     switch pick(Array(0..<(depth == 0 ? 6 : 10))) {
-    case 0: return [:]
+    case 0: return pick([[:], [:], ["text": ["$regex": #"^w$|(?:.|.){20}\d"#]]])
     case 1: return [pick(Self.keys): [pick(["$ne", "$gte", "$lt"]): number()]]
     case 2: return [pick(Self.keys): pick([.null, ["$exists": true], pointer()])]
     case 3: return [pick(["at", "at", "spot", "location"]): ["$nearSphere": point]]

@@ -59,11 +59,13 @@ final class ChangingDatabase: Sendable {
 
   init(_ collections: [String: [Document]]) { state = Mutex(State(collections: collections)) }
 
-  var gateway: Gateway {
+  func gateway(configure: (inout Gateway.Options) -> Void = { _ in }) -> Gateway {
     let database = QueryDatabase(
       names: { self.state.withLock { Array($0.collections.keys) } },
       collection: { Collection(name: $0, owner: self) })
-    return Gateway(database, options: Gateway.Options(applicationID: "app"))
+    var options = Gateway.Options(applicationID: "app")
+    configure(&options)
+    return Gateway(database, options: options)
   }
 
   private func read(_ name: String) throws(QueryError) -> LocalCollection {

@@ -18,7 +18,8 @@ import Testing
         }
       }
     let (alone, shared) = (
-      Gateway(collections) { $0.timeLimit = nil }, Gateway(collections) { $0.timeLimit = nil }
+      Gateway(collections) { ($0.timeLimit, $0.isPublic) = (nil, true) },
+      Gateway(collections) { ($0.timeLimit, $0.isPublic) = (nil, true) }
     )
     await withTaskGroup { group in
       for request in requests {

@@ -29,7 +29,7 @@ import Testing
       (nil, "127.0.0.1", 200), (nil, "::1", 200), (nil, "::ffff:127.0.0.1", 200), (nil, "192.0.2.7", 403),
       (nil, nil, 403), ("192.0.2.0/24", "192.0.2.7", 200), ("192.0.2.0/24", "192.0.3.7", 403),
       ("0.0.0.0/0", "192.0.2.7", 200), ("0.0.0.0/0", "2001:db8::1", 403),
-      ("2001:db8::/32", "2001:db8::1", 200),
+      ("2001:db8::/32", "2001:db8::1", 200), ("::/0", "2001:db8::1", 200), ("::/0", "192.0.2.7", 403),
     ] as [(String?, String?, Int)])
   func `the master key is taken only from its addresses`(range: String?, peer: String?, status: Int) {
     let gateway = Gateway([:]) { options in
@@ -52,52 +52,47 @@ import Testing
     #expect(Gateway([:]) { $0.masterKey = set }.blockingResponse(to: request).status == 403)
   }
 
-  @Test(arguments: [("rest", 200), ("other", 403), ("", 403)])
-  func `a configured client key is required`(key: String, status: Int) throws {
-    let options = try Gateway.Options(document: ["appId": "app", "restAPIKey": "rest", "port": 1337])
-    let gateway = Gateway(QueryDatabase(["A": LocalCollection()]), options: options)
-    let request = Gateway.Request(
-      path: "/parse/classes/A", headers: [Self.appID, ("X-Parse-REST-API-Key", key)])
-    #expect(gateway.blockingResponse(to: request).status == status)
-  }
-
-  @Test(arguments: [
-    #"{"masterKey": "hush"}"#, #"{"appId": "a", "masterKey": ["hush"]}"#,
-    #"{"appId": "a", "masterKeyIps": ["hush"]}"#,
-    #"{"appId": "a", "protectedFields": {"Cafe": ["hush"]}}"#, #"{"appId": "a", "collectionPrefix": "hush"}"#,
-  ])
-  func `bad options are refused without being quoted`(json: String) throws {
-    let error = try #require(throws: QueryError.self) { try Gateway.Options(document: Document(json: json)) }
-    #expect(error.code == .invalidQuery && !error.description.contains("hush"))
-  }
-
   @Test func `an include costs one query for each class and level`() throws {
     let database = ChangingDatabase(try cafes())
-    let response = database.gateway.get(
+    let response = database.gateway().get(
       "/classes/Review", ["include": "author,cafe.owner,cafe.regulars,cafe.district"])
     #expect(response.status == 200)
-    let queries = database.state.withLock { $0.queries }.filter { $0 != "_SCHEMA" }
+    let queries = database.state.withLock { $0.queries }.filter { $0 != "_SCHEMA" && $0 != "_Hooks" }
     #expect(queries.sorted() == ["Cafe", "District", "Review", "_User", "_User"])
   }
 
-  @Test func `a database that is down gives an error without its cause, until it is back`() throws {
+  @Test func `a database that is down declines a read without its cause, until it is back`() throws {
     let database = ChangingDatabase(try cafes())
-    let gateway = database.gateway
+    let gateway = database.gateway()
     database.state.withLock { $0.isDown = true }
     let response = gateway.get("/classes/Cafe")
-    #expect(response.status == 500 && response["code"] == 1)
+    #expect(response.status == 405 && response["code"] == 119)
     #expect(response.failure?.code == .backend && !response.text.contains("db.internal"))
     database.state.withLock { $0.isDown = false }
     #expect(gateway.get("/classes/Cafe").status == 200)
   }
 
-  @Test func `a server's schema is read again, and losing it opens nothing`() async throws {
+  @Test(arguments: [false, true])
+  func `a server's schema and hooks are read with each request, and losing the schema opens nothing`(
+    isPublic: Bool
+  ) throws {
     let database = ChangingDatabase(try cafes())
-    let gateway = database.gateway
+    let gateway = database.gateway { $0.isPublic = isPublic }
     #expect(gateway.get("/classes/Cafe").status == 200)
+    database.state.withLock {
+      $0.collections["_Hooks"] = [["className": "Cafe", "triggerName": "afterFind"]]
+    }
+    #expect(gateway.get("/classes/Cafe").status == 405)
     database.state.withLock { $0.collections["_SCHEMA"] = nil }
-    try await Task.sleep(for: .milliseconds(1100))
-    #expect(gateway.get("/classes/Cafe")["code"] == 119)
+    let response = gateway.get("/classes/Order")
+    #expect(response.status == 400 && response["code"] == 119)
+  }
+
+  @Test func `a server's object that has its ACL in REST form is hidden`() {
+    let database = ChangingDatabase([
+      "_SCHEMA": [["_id": "Note"]], "Note": [["_id": "a", "ACL": ["ann": ["read": true]]]],
+    ])
+    #expect(database.gateway().get("/classes/Note")["results"] == [])
   }
 
   @Test func `a cancelled request and a late one end as time-outs`() async throws {
@@ -110,29 +105,6 @@ import Testing
     }
     #expect(await task.value["code"] == 124)
     #expect(try Gateway(cafes()) { $0.timeLimit = .zero }.blockingResponse(to: request)["code"] == 124)
-  }
-
-  @Test func `each limit gives its refusal`() throws {
-    let gateway = try Gateway(cafes())
-    func subqueries(_ count: Int) -> Document {
-      let one: Value = ["cafe": ["$inQuery": ["className": "Cafe", "where": [:]]]]
-      return ["where": ["$or": .array(Array(repeating: one, count: count))]]
-    }
-    #expect(gateway.get("/classes/Review", subqueries(100)).status == 200)
-    #expect(gateway.get("/classes/Review", subqueries(101))["code"] == 154)
-    #expect(gateway.get("/classes/Cafe", ["include": .array((0...200).map { "k\($0)" })])["code"] == 154)
-    #expect(
-      gateway.get("/classes/Cafe", ["comment": .string(String(repeating: "x", count: 2 << 20))]).status == 413
-    )
-  }
-
-  @Test func `includes that multiply are refused, not written`() {
-    let selves = Array(repeating: ParsePointer(className: "A", objectId: "a").parseValue, count: 100)
-    let object: Document = [
-      "_id": "a", "all": .array(selves), "bytes": .binary(Array(repeating: 0, count: 1 << 20)),
-    ]
-    let gateway = Gateway(["A": [object]]) { $0.timeLimit = nil }
-    #expect(gateway.get("/classes/A", ["include": "all.all.all.all.all.all"])["code"] == 154)
   }
 
   @Test(

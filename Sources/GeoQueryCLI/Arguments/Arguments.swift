@@ -42,6 +42,9 @@ struct Arguments {
   /// The option's value, if it was given.
   func value<Parsed>(of option: Option<Parsed>) throws -> Parsed? { try values(of: option).first }
 
+  /// What follows the flag on the command line, if it was given.
+  func text(of flag: Flag) -> String? { given.first { $0.name == flag.name }?.text }
+
   /// The values of any of these options, in the order of the command line.
   func values<Parsed>(of options: Option<Parsed>...) throws -> [Parsed] {
     try given.compactMap { name, text in try options.first { $0.flag.name == name }?.value(of: text) }

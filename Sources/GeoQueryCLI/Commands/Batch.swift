@@ -32,7 +32,7 @@ extension Command {
 extension BatchSession {
   /// Only the session keeps the documents, so a later `load` frees them.
   fileprivate init(_ arguments: Arguments, _ console: Console) throws {
-    let (options, paths) = (try GatewayOptions.options(arguments, console), arguments.operands)
+    let (options, paths) = (try GatewayOptions.options(arguments), arguments.operands)
     let timeLimit = try arguments.value(of: GatewayOptions.timeout)
     let database: QueryDatabase
     var schema: ParseSchema?
@@ -42,6 +42,7 @@ extension BatchSession {
         try arguments.has(ServerOptions.mongo)
         ? GatewayOptions.mongoDatabase(arguments, timeout: timeLimit ?? .seconds(30))
         : GatewayOptions.load(folder: paths[0], arguments, console)
+      try Gateway(database, options: options).checkOptions()
     } else {
       // With no files, the classes may be for collections that are yet to be loaded.
       if !paths.isEmpty || options.classes.count <= 1 || arguments.has(SchemaOptions.className) {

@@ -5,15 +5,17 @@ import GeoQueryGateway
 struct ServedFolder {
   private let path: String
   private let options: Gateway.Options
-  private(set) var hasSchema = false
+  /// What any load so far has found to guard a class.
+  private var (defined, hooked) = (Set<String>(), Set<String>())
 
   init(path: String, options: Gateway.Options) {
     self.path = path
     self.options = options
   }
 
-  /// - Throws: also if `_SCHEMA` has gone, as during an export, since its classes would then be open to all.
-  mutating func load(_ arguments: Arguments, _ console: Console) throws -> Gateway {
+  /// - Throws: also if a collection has lost its definition or its triggers, as during an export.
+  mutating func load(_ arguments: Arguments, _ console: Console) throws -> (gateway: Gateway, notes: [String])
+  {
     let database: QueryDatabase
     do {
       database = try GatewayOptions.load(folder: path, arguments, console)
@@ -22,13 +24,17 @@ struct ServedFolder {
       (error.source, error.span) = (nil, nil)
       throw error
     }
-    let isSchemaThere = try database.collection(named: "_SCHEMA") != nil
-    guard isSchemaThere || !hasSchema else {
-      throw QueryError(.invalidData, "\(path): _SCHEMA has gone, and with it the permissions")
-    }
     let gateway = Gateway(database, options: options)
-    try gateway.prepare()
-    hasSchema = isSchemaThere
-    return gateway
+    try gateway.checkOptions()
+    let survey = try gateway.survey()
+    for (file, before, now) in [("_SCHEMA", defined, survey.defined), ("_Hooks", hooked, survey.hooked)] {
+      guard let lost = before.subtracting(now).intersection(survey.collections).min() else { continue }
+      throw QueryError(
+        .invalidData, "\(path): \(file) no longer has the class \(lost.quoted)",
+        hint: "reload when the export is complete, or restart if that is meant")
+    }
+    defined.formUnion(survey.defined)
+    hooked.formUnion(survey.hooked)
+    return (gateway, survey.notes)
   }
 }

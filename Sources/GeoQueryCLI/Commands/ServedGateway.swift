@@ -16,9 +16,11 @@ final class ServedGateway: Sendable {
   /// Requests in hand finish on the old one, which is freed outside the lock.
   func replace(with new: Gateway) { _ = gateway.withLock { exchange(&$0, with: new) } }
 
-  @Sendable func response(to request: Gateway.Request, overrun: Overrun?) -> Gateway.Response {
+  @Sendable func response(to request: Gateway.Request, within budget: Result<Budget, Overrun>)
+    -> Gateway.Response
+  {
     let (gateway, start) = (gateway.withLock { $0 }, logsRequests ? ContinuousClock.now : nil)
-    let response = overrun.map(gateway.response(to:)) ?? gateway.blockingResponse(to: request)
+    let response = gateway.blockingResponse(to: request, within: budget)
     if let failure = response.failure { log.withLock { $0.report(failure) } }
     if let start {
       // A query may hold a token or a password, and a whole URL may hold Basic credentials.

@@ -27,7 +27,9 @@ final class SignalWatch {
   private var sources: [any DispatchSourceSignal] = []
 
   /// Returns once the signals are being watched.
-  init() {
+  ///
+  /// - Parameter grace: How long after a stop the process ends, whatever its threads are waiting for.
+  init(grace: Duration) {
     let queue = DispatchQueue(label: "signals")
     for number in [SIGHUP, SIGTERM, SIGINT] {
       let source = DispatchSource.makeSignalSource(signal: number, queue: queue)
@@ -35,6 +37,7 @@ final class SignalWatch {
       signal(number, SIG_IGN)
       source.setRegistrationHandler { registered.signal() }
       source.setEventHandler { [pending] in
+        if number != SIGHUP { queue.asyncAfter(deadline: .now() + grace / .seconds(1)) { _exit(0) } }
         pending.event.withLock { event in
           if event == nil { pending.arrived.signal() }
           if event != .stop { event = number == SIGHUP ? .reload : .stop }

@@ -3,6 +3,12 @@ import GeoQueryFiles
 import GeoQueryGateway
 import GeoQueryMongo
 
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
 /// The flags that describe an app, which `serve` and `batch` share.
 enum GatewayOptions {
   static let applicationID = Option<String>(
@@ -26,6 +32,18 @@ enum GatewayOptions {
     }
   }
 
+  static let triggers = Option<[String]>(
+    "--triggers", "LIST", "the classes with read triggers or business logic, which are declined: A,B or none"
+  ) { text in
+    let names = text.commaSeparatedItems
+    guard !names.isEmpty, !names.contains("") else {
+      throw QueryError.usage("expected names with commas between them, or none, not \(text.quoted)")
+    }
+    return text == "none" ? [] : names
+  }
+
+  static let isPublic = Switch(
+    "--public", "open the collections whose permissions are unknown, but for their ACLs")
   static let mount = Option<String>("--mount", "PATH", "what stands before every route (default: /parse)")
   static let kinvey = Switch("--kinvey", "the data is a Kinvey app's: answer Kinvey's routes")
   static let userHeader = Option<String>(
@@ -36,24 +54,19 @@ enum GatewayOptions {
     Command.Section(
       "The app",
       [
-        ServerOptions.mongo, applicationID, config, QueryOptions.policy, SchemaOptions.schema, publicURL,
-        mount,
-        kinvey, userHeader, timeout,
+        ServerOptions.mongo, applicationID, config, triggers, isPublic, QueryOptions.policy,
+        SchemaOptions.schema,
+        publicURL, mount, kinvey, userHeader, timeout,
       ])
   }
 
   /// The app's options. As in Parse Server, a flag wins over the environment, and that over the file.
   ///
   /// The application id is empty if nothing gives one.
-  static func options(_ arguments: Arguments, _ console: Console) throws -> Gateway.Options {
+  static func options(_ arguments: Arguments) throws -> Gateway.Options {
     var options = Gateway.Options(applicationID: "")
     if let file = try arguments.value(of: config) {
-      let unused: [String]
-      do { unused = try options.apply(file) } catch { throw error.at(config.flag.name) }
-      if !unused.isEmpty {
-        console.warn(
-          QueryWarning(.ignoredKey, "--config: these have no effect: \(unused.joined(separator: ", "))"))
-      }
+      do { try options.apply(file) } catch { throw error.at(config.flag.name) }
     }
     if arguments.has(kinvey) { options.api = .kinvey }
     if options.api == .kinvey {
@@ -61,12 +74,15 @@ enum GatewayOptions {
     } else {
       try arguments.refuse(userHeader, because: "needs --kinvey")
     }
-    options.applicationID =
-      try arguments.value(of: applicationID) ?? environment("PARSE_SERVER_APPLICATION_ID")
-      ?? options.applicationID
-    options.masterKey =
-      environment(options.api == .kinvey ? "KINVEY_MASTER_SECRET" : "PARSE_SERVER_MASTER_KEY")
-      ?? options.masterKey
+    // With no app, as when `batch` only searches files, Parse Server's variables mean nothing.
+    if arguments.has(config) || arguments.has(applicationID)
+      || environment("PARSE_SERVER_APPLICATION_ID") != nil
+    {
+      try options.apply(environment: ProcessInfo.processInfo.environment)
+    }
+    options.applicationID = try arguments.value(of: applicationID) ?? options.applicationID
+    options.triggerClasses = try arguments.value(of: triggers) ?? options.triggerClasses
+    options.isPublic = options.isPublic || arguments.has(isPublic)
     options.publicServerURL = try arguments.value(of: publicURL) ?? options.publicServerURL
     options.mountPath = try arguments.value(of: mount) ?? options.mountPath
     options.userHeader = try arguments.value(of: userHeader) ?? options.userHeader
@@ -75,6 +91,7 @@ enum GatewayOptions {
     if let policy = try arguments.value(of: QueryOptions.policy) {
       options.policy = options.policy?.combined(with: policy) ?? policy
     }
+    try options.requireConsistency()
     return options
   }
 
@@ -89,7 +106,9 @@ enum GatewayOptions {
 
   /// Reads every collection of a folder into memory.
   static func load(folder path: String, _ arguments: Arguments, _ console: Console) throws -> QueryDatabase {
-    let folder = try DataFolder(path: path, options: DataOptions.readOptions(arguments))
+    let settings = [config.flag, QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(
+      arguments.text(of:))
+    let folder = try DataFolder(path: path, options: DataOptions.readOptions(arguments), ignoring: settings)
     try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
     return try folder.load(onWarning: console.warn)
   }

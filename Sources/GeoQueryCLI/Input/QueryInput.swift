@@ -64,7 +64,7 @@ struct QueryInput {
     // Read here, so that a mistake in it is told before any data is waited for.
     let limits = try policy ?? Policy()
     let pipeline = try document.flatMap { document in
-      try limits.limitingShapes { () throws(QueryError) in
+      try limits.limitingReading { () throws(QueryError) in
         Pipeline.isSpelt(by: document) ? try Pipeline(document: document) : nil
       }
     }
@@ -76,7 +76,7 @@ struct QueryInput {
       (source, wantsCount) = (.pipeline(key.map(pipeline.withLocationField) ?? pipeline), false)
       return
     }
-    let written = try limits.limitingShapes { [document] () throws(QueryError) in
+    let written = try limits.limitingReading { [document] () throws(QueryError) in
       try document.map(Query.init(document:)) ?? Query()
     }
     wantsCount = written.wantsCount

@@ -18,6 +18,7 @@ extension Remedy {
     case .rename(let old, let new): "--rename \(old)=\(new)"
     case .nearPoint: "--near LAT,LNG"
     case .schema: "--schema"
+    case .triggers: "--triggers A,B or --triggers none"
     }
   }
 }

@@ -170,15 +170,14 @@ extension DataFile: BindableData {
     return !isFound
   }
 
-  /// What the documents carry into memory, where the reader names their location or could not.
+  /// What the documents carry into memory, if the reader knows more than they say.
   var origin: DocumentOrigin? {
-    let isDashboardTable = layout.table?.holdsParseObjects == true
-    guard ownLocationField != nil || layout.pointProblem != nil || deriver != nil || isDashboardTable else {
-      return nil
-    }
+    guard ownLocationField != nil || deriver != nil || layout.table != nil else { return nil }
+    let (names, point) = (layout.table?.names ?? [], layout.table?.point?.columns)
     return DocumentOrigin(
       locationField: ownLocationField, locationProblem: layout.pointProblem, deriver: deriver,
-      storesPointersAsIDs: isDashboardTable)
+      storesPointersAsIDs: layout.table?.holdsParseObjects == true, columns: names,
+      locationColumns: point.map { [names[$0.latitude], names[$0.longitude]] } ?? [])
   }
 }
 

@@ -16,7 +16,7 @@ package struct BatchSession: ~Copyable {
 
   /// - Parameters:
   ///   - database: The collections to start with.
-  ///   - options: Those of the op `request`, which needs an application id. Their policy holds for the other ops
+  ///   - options: Those of the op `request`, which needs an application id. Their policies hold for the other ops
   ///     too, under any that a request brings, and their classes type Parse queries.
   ///   - unnamedSchema: The class of the collection that has no name.
   ///   - timeLimit: The longest that a query may take.
@@ -141,18 +141,34 @@ package struct BatchSession: ~Copyable {
   {
     var request = try line.request(for: result, in: engine.database)
     request.timeLimit = timeLimit
-    guard request.collection != nil || unnamedSchema != nil, case .document(let document) = request.source,
-      let parse = document["parse"]?.documentValue, document.count == 1,
-      let schema = try definedSchema(of: request.collection)
+    // A request need not name the only collection, whose policy holds all the same.
+    if request.collection == nil, !options.policies.isEmpty,
+      try engine.database.collection(named: nil) == nil,
+      case let names = try engine.database.collectionNames(), names.count == 1
+    {
+      request.collection = names[0]
+    }
+    guard request.collection != nil || unnamedSchema != nil else { return request }
+    let name = request.collection.map { String($0.trimmingPrefix(options.collectionPrefix)) }
+    if let policy = name.flatMap({ options.policies[$0] }) {
+      request.policy = Policy.both(policy, request.policy)
+    }
+    guard case .document(let document) = request.source, let parse = document["parse"]?.documentValue,
+      document.count == 1, let schema = try definedSchema(of: name)
     else { return request }
-    request.source = .query(try Query(ParseQuery(document: parse), schema: schema))
+    request.budget = timeLimit.map { Budget($0) }
+    request.source = .query(
+      try QueryEngine.reading(under: engine.policy(for: request), within: request.budget) {
+        () throws(QueryError) in
+        try Query(ParseQuery(document: parse), schema: schema)
+      })
     return request
   }
 
   private mutating func definedSchema(of collection: String?) throws(QueryError) -> ParseSchema? {
     guard let collection else { return unnamedSchema }
-    let database = classes?.database ?? AppDatabase(engine.database)
-    let catalog = classes?.catalog ?? ParseCatalog(options, for: database)
+    let database = classes?.database ?? AppDatabase(engine.database, options: options)
+    let catalog = classes?.catalog ?? ParseCatalog(database)
     classes = (catalog, database)
     return try catalog.definedSchema(of: collection, in: Store(database: database, budget: Budget(timeLimit)))
   }

@@ -22,7 +22,7 @@ struct KinveyUser {
   ///
   /// - Throws: `InsufficientCredentials` if the collection is closed to them.
   func policy(under permissions: [String: KinveyAccess]) throws -> Policy? {
-    let held = (["*"] + roles).compactMap { permissions[$0] }
+    let held = permissions.filter { (["*"] + roles).contains(where: $0.key.isBytewiseEqual) }.values
     guard !held.isEmpty, !held.contains(.never) else {
       throw KinveyFailure(.insufficientCredentials, "this user may not read the collection")
     }

@@ -11,7 +11,7 @@ struct KinveyCollection {
   let acl: Policy?
   let appPolicy: Policy?
 
-  private var policy: Policy? { acl.map { appPolicy?.combined(with: $0) ?? $0 } ?? appPolicy }
+  private var policy: Policy? { Policy.both(appPolicy, acl) }
 
   func list(_ parameters: [(name: String, value: String)]) throws -> [Document] {
     var query = try self.query(parameters)
@@ -25,7 +25,7 @@ struct KinveyCollection {
         .resultSetSizeExceeded,
         "the query matches more than \(Self.cap) entities; page it with limit and skip")
     }
-    return entities
+    return try entities.map(Self.withoutFiles)
   }
 
   /// The SDK passes its sort and its page along, and they play no part.
@@ -37,7 +37,9 @@ struct KinveyCollection {
   func entity(withID id: String, _ parameters: [(name: String, value: String)]) throws -> Document {
     var query = Query(whose: "_id", isAmong: KinveyParameters.storedForms(ofID: id))
     query.projection = try self.query(parameters).projection
-    if let entity = try store.documents(in: name, query, under: policy).first { return entity }
+    if let entity = try store.documents(in: name, query, under: policy).first {
+      return try Self.withoutFiles(entity)
+    }
     guard acl != nil, try store.count(in: name, query, under: appPolicy) > 0 else {
       throw KinveyFailure(.entityNotFound, "the collection has no entity with this id")
     }
@@ -45,24 +47,28 @@ struct KinveyCollection {
   }
 
   private func query(_ parameters: [(name: String, value: String)]) throws -> Query {
-    for (name, text) in parameters where (name == "skip" || name == "limit") && Int(text) ?? -1 < 0 {
+    for (name, text) in parameters where (name == "skip" || name == "limit") && Int(text) ?? 0 < 0 {
       throw KinveyFailure(.parameterValueOutOfRange, "'\(name)' must be a whole number, zero or more")
     }
     let document: Document
     do { document = try KinveyParameters.document(parameters) } catch {
-      guard error.code == .invalidQuery else { throw error }
-      throw KinveyFailure(.badRequest, error.clientMessage)
+      guard error.code == .syntax else { throw error }
+      throw KinveyFailure(.invalidQuerySyntax, error.clientMessage)
     }
     var kinvey = try KinveyQuery(document: document)
     kinvey.query = kinvey.query?.replacingConstraints { key, constraint in
       key == "_id" ? Self.findingObjectIDs(constraint) : nil
     }
-    // Checking a large polygon's rings is costly, so the policy and the budget hold while the query is read.
-    let query = try Budget.$current.withValue(store.budget) {
-      try (appPolicy ?? Policy()).limitingShapes { () throws(QueryError) in try Query(kinvey) }
+    return try store.reading(for: appPolicy) { () throws(QueryError) in try Query(kinvey) }
+  }
+
+  /// Declines an entity that refers to a file, for which Kinvey adds an address to download it from.
+  private static func withoutFiles(_ entity: Document) throws(Declined) -> Document {
+    let hasFile = entity.withPacked {
+      $0.firstNested { $0["_type"]?.equals(literal: "KinveyFile") == true } != nil
     }
-    try store.budget.check()
-    return query
+    guard !hasFile else { throw Declined("only the old server knows a file's address") }
+    return entity
   }
 
   /// Clients know ids as text, so a constraint on `_id` must also find those that are stored as ObjectIds.

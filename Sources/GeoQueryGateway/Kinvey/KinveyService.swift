@@ -2,65 +2,80 @@ import GeoQuery
 
 /// Kinvey's REST API, for reading.
 final class KinveyService: RESTService {
-  private let database: AppDatabase
-  private let options: Gateway.Options
+  typealias Failure = KinveyFailure
 
   /// The collection that holds the app's users.
   private static let users = "user"
-  private static let headers = Gateway.Response.headers(
-    allowing: ["Authorization", "Content-Type"]
-      + [
-        "Api-Version", "Device-Information", "Device-Info", "Client-App-Version", "Custom-Request-Properties",
-        "Request-Id", "Skip-Business-Logic", "Include-Headers-In-Response", "ResponseWrapper",
-      ].map { "X-Kinvey-" + $0 },
-    exposing: ["X-Kinvey-Request-Start"])
 
-  init(_ database: QueryDatabase, _ options: Gateway.Options) {
-    self.database = AppDatabase(database, bindsLocation: true)
-    self.options = options
+  let database: AppDatabase
+  private let replyHeaders: ReplyHeaders
+  private let checkedOptions = Memo<Void>()
+
+  private var options: Gateway.Options { database.options }
+
+  init(_ database: AppDatabase) {
+    self.database = database
+    replyHeaders = ReplyHeaders(
+      allowing: ["Authorization", "Content-Type"]
+        + [
+          "Api-Version", "Device-Information", "Device-Info", "Client-App-Version",
+          "Custom-Request-Properties",
+          "Request-Id", "Skip-Business-Logic", "Include-Headers-In-Response", "ResponseWrapper",
+        ].map { "X-Kinvey-" + $0 },
+      exposing: ["X-Kinvey-Request-Start"], options: database.options)
   }
 
-  func prepare(within budget: Budget) {}
+  func headers(for request: Gateway.Request) -> [(name: String, value: String)] {
+    replyHeaders.headers(for: request) + [
+      ("X-Kinvey-Request-Start", ISODate.text(from: WallClock.milliseconds) ?? "")
+    ]
+  }
 
-  func response(to request: Gateway.Request, within budget: Budget) -> Gateway.Response {
-    let start = ("X-Kinvey-Request-Start", ISODate.text(from: WallClock.milliseconds) ?? "")
-    do {
-      let body = try reply(to: request, in: Store(database: database, budget: budget))
-      return Gateway.Response(status: 200, headers: Self.headers + [start], body: body)
-    } catch {
-      return response(to: KinveyFailure(error, within: budget))
+  func checkOptions(within budget: Budget) throws(QueryError) {
+    try checkedOptions.value { () throws(QueryError) in
+      try database.requireNamedClasses(among: database.collectionNames)
     }
   }
 
-  func response(to overrun: Overrun) -> Gateway.Response { response(to: KinveyFailure(overrun)) }
-
-  private func response(to failure: KinveyFailure) -> Gateway.Response {
-    let headers = Self.headers + (failure.status == 405 ? [Gateway.Response.allowedMethods] : [])
-    return Gateway.Response(
-      status: failure.status, headers: headers, json: failure.body, failure: failure.cause)
+  func survey() throws(QueryError) -> AccessSurvey {
+    let names = try database.collectionNames()
+    var survey = AccessSurvey(collections: Set(names))
+    for name in names where !permissions(of: name).isEmpty {
+      if let reason = try closure(of: name, forMaster: false, within: Budget()) {
+        survey.notes.append(reason)
+      }
+    }
+    survey.note(
+      unknown: names.filter {
+        !Self.isInternal($0) && options.collectionPermissions[$0] == nil && !options.isPublic
+      },
+      remedy: "give their collectionPermissions in --config, or give --public")
+    if options.userHeader == nil, options.masterKey == nil {
+      survey.notes.append("no one can read: give --user-header, or set KINVEY_MASTER_SECRET")
+    }
+    return survey
   }
 
-  private func reply(to request: Gateway.Request, in store: Store) throws -> [UInt8] {
+  func reply(to request: Gateway.Request, in store: Store) throws -> [UInt8] {
     if request.method == "OPTIONS" { return Array("{}".utf8) }
-    try request.checkSize()
     let address = try QueryString(target: request.path)
     var path = address.path.dropFirst(address.path.starts(with: options.mount) ? options.mount.count : 0)
-    guard request.isRead(route: path, body: Document()) else {
-      throw KinveyFailure(.methodNotAllowed, "this server only reads")
-    }
+    guard request.isRead(route: path, body: Document()) else { throw Declined.write }
     if path == ["health"] { return Array(#"{"status":"ok"}"#.utf8) }
-    let noRoute = KinveyFailure(.routeNotFound, "there is no such route")
-    guard let service = path.popFirst(), service == "appdata" || service == "user", let app = path.popFirst(),
-      path.count <= 2
-    else { throw noRoute }
-    guard app == options.applicationID else {
+    guard let service = path.popFirst(), let app = path.popFirst(),
+      service == "appdata" ? path.count <= 2 : service == "user" && path == ["_me"]
+    else { throw Declined.route }
+    guard app.isBytewiseEqual(to: options.applicationID) else {
       throw KinveyFailure(.appNotFound, "there is no app with this key")
     }
+    guard request.header("X-Kinvey-ResponseWrapper") == nil else {
+      throw Declined("this server wraps no reply")
+    }
+    try checkOptions(within: store.budget)
 
-    var reply = ReplyText(budget: store.budget)
+    var reply = ReplyText(meter: ReplyMeter(store.budget))
     let answer: Document
     if service == "user" {
-      guard path == ["_me"] else { throw noRoute }
       answer = try currentUser(of: request, in: store)
     } else if let name = path.popFirst() {
       let collection = try collection(named: name, for: request, in: store)
@@ -69,32 +84,35 @@ final class KinveyService: RESTService {
         try reply.appendList(collection.list(address.parameters)) { entity, json in
           entity.withPacked { json.appendJavaScript($0) }
         }
-        return reply.bytes
+        return try reply.finished()
       case "_count": answer = ["count": Value(try collection.count(address.parameters))]
-      case "_deltaset", "_group":
-        throw KinveyFailure(.featureUnavailable, "only list, get and _count are offered")
-      case let id? where id.hasPrefix("_"):
-        throw KinveyFailure(.invalidIdentifier, "an id cannot start with _")
+      // On this error the SDKs read the whole collection instead.
+      case "_deltaset": throw KinveyFailure(.missingConfiguration, "this server keeps no record of changes")
+      case let id? where id.hasPrefix("_"): throw Declined.route
       case let id?: answer = try collection.entity(withID: id, address.parameters)
       }
     } else {
       // The SDKs ping with the app secret, which reads no data and so is not checked.
-      answer = ["version": "4", "kinvey": .string("hello \(app)"), "appName": .string(app)]
+      answer = [
+        "version": "4", "kinvey": .string("hello \(app)"), "appName": .string(app),
+        "environmentName": .string(app),
+      ]
     }
     answer.withPacked { reply.json.appendJavaScript($0) }
-    return reply.bytes
+    return try reply.finished()
   }
 
   private func caller(of request: Gateway.Request) throws(KinveyFailure) -> Gateway.Caller {
     if let caller = request.caller, caller != .anonymous { return caller }
     if request.caller == nil {
-      if let basic = request.basicCredentials, basic.name == options.applicationID,
-        options.isMasterKey(basic.secret)
-      {
-        guard options.acceptsMasterKey(from: request) else {
-          throw KinveyFailure(.invalidCredentials, "the master secret is not accepted from this address")
+      if let basic = request.basicCredentials, basic.name.isBytewiseEqual(to: options.applicationID) {
+        do {
+          if try request.presents(basic.secret, as: options.masterKey, from: options.masterKeyAddresses) {
+            return .master
+          }
+        } catch {
+          throw KinveyFailure(.invalidCredentials, error.message)
         }
-        return .master
       }
       // Two of them would mean that the proxy added its own to a client's.
       let named = request.headers.filter { options.userHeader?.equalsIgnoringASCIICase($0.name) == true }
@@ -103,36 +121,61 @@ final class KinveyService: RESTService {
     throw KinveyFailure(.invalidCredentials, "the request names no user, and has no master secret")
   }
 
+  /// Users hold credentials, and a name with _ is one of Kinvey's own.
+  private static func isInternal(_ name: String) -> Bool {
+    name == users || name.utf8.first == UInt8(ascii: "_")
+  }
+
+  private func permissions(of name: String) -> [String: KinveyAccess] {
+    options.collectionPermissions[name] ?? (options.isPublic && !Self.isInternal(name) ? ["*": .grant] : [:])
+  }
+
+  private func closure(of name: String, forMaster isMaster: Bool, within budget: Budget) throws(QueryError)
+    -> String?
+  {
+    try database.audit(of: name, within: budget).doubt(forMaster: isMaster).map {
+      "the collection \(name.quoted) is closed: \($0)"
+    }
+  }
+
+  private func requireNoBusinessLogic(on name: String) throws(Declined) {
+    if options.triggerClasses?.contains(name) == true { throw .triggers(on: name) }
+  }
+
   private func collection(named name: String, for request: Gateway.Request, in store: Store) throws
     -> KinveyCollection
   {
     let caller = try caller(of: request)
     guard name.utf8.count < 128, !name.utf8.contains(where: ".$\0".utf8.contains) else {
-      throw KinveyFailure(.invalidIdentifier, "\(name.quoted) is no name of a collection")
+      throw Declined.route
     }
-    guard let id = caller.userID else {
-      return KinveyCollection(name: name, store: store, acl: nil, appPolicy: nil)
+    try requireNoBusinessLogic(on: name)
+    var acl: Policy?
+    if let id = caller.userID {
+      let stored = try entity(ofUser: id, in: store)?["_kmd"]?.documentValue?["roles"]?.arrayValue ?? []
+      let roles = caller.roles + stored.compactMap { $0.documentValue?["roleId"]?.stringValue }
+      acl = try KinveyUser(id: id, roles: roles, groups: caller.groups).policy(under: permissions(of: name))
     }
-    // Users hold credentials, and a name with _ is one of Kinvey's own.
-    let isInternal = name == Self.users || name.utf8.first == UInt8(ascii: "_")
-    let permissions = options.collectionPermissions[name] ?? (isInternal ? [:] : ["*": .grant])
-    let stored = try entity(ofUser: id, in: store)?["_kmd"]?.documentValue?["roles"]?.arrayValue ?? []
-    let roles = caller.roles + stored.compactMap { $0.documentValue?["roleId"]?.stringValue }
-    let acl = try KinveyUser(id: id, roles: roles, groups: caller.groups).policy(under: permissions)
-    return KinveyCollection(name: name, store: store, acl: acl, appPolicy: options.policy)
+    if let reason = try closure(of: name, forMaster: caller.isMaster, within: store.budget) {
+      throw KinveyFailure(.insufficientCredentials, reason)
+    }
+    return KinveyCollection(
+      name: name, store: store, acl: acl, appPolicy: caller.isMaster ? nil : options.policy(in: name))
   }
 
-  /// The user's entity without its secrets, or just the id if the data has none.
+  /// The user's entity, with the token that they sent and no stored secret. The SDKs keep it as the active user, so
+  /// a part of it will not do.
   private func currentUser(of request: Gateway.Request, in store: Store) throws -> Document {
     guard let id = try caller(of: request).userID else {
       throw KinveyFailure(.insufficientCredentials, "the master secret is no user")
     }
-    var user = try entity(ofUser: id, in: store, under: options.policy) ?? ["_id": .string(id)]
-    var metadata = user["_kmd"]?.documentValue
-    metadata?["authtoken"] = nil
-    user["_kmd"] = metadata.map(Value.document)
+    try requireNoBusinessLogic(on: Self.users)
+    guard var user = try entity(ofUser: id, in: store, under: options.policy(in: Self.users)),
+      var metadata = user["_kmd"]?.documentValue, user["_socialIdentity"] == nil
+    else { throw Declined("this server cannot give the whole of this user") }
+    metadata["authtoken"] = request.authorization(by: "Kinvey").map(Value.string)
+    user["_kmd"] = .document(metadata)
     user["password"] = nil
-    user["_socialIdentity"] = nil
     return user
   }
 

@@ -2,109 +2,104 @@ import GeoQuery
 
 /// Parse Server's REST API, for reading.
 final class ParseService: RESTService {
-  let options: Gateway.Options
-  let catalog: ParseCatalog
-  let fileURLPrefix: String
-  private let database: AppDatabase
+  typealias Failure = ParseFailure
+
+  let database: AppDatabase
+  private let catalog: ParseCatalog
   private let mount: [String]
-  private let anonymous = Result { () throws(QueryError) in try ParseCaller(userID: nil, roles: []) }
+  private let replyHeaders: ReplyHeaders
+  private let checkedOptions = Memo<Void>()
 
-  private static let headers = Gateway.Response.headers(
-    allowing: ["Content-Type", "Pragma", "Cache-Control", "X-Requested-With"]
-      + [
-        "Application-Id", "Master-Key", "REST-API-Key", "Javascript-Key", "Client-Version", "Session-Token",
-        "Revocable-Session", "Request-Id",
-      ].map { "X-Parse-" + $0 },
-    exposing: ["X-Parse-Job-Status-Id", "X-Parse-Push-Status-Id"])
-
-  init(_ database: QueryDatabase, _ options: Gateway.Options) {
-    self.options = options
-    self.database = AppDatabase(database)
-    catalog = ParseCatalog(options, for: self.database)
-    mount = options.mount
-    let server = options.publicServerURL ?? (["http://127.0.0.1:1337"] + options.mount).joined(separator: "/")
-    fileURLPrefix =
-      "\(server.hasSuffix("/") ? String(server.dropLast()) : server)/files/\(options.applicationID)/"
+  init(_ database: AppDatabase) {
+    self.database = database
+    catalog = ParseCatalog(database)
+    mount = database.options.mount
+    replyHeaders = ReplyHeaders(
+      allowing: ["Content-Type", "Pragma", "Cache-Control", "X-Requested-With"]
+        + [
+          "Application-Id", "Master-Key", "REST-API-Key", "Javascript-Key", "Client-Version", "Session-Token",
+          "Revocable-Session", "Request-Id",
+        ].map { "X-Parse-" + $0 },
+      exposing: ["X-Parse-Job-Status-Id", "X-Parse-Push-Status-Id"], options: database.options)
   }
 
-  func prepare(within budget: Budget) throws(QueryError) {
-    try catalog.refresh(from: Store(database: database, budget: budget))
+  func headers(for request: Gateway.Request) -> [(name: String, value: String)] {
+    replyHeaders.headers(for: request)
   }
 
-  func response(to request: Gateway.Request, within budget: Budget) -> Gateway.Response {
-    do {
-      return Gateway.Response(
-        status: 200, headers: Self.headers, body: try reply(to: request, within: budget))
-    } catch {
-      return response(to: ParseFailure(error, within: budget))
+  func checkOptions(within budget: Budget) throws(QueryError) {
+    try checkedOptions.value { () throws(QueryError) in
+      try database.requireNamedClasses { () throws(QueryError) in
+        try catalog.definedNames(in: Store(database: database, budget: budget))
+          + database.collectionNames() + ParseClass.system.union(ParseClass.masterOnly).sorted()
+      }
     }
   }
 
-  func response(to overrun: Overrun) -> Gateway.Response { response(to: ParseFailure(overrun)) }
-
-  private func response(to failure: ParseFailure) -> Gateway.Response {
-    let headers = Self.headers + (failure.status == 405 ? [Gateway.Response.allowedMethods] : [])
-    return Gateway.Response(
-      status: failure.status, headers: headers, json: failure.body, failure: failure.cause)
+  func survey() throws(QueryError) -> AccessSurvey {
+    let (store, names) = (Store(database: database, budget: Budget()), try database.collectionNames())
+    var survey = AccessSurvey(collections: Set(names))
+    (survey.defined, survey.hooked) = (
+      Set(try catalog.definedNames(in: store)), try catalog.hookedClasses(in: store)
+    )
+    var unknown: [String] = []
+    for name in names where ParseCatalog.mayBeClass(name) {
+      guard
+        survey.defined.contains(name)
+          || database.options.isPublic && catalog.isUndefinedClass(name, among: names)
+      else {
+        unknown.append(name)
+        continue
+      }
+      let parseClass = try QueryError.wrapping {
+        try catalog.parseClass(named: name, for: ParseCaller.anonymous.get(), in: store)
+      }
+      if let reason = parseClass?.closure(forMaster: false) { survey.notes.append(reason) }
+    }
+    let prefix = names.contains("_SCHEMA") ? nil : ParseCatalog.prefixes(ofSchemasAmong: names).first
+    survey.note(
+      unknown: unknown,
+      remedy: prefix.map { "set collectionPrefix to \((database.options.collectionPrefix + $0).quoted)" }
+        ?? "add them to _SCHEMA or --schema, or give --public")
+    return survey
   }
 
-  private func reply(to request: Gateway.Request, within budget: Budget) throws -> [UInt8] {
-    if request.method == "OPTIONS" { return Array("{}".utf8) }
-    guard request.mayBeRead else { throw ParseFailure.write }
-    try request.checkSize()
-    let address = try ParseFailure.readingParameters { try QueryString(target: request.path) }
-    let path = address.path.dropFirst(mount.count)
-    let isMounted = address.path.starts(with: mount)
-    if address.path == ["health"] || (isMounted && path == ["health"]) {
+  func reply(to request: Gateway.Request, in store: Store) throws -> [UInt8] {
+    let address = try QueryString(target: request.path)
+    let (path, isMounted) = (address.path.dropFirst(mount.count), address.path.starts(with: mount))
+    if isMounted, request.method == "OPTIONS" { return Array("{}".utf8) }
+    if address.path == ["health"] || isMounted && path == ["health"] {
       return Array(#"{"status":"ok"}"#.utf8)
     }
-    guard isMounted else { throw ParseFailure.noRoute }
+    guard isMounted, let route = ParseRoute(path) else { throw Declined.route }
+    let sent = try request.bodyFields()
+    guard request.isRead(route: path, body: sent) else { throw Declined.write }
 
-    let body: Document
-    do { body = try request.bodyFields() } catch {
-      throw ParseFailure(status: 400, nil, "the body cannot be read: \(error.message)")
-    }
-    guard request.isRead(route: path, body: body) else { throw ParseFailure.write }
+    let (body, options) = (try sent.asParseServerReadsIt(), database.options)
     let credentials = try ParseCredentials(request, body: body, options: options)
-    let store = Store(database: database, budget: budget)
-    let identity = try identify(credentials, statedBy: request.caller, in: store)
-    let reading = ParseReading(self, store: store, caller: identity)
+    try checkOptions(within: store.budget)
+    let triggered = try catalog.hookedClasses(in: store).union(options.triggerClasses ?? [])
+    let accounts = ParseAccounts(store: store, triggered: triggered)
+    let caller = try accounts.caller(presenting: credentials, statedBy: request.caller)
+    let reading = ParseReading(catalog, store: store, caller: caller, triggered: triggered, request: request)
     let arguments = ParseArguments(address: address, body: body, dropping: credentials.bodyKeys)
-    // A token that the host's word stood in for was never checked, and so is not handed back.
+    // If the host named the caller, the token was not checked, so do not echo it.
     let token = request.caller == nil ? credentials.sessionToken : nil
 
-    switch ParseRoute(path) {
-    case nil: throw ParseFailure.noRoute
-    case .find(let className): return try reading.findReply(in: className, arguments.forFind())
+    switch route {
+    case .find(let className): return try reading.findReply(in: className, arguments.forFind(by: caller))
     case .get(let className, let id):
       return try reading.getReply(in: className, arguments.forGet(id: id), sessionToken: token)
     case .distinct(let className):
-      guard identity.isMaster else { throw ParseFailure.unauthorized("the master key is required") }
+      guard credentials.key == .master else { throw ParseFailure.unauthorized("the master key is required") }
       let (key, parameters) = try arguments.forDistinct()
       return try reading.distinctReply(of: key, in: className, parameters)
     case .currentUser:
-      let id = try identity.userID ?? session(for: token, in: store).userID
+      let id = try caller.userID ?? accounts.session(for: token).userID
       var extra: Document = ["__type": "Object", "className": "_User"]
       extra["sessionToken"] = token.map(Value.string)
       return try reading.ownReply(in: "_User", id: .string(id), adding: extra)
-    case .currentSession: return try reading.ownReply(in: "_Session", id: session(for: token, in: store).id)
+    case .currentSession: return try reading.ownReply(in: "_Session", id: accounts.session(for: token).id)
     }
-  }
-
-  private func identify(_ credentials: ParseCredentials, statedBy stated: Gateway.Caller?, in store: Store)
-    throws
-    -> ParseCaller
-  {
-    if credentials.isMaster { return .master }
-    let userID =
-      if let stated { stated.userID } else {
-        try credentials.sessionToken.map { try session(for: $0, in: store).userID }
-      }
-    guard let userID else { return try anonymous.get() }
-    return try ParseAccounts(store: store).caller(userID: userID, extraRoles: stated?.roles ?? [])
-  }
-
-  private func session(for token: String?, in store: Store) throws -> (id: Value, userID: String) {
-    try ParseAccounts(store: store).session(for: token, requiringExpiry: options.requiresSessionExpiry)
   }
 }

@@ -9,57 +9,42 @@ extension Gateway {
     public var headers: [(name: String, value: String)]
     /// JSON in UTF-8.
     public var body: [UInt8]
-    /// Why the status is 500, for the host's log. The body does not say, since a cause may name hosts or quote data.
+    /// The gateway's own fault, if that declined the request, for the host's log. It may name hosts or quote data.
     public var failure: QueryError?
   }
 }
 
 extension Gateway.Response {
-  init(status: Int, headers: [(name: String, value: String)], json: Document, failure: QueryError? = nil) {
-    self.init(status: status, headers: headers, body: Array(json.json.utf8), failure: failure)
+  init(_ failure: some RESTFailure, headers: [(name: String, value: String)], cause: QueryError? = nil) {
+    self.init(
+      status: failure.status,
+      headers: headers + (failure.status == 405 ? [("Allow", "GET, HEAD, OPTIONS")] : []),
+      body: Array(failure.body.json.utf8), failure: cause)
   }
-
-  /// The headers of a JSON reply that a page of any origin may read.
-  static func headers(allowing allowed: [String], exposing exposed: [String]) -> [(
-    name: String, value: String
-  )] {
-    [
-      ("Content-Type", "application/json; charset=utf-8"),
-      ("Access-Control-Allow-Origin", "*"),
-      ("Access-Control-Allow-Methods", "GET,PUT,POST,DELETE,OPTIONS"),
-      ("Access-Control-Allow-Headers", allowed.joined(separator: ", ")),
-      ("Access-Control-Expose-Headers", exposed.joined(separator: ", ")),
-    ]
-  }
-
-  /// What a status of 405 must carry.
-  static var allowedMethods: (name: String, value: String) { ("Allow", "GET, HEAD, OPTIONS") }
 }
 
-/// The JSON of a reply, which is refused once it is too large or its time has run out.
-struct ReplyText: ~Copyable {
-  var json = ByteBuffer(capacity: 4096)
-  let budget: Budget
+/// The headers of a JSON reply, with those of CORS.
+struct ReplyHeaders: Sendable {
+  private let origins: [String]
+  /// For the first origin, which stands last.
+  private let usual: [(name: String, value: String)]
 
-  var bytes: [UInt8] { Array(json.bytes) }
-
-  func check() throws {
-    guard json.count <= RequestLimits.replyBytes else { throw Overrun.replySize }
-    try budget.check()
+  init(allowing allowed: [String], exposing exposed: [String], options: Gateway.Options) {
+    origins = options.allowedOrigins
+    usual =
+      [
+        ("Content-Type", "application/json; charset=utf-8"),
+        ("Access-Control-Allow-Methods", "GET,PUT,POST,DELETE,OPTIONS"),
+        ("Access-Control-Allow-Headers", (allowed + options.allowedHeaders).joined(separator: ", ")),
+        ("Access-Control-Expose-Headers", exposed.joined(separator: ", ")),
+      ] + (origins.count > 1 ? [("Vary", "Origin")] : [])
+      + origins.prefix(1).map { ("Access-Control-Allow-Origin", $0) }
   }
 
-  /// Appends a JSON array.
-  mutating func appendList<Item>(_ items: [Item], _ append: (Item, inout ByteBuffer) -> Void) throws {
-    json.append(UInt8(ascii: "["))
-    var nextCheck = 1 << 16
-    for item in items {
-      append(item, &json)
-      json.append(UInt8(ascii: ","))
-      guard json.count >= nextCheck else { continue }
-      try check()
-      nextCheck = json.count + 1 << 16
-    }
-    json.closeList(with: "]")
-    try check()
+  func headers(for request: Gateway.Request) -> [(name: String, value: String)] {
+    guard origins.count > 1, let sent = request.header("Origin"),
+      let origin = origins.first(where: sent.isBytewiseEqual)
+    else { return usual }
+    return usual.dropLast() + [("Access-Control-Allow-Origin", origin)]
   }
 }

@@ -6,19 +6,22 @@ extension Gateway.Request {
     headers.first { $0.name.equalsIgnoringASCIICase(name) }.flatMap { $0.value.isEmpty ? nil : $0.value }
   }
 
+  /// What follows `scheme` in the header `Authorization`.
+  func authorization(by scheme: String) -> String? {
+    guard let words = header("Authorization")?.split(separator: " "), words.count == 2,
+      scheme.equalsIgnoringASCIICase(String(words[0]))
+    else { return nil }
+    return String(words[1])
+  }
+
   /// The two parts of Basic authentication.
   var basicCredentials: (name: String, secret: String)? {
-    guard let words = header("Authorization")?.split(separator: " "), words.count == 2,
-      words[0].lowercased() == "basic", let bytes = Base64.decode(String(words[1])),
+    guard let bytes = authorization(by: "Basic").flatMap(Base64.decode),
       let colon = bytes.firstIndex(of: UInt8(ascii: ":"))
     else { return nil }
     return (
       String(decoding: bytes[..<colon], as: UTF8.self), String(decoding: bytes[(colon + 1)...], as: UTF8.self)
     )
-  }
-
-  func checkSize() throws(Overrun) {
-    guard max(body.count, path.utf8.count) <= RequestLimits.bytes else { throw .requestSize }
   }
 
   /// The fields of the body: a web form's as text, and otherwise those of a JSON object, whatever the content type.

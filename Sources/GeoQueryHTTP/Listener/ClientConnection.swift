@@ -1,3 +1,4 @@
+import GeoQuery
 import Synchronization
 
 /// One client's connection, as all threads may see it.
@@ -5,7 +6,7 @@ final class ClientConnection: Sendable {
   enum Phase {
     /// Waiting for a request, or for the rest of one.
     case reading
-    case working
+    case working(Budget)
     case writing
   }
 
@@ -26,7 +27,8 @@ final class ClientConnection: Sendable {
   /// a whole request, or has kept the server waiting for a second.
   var stalledSince: ContinuousClock.Instant? {
     let (phase, since, isNew) = state.withLock { $0 }
-    return phase != .working && (isNew || .now - since > .seconds(1)) ? since : nil
+    if case .working = phase { return nil }
+    return isNew || .now - since > .seconds(1) ? since : nil
   }
 }
 
@@ -56,5 +58,17 @@ final class ClientConnections: Sendable {
   /// Call it before the socket is closed, since its descriptor may then be given to another.
   func remove(_ connection: ClientConnection) { open.withLock { $0[ObjectIdentifier(connection)] = nil } }
 
-  var hasRequestsInHand: Bool { open.withLock { $0.values.contains { $0.phase != .reading } } }
+  var hasRequestsInHand: Bool {
+    open.withLock { $0.values.contains { if case .reading = $0.phase { false } else { true } } }
+  }
+
+  /// Stops the work for each client that has closed its connection.
+  func cancelAbandonedRequests() {
+    let abandoned = open.withLock { open in
+      open.values.compactMap {
+        if case .working(let budget) = $0.phase, $0.socket.hasPeerLeft { budget } else { nil }
+      }
+    }
+    for budget in abandoned { budget.cancel() }
+  }
 }

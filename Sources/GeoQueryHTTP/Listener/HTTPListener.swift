@@ -12,8 +12,8 @@ import Synchronization
 /// Each connection has a thread, on which its requests are answered. So a request never waits for another, or for a
 /// hand-over between threads, and a stalled client costs only its own thread.
 package final class HTTPListener: Sendable {
-  /// Answers a request. With an ``Overrun`` the request is being turned away, and lacks its body.
-  package typealias Handler = @Sendable (Gateway.Request, Overrun?) -> Gateway.Response
+  /// Answers a request within its budget. With an ``Overrun`` the request is being turned away, and lacks its body.
+  package typealias Handler = @Sendable (Gateway.Request, Result<Budget, Overrun>) -> Gateway.Response
 
   /// The request line and the headers together.
   static var headerBytes: Int { 64 << 10 }
@@ -27,7 +27,7 @@ package final class HTTPListener: Sendable {
     nonisolated(unsafe) private let library: MicroHTTPD
   #endif
 
-  /// Takes the port. Clients wait until ``serve(connectionLimit:grace:_:while:)`` is called.
+  /// Takes the port. Clients wait until ``serve(connectionLimit:options:_:while:)`` is called.
   ///
   /// - Throws: `backend` if the address cannot be listened on, or the build or the machine has no HTTP library.
   package init(host: String, port: UInt16) throws(QueryError) {
@@ -41,9 +41,11 @@ package final class HTTPListener: Sendable {
     #endif
   }
 
-  /// Answers requests until `body` returns. It then takes no new ones, and gives those in hand `grace` to finish.
+  /// Answers requests until `body` returns. It then takes no new ones, and waits for those in hand.
+  ///
+  /// A request's time and memory are those of `options`. Its body and its unsent reply count too.
   package func serve(
-    connectionLimit: Int, grace: Duration, _ handler: @escaping Handler, while body: () -> Void
+    connectionLimit: Int, options: Gateway.Options, _ handler: @escaping Handler, while body: () -> Void
   )
     throws(QueryError)
   {
@@ -53,18 +55,23 @@ package final class HTTPListener: Sendable {
       let allowed = geoquery_allow_descriptors(
         UInt32(clamping: min(connectionLimit, 1 << 20)) + spare + others)
       let limit = max(allowed, spare + others + 1) - spare - others
-      let server = ListenerState(handler, library: library, connections: ClientConnections(limit: Int(limit)))
+      let server = ListenerState(
+        handler, options: options, library: library, connections: ClientConnections(limit: Int(limit)))
       defer { withExtendedLifetime(server) {} }
       guard let daemon = server.startDaemon(on: socket, connectionLimit: limit + spare) else {
         throw QueryError(.backend, "the HTTP server could not start")
       }
+      let watch = DispatchSource.makeTimerSource(queue: DispatchQueue(label: "GeoQueryHTTP.watch"))
+      watch.schedule(deadline: .now(), repeating: .milliseconds(100))
+      watch.setEventHandler { server.connections.cancelAbandonedRequests() }
+      watch.activate()
+      defer { watch.cancel() }
       body()
 
       server.isStopping.store(true, ordering: .relaxed)
       _ = library.quiesce_daemon(daemon)
       socket.hangUp()
-      let end = ContinuousClock.now + grace
-      while server.connections.hasRequestsInHand, .now < end {
+      while server.connections.hasRequestsInHand {
         _ = DispatchSemaphore(value: 0).wait(timeout: .now() + .milliseconds(10))
       }
       library.stop_daemon(daemon)
@@ -79,10 +86,16 @@ package final class HTTPListener: Sendable {
     let handler: HTTPListener.Handler
     nonisolated(unsafe) let library: MicroHTTPD
     let connections: ClientConnections
+    let timeLimit: Duration?
+    let memory: MemoryPool
     let isStopping = Atomic(false)
 
-    init(_ handler: @escaping HTTPListener.Handler, library: MicroHTTPD, connections: ClientConnections) {
+    init(
+      _ handler: @escaping HTTPListener.Handler, options: Gateway.Options, library: MicroHTTPD,
+      connections: ClientConnections
+    ) {
       (self.handler, self.library, self.connections) = (handler, library, connections)
+      (timeLimit, memory) = (options.timeLimit, MemoryPool(limit: options.memoryLimit))
     }
   }
 #endif

@@ -1,5 +1,6 @@
 #if HTTP
   import CMicroHTTPD
+  import GeoQuery
   import GeoQueryGateway
 
   extension ListenerState {
@@ -49,6 +50,8 @@
     private var hasHeaders = false
     private var bodySize = 0
     private var wasRefusedEarly = false
+    /// Held from a request's first byte to its reply's last. It is `nil` once the body has found no room.
+    private var memory: MemoryLease?
 
     init(_ socket: Socket, server: ListenerState) {
       self.server = server
@@ -64,7 +67,7 @@
     func begin(target: String) {
       request.path = target
       request.headers.removeAll(keepingCapacity: true)
-      (hasHeaders, bodySize) = (false, 0)
+      (hasHeaders, bodySize, memory) = (false, 0, MemoryLease(from: server.memory))
     }
 
     /// Called once with the headers, then with each piece of the body, and last with nothing.
@@ -80,19 +83,23 @@
         let isTooLarge = length.map { Int(String(cString: $0)) ?? .max > RequestLimits.bytes } == true
         wasRefusedEarly = isTooLarge || !isAdmitted
         return wasRefusedEarly
-          ? respond(on: connection, to: isAdmitted ? .requestSize : .connections) : geoquery_yes
+          ? respond(on: connection, to: isAdmitted ? .requestSize : .busy) : geoquery_yes
       }
       guard !piece.isEmpty else {
         return respond(on: connection, to: bodySize > RequestLimits.bytes ? .requestSize : nil)
       }
       bodySize += piece.count
-      if bodySize <= RequestLimits.bytes { request.body += piece }
+      if bodySize <= RequestLimits.bytes, (try? memory?.grow(by: 2 * piece.count)) != nil {
+        request.body += piece
+      } else {
+        (request.body, memory) = ([], nil)
+      }
       // No response can be sent in the middle of a chunked body, so one that goes on and on is cut off.
       return bodySize <= 32 * RequestLimits.bytes ? geoquery_yes : geoquery_no
     }
 
     func finish() {
-      request.body = []
+      (request.body, memory) = ([], nil)
       client.enter(.reading)
       if wasRefusedEarly { client.socket.drain(for: .seconds(2)) }
     }
@@ -110,9 +117,13 @@
     }
 
     private func respond(on connection: OpaquePointer?, to overrun: Overrun?) -> MHD_Result {
-      client.enter(.working)
-      let answer = server.handler(request, overrun)
+      let budget = Budget(server.timeLimit, memory: memory)
+      let overrun = overrun ?? (memory == nil ? .busy : nil)
+      client.enter(.working(budget))
+      let answer = server.handler(request, overrun.map(Result.failure) ?? .success(budget))
       client.enter(.writing)
+      request.body = []
+      defer { memory?.shrink(to: answer.body.count) }
       let response = answer.body.withUnsafeBytes { body in
         server.library.create_response_from_buffer(
           body.count, .init(mutating: body.baseAddress), geoquery_must_copy)

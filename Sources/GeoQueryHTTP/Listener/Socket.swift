@@ -61,6 +61,17 @@ struct Socket: Sendable {
     return isKnown ? (text(host), text(port)) : nil
   }
 
+  /// Whether the peer has closed its side, even if some of what it sent is unread.
+  var hasPeerLeft: Bool {
+    #if os(Linux)
+      let closed: Int16 = 0x2000  // POLLRDHUP, which Glibc's module leaves out.
+    #else
+      let closed = Int16(POLLHUP)
+    #endif
+    var state = pollfd(fd: descriptor, events: closed, revents: 0)
+    return poll(&state, 1, 0) > 0
+  }
+
   /// Ends the traffic both ways, which wakes any thread that waits on the socket.
   func hangUp() { shutdown(descriptor, Int32(SHUT_RDWR)) }
 

@@ -55,8 +55,8 @@ package final class MongoTarget: SpecTarget {
   {
     let database = try scratch.database(holding: data)
     let reply = Result { () throws(QueryError) in try database.reply(to: request, keys: keys) }
-    // The gateway makes an error reply of a server that is down.
-    if case .success(let reply) = reply, reply.status >= 500 { try scratch.ping() }
+    // The gateway declines a request when the server is down.
+    if case .success(let reply) = reply, reply.status == 405 { try scratch.ping() }
     return reply
   }
 

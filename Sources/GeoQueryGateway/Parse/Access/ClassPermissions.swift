@@ -9,7 +9,7 @@ struct ClassPermissions: Sendable {
   /// Who may do one operation.
   struct Rule: Sendable {
     /// `*`, user ids and `role:NAME`.
-    var granted: Set<String> = []
+    var granted: Set<ExactString> = []
     var requiresAuthentication = false
     var pointerFields: [String] = []
   }
@@ -18,12 +18,17 @@ struct ClassPermissions: Sendable {
   private var rules: [Operation: Rule] = [:]
   private var readUserFields: [String] = []
   /// Lists of fields by `*`, `authenticated`, `role:NAME`, `userField:NAME` or user id.
-  var protectedFields: [String: [String]] = [:]
+  var protectedFields: [ExactString: [String]] = [:]
 
-  /// Reads `class_permissions`. With none, all is open. It is `nil` if any part cannot be understood.
+  /// Those of a class that has none.
+  static var open: ClassPermissions { ClassPermissions() }
+
+  private init() { for operation in Operation.allCases { rules[operation] = Rule(granted: ["*"]) } }
+
+  /// Reads `class_permissions`. It is `nil` if any part cannot be understood.
   init?(_ written: Value?) {
     guard let written else {
-      for operation in Operation.allCases { rules[operation] = Rule(granted: ["*"]) }
+      self = .open
       return
     }
     guard let entries = written.mapping(of: { $0 }) else { return nil }
@@ -35,7 +40,9 @@ struct ClassPermissions: Sendable {
         guard let fields = value.list(of: \.stringValue) else { return nil }
         readUserFields = fields
       } else if key == "protectedFields" {
-        guard let lists = value.mapping(of: { $0.list(of: \.stringValue) }) else { return nil }
+        guard let lists = value.mapping(by: ExactString.init(_:), of: { $0.list(of: \.stringValue) }) else {
+          return nil
+        }
         protectedFields = lists
       } else if !["create", "update", "delete", "addField", "writeUserFields", "ACL"].contains(key) {
         return nil
@@ -44,7 +51,7 @@ struct ClassPermissions: Sendable {
   }
 
   private static func rule(_ written: Value) -> Rule? {
-    guard let entries = written.mapping(of: { $0 }) else { return nil }
+    guard let entries = written.mapping(by: ExactString.init(_:), of: { $0 }) else { return nil }
     var rule = Rule()
     for (key, value) in entries {
       if key == "pointerFields" {
@@ -87,14 +94,14 @@ struct ClassPermissions: Sendable {
     guard !protectedFields.isEmpty else { return [] }
     let audiences =
       caller.names + (caller.userID == nil ? [] : ["authenticated"])
-      + pointingFields.map { "userField:" + $0 }
+      + pointingFields.map { ExactString("userField:" + $0) }
     let lists = audiences.compactMap { protectedFields[$0] }
     return lists.dropFirst().reduce(Set(lists.first ?? [])) { $0.intersection($1) }
   }
 
   /// The fields that `protectedFields` names after `userField:`.
   var userFields: [String] {
-    protectedFields.keys.filter { $0.hasPrefix("userField:") }.map {
+    protectedFields.keys.map(\.text).filter { $0.hasPrefix("userField:") }.map {
       String($0.dropFirst("userField:".count))
     }
   }

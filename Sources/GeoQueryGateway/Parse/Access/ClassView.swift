@@ -14,7 +14,7 @@ struct ClassView {
   /// What no reply shows of a user. Old servers and exports have these beside `_hashed_password`.
   private static let userSecrets: Set = ["password", "bcryptPassword", "sessionToken"]
 
-  init(_ parseClass: ParseClass, for caller: ParseCaller, fileURLPrefix: String, isIncluded: Bool = false) {
+  init(_ parseClass: ParseClass, for caller: ParseCaller, isIncluded: Bool = false) {
     self.parseClass = parseClass
     self.caller = caller
     self.isIncluded = isIncluded
@@ -22,7 +22,6 @@ struct ClassView {
     protected = caller.isMaster ? [] : hidden
     writer = ParseObjectWriter(schema: parseClass.schema)
     if !hidden.isEmpty { writer.hidden = NameSet(hidden) }
-    writer.fileURLPrefix = fileURLPrefix
   }
 
   private static func fields(
@@ -30,7 +29,8 @@ struct ClassView {
   )
     -> Set<String>
   {
-    let secrets = parseClass.name == "_User" ? userSecrets.union(caller.isMaster ? [] : ["authData"]) : []
+    var secrets = parseClass.name == "_User" ? userSecrets.union(caller.isMaster ? [] : ["authData"]) : []
+    if let stray = parseClass.strayLocation { secrets.insert(stray) }
     guard !caller.isMaster, let permissions = parseClass.permissions else { return secrets }
     return permissions.fields(hiddenFrom: caller, pointingFields: pointingFields).union(secrets)
   }
@@ -50,7 +50,7 @@ struct ClassView {
 
   /// Whether `object` is the caller's own `_User`.
   func isCaller(_ object: Document) -> Bool {
-    caller.userID != nil && parseClass.name == "_User" && object.parseID == caller.userID
+    parseClass.name == "_User" && caller.userID.flatMap { object.parseID?.isBytewiseEqual(to: $0) } == true
   }
 
   /// Calls `body` with the writer for `object`, which hides less if it is the caller or points to them.
@@ -73,7 +73,10 @@ struct ClassView {
   /// `nil` if they are the same as in any other object.
   private func fields(hiddenIn object: Document) -> Set<String>? {
     guard caller.userID != nil else { return nil }
-    if isCaller(object) { return Self.userSecrets.union(isIncluded ? ["authData"] : []) }
+    if isCaller(object) {
+      return Self.userSecrets.union(
+        [isIncluded ? "authData" : nil, parseClass.strayLocation].compactMap { $0 })
+    }
     guard !parseClass.userFields.isEmpty, let user = caller.pointer else { return nil }
     let pointing = parseClass.userFields.filter { field in
       object["_p_" + field] == user.stored

@@ -1,123 +1,129 @@
 import GeoQuery
 import Synchronization
 
-/// The classes of an app: from `_SCHEMA`, else from the options, else from the stored fields.
+/// The classes of an app, and which of them have triggers. What a server holds is read again for each request.
 ///
-/// Once `_SCHEMA` has been seen, or if the options' classes have permissions, a collection that neither defines is no
-/// class, since its permissions are unknown.
+/// A class is defined by `_SCHEMA`, else by the options. Any other collection has unknown permissions, and is a class
+/// only if the app is public.
 final class ParseCatalog: Sendable {
-  private struct State {
-    var classes: [String: ParseClass] = [:]
-    var hasStoredSchema = false
-    var readAt: ContinuousClock.Instant?
+  private let database: AppDatabase
+  private let learner: ParseClassLearner
+  /// For the collections of a database that cannot change.
+  private let settled: [ExactString: Memo<ParseClass?>]
+  private let settledHooks = Memo<Set<String>>()
+  /// The classes that `_SCHEMA` has been seen to define. None turns public if it is lost, as during a restore.
+  private let onceDefined = Mutex<Set<String>>([])
+
+  private var options: Gateway.Options { database.options }
+
+  init(_ database: AppDatabase) {
+    self.database = database
+    learner = ParseClassLearner(database)
+    let names = database.isUnchanging ? database.namesInMemory : []
+    settled = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), Memo()) })
   }
 
-  /// How long a change to a server's `_SCHEMA` may go unseen.
-  private static var lifetime: Duration { .seconds(1) }
-  /// How many objects of a class on a server are read to learn its fields.
-  private static var sampleSize: Int { 1000 }
-
-  private let options: Gateway.Options
-  private let state = Mutex(State())
-
-  /// One for each collection of a database that cannot change, so that a request finds its class without a lock.
-  private let settled: [String: Slot]
-
-  private final class Slot: Sendable {
-    let parseClass = AtomicLazyReference<ParseClass>()
+  /// The class called `name`, if it is defined, or if `caller` may read the collection without a definition.
+  func parseClass(named name: String, for caller: ParseCaller, in store: Store) throws -> ParseClass? {
+    if let defined = try definedClass(named: name, in: store) { return defined }
+    guard options.isPublic || caller.isMaster, case let names = try database.collectionNames(),
+      options.isPublic || !names.contains("_SCHEMA"), isUndefinedClass(name, among: names)
+    else { return nil }
+    return ParseClass(
+      name, schema: try learner.schema(of: name, for: caller, in: store), permissions: .open,
+      audit: try database.audit(of: name, within: store.budget), options: options)
   }
 
-  init(_ options: Gateway.Options, for database: AppDatabase) {
-    self.options = options
-    let names = database.isUnchanging ? try? database.engine.database.collectionNames() : nil
-    settled = Dictionary(uniqueKeysWithValues: (names ?? []).map { ($0, Slot()) })
-  }
-
-  /// The class called `name`, if the app has it.
-  func parseClass(named name: String, in store: Store) throws(QueryError) -> ParseClass? {
-    let slot = settled[name]
-    if let known = slot?.parseClass.load() { return known }
-    guard let found = try lookUp(name, in: store) else { return nil }
-    return slot?.parseClass.storeIfNil(found) ?? found
-  }
-
-  private func lookUp(_ name: String, in store: Store) throws(QueryError) -> ParseClass? {
-    try refresh(from: store)
-    let (known, hasStoredSchema) = state.withLock { ($0.classes[name], $0.hasStoredSchema) }
-    guard known == nil, !hasStoredSchema, !options.definesPermissions, Self.mayBeClass(name),
-      let learnt = try learn(name, from: store)
-    else {
-      return known
-    }
-    return state.withLock { state in
-      guard !state.hasStoredSchema else { return state.classes[name] }
-      state.classes[name] = learnt
-      return learnt
-    }
-  }
-
-  /// The schema that `_SCHEMA` or the options give the class called `name`.
+  /// The fields that `_SCHEMA` or the options give the class called `name`.
   func definedSchema(of name: String, in store: Store) throws(QueryError) -> ParseSchema? {
-    try refresh(from: store)
-    return state.withLock { $0.classes[name] }.flatMap { $0.schema.isComplete ? $0.schema : nil }
+    try definedClass(named: name, in: store)?.schema
   }
 
-  /// Reads `_SCHEMA`, unless what was last read still holds.
-  func refresh(from store: Store) throws(QueryError) {
-    if let readAt = state.withLock({ $0.readAt }),
-      store.database.isUnchanging || .now - readAt < Self.lifetime
-    {
-      return
+  private func definedClass(named name: String, in store: Store) throws(QueryError) -> ParseClass? {
+    func read() throws(QueryError) -> ParseClass? {
+      guard let definition = try definition(of: name, in: store) else { return nil }
+      let unstated = options.isPublic ? ClassPermissions.open : nil
+      return ParseClass(
+        name, schema: definition.schema,
+        permissions: definition.statesPermissions ? ClassPermissions(definition.permissions) : unstated,
+        audit: try database.audit(of: name, within: store.budget), options: options)
     }
-    let start = ContinuousClock.now
-    let stored: [ParseClassDefinition]
-    do { stored = try ParseClassDefinition.list(store.documents(in: "_SCHEMA", Query())) } catch {
-      throw error.code == .invalidData ? error.at("_SCHEMA") : error
+    guard let memo = settled[ExactString(name)] else { return try read() }
+    return try memo.value(read)
+  }
+
+  /// What `_SCHEMA`, or else the options, say of the class called `name`.
+  private func definition(of name: String, in store: Store) throws(QueryError) -> ParseClassDefinition? {
+    // A public app must learn of every class before it can be lost.
+    let query = options.isPublic ? Query() : Query(whose: "_id", isAmong: [.string(name), .null])
+    let stored = try storedDefinitions(query, in: store).filter { $0.name.isBytewiseEqual(to: name) }
+    guard stored.allSatisfy({ $0.permissions == stored[0].permissions }) else {
+      throw QueryError(
+        .invalidData, "_SCHEMA: the class \(name.quoted) is defined twice, with different permissions")
     }
-    let classes = (options.classes + stored).map {
-      ($0.name, ParseClass($0.name, schema: $0.schema, permissions: $0.permissions, options: options))
+    return stored.last ?? options.classes.last { $0.name.isBytewiseEqual(to: name) }
+  }
+
+  /// The names of all the classes that are defined.
+  func definedNames(in store: Store) throws(QueryError) -> [String] {
+    (try storedDefinitions(Query(), in: store) + options.classes).map(\.name)
+  }
+
+  /// The classes that have triggers which are webhooks.
+  func hookedClasses(in store: Store) throws(QueryError) -> Set<String> {
+    func read() throws(QueryError) -> Set<String> {
+      let triggers = try store.documents(in: "_Hooks", Query()).filter {
+        $0["functionName"] ?? .null == .null
+      }
+      let names = triggers.compactMap { $0["className"]?.stringValue }
+      guard names.count == triggers.count else {
+        throw QueryError(
+          .invalidData, "_Hooks: a record names no function and no class",
+          hint: "export it with mongodump or mongoexport")
+      }
+      return Set(names)
     }
-    let hasStoredSchema = stored.isEmpty ? try store.collectionNames().contains("_SCHEMA") : true
-    state.withLock { state in
-      guard state.readAt.map({ $0 < start }) ?? true else { return }
-      state = State(
-        classes: Dictionary(classes) { $1 }, hasStoredSchema: state.hasStoredSchema || hasStoredSchema,
-        readAt: start)
+    return try database.isUnchanging ? settledHooks.value(read) : read()
+  }
+
+  /// Whether a collection could hold objects, and no schema is known to cover it.
+  func isUndefinedClass(_ name: String, among collections: [String]) -> Bool {
+    guard collections.contains(where: name.isBytewiseEqual), Self.mayBeClass(name) else { return false }
+    return !Self.prefixes(ofSchemasAmong: collections).contains(where: name.hasPrefix)
+      && !onceDefined.withLock { $0.contains(name) }
+  }
+
+  /// The values of `collectionPrefix` under which other apps, or this one, keep their schemas.
+  static func prefixes(ofSchemasAmong collections: [String]) -> [String] {
+    collections.filter { $0 != "_SCHEMA" && $0.hasSuffix("_SCHEMA") }.map {
+      String($0.dropLast("_SCHEMA".count))
     }
   }
 
-  /// Whether a collection could hold objects, unlike `_SCHEMA`, a join table or `system.users`.
-  private static func mayBeClass(_ name: String) -> Bool {
-    guard name.utf8.first == UInt8(ascii: "_") else {
-      return name.utf8.count < 128 && !name.utf8.contains(where: ".$\0".utf8.contains)
-    }
-    return ["_User", "_Role", "_Session", "_Installation", "_Product"].contains(name)
-      || ParseClass.masterOnly.contains(name)
+  /// Whether the name is not that of a join table, of `system.users`, or of a system class under some prefix.
+  static func mayBeClass(_ name: String) -> Bool {
+    ParseClass.system.contains(name)
+      || name.utf8.count < 128 && !name.hasPrefix("_") && !name.utf8.contains(where: ".:$\0".utf8.contains)
+        && !ParseClass.system.union(ParseClass.masterOnly).contains(where: name.hasSuffix)
   }
 
-  private func learn(_ name: String, from store: Store) throws(QueryError) -> ParseClass? {
-    let names = try store.collectionNames()
-    guard names.contains(name) else { return nil }
-    var sample = Query()
-    if !store.database.isUnchanging { sample.limit = Self.sampleSize }
-    var schema = ParseSchema(learningFrom: try store.documents(in: name, sample))
-    for table in names {
-      let parts = table.split(separator: ":").map(String.init)
-      guard parts.count == 3, parts[0] == "_Join", parts[2] == name, name != "_Role" else { continue }
-      schema.declare(parts[1], as: .relation(targetClass: try targetClass(ofJoin: table, in: store)))
+  private func storedDefinitions(_ query: Query, in store: Store) throws(QueryError) -> [ParseClassDefinition]
+  {
+    let documents = try store.documents(in: "_SCHEMA", query)
+    do throws(QueryError) {
+      // An empty object, which closes a class, leaves no trace in columns of its parts.
+      if let columns = documents.first?.origin?.columns, !columns.isEmpty,
+        columns.filter({ $0.hasPrefix("_metadata") }) != ["_metadata"]
+      {
+        throw QueryError(
+          .invalidData, "a table holds the permissions only in one column '_metadata'",
+          hint: "export it as JSON or BSON")
+      }
+      let definitions = try ParseClassDefinition.list(documents)
+      if options.isPublic { onceDefined.withLock { $0.formUnion(definitions.map(\.name)) } }
+      return definitions
+    } catch {
+      throw error.at("_SCHEMA")
     }
-    return ParseClass(name, schema: schema, permissions: nil, options: options)
-  }
-
-  /// A join table does not name the class that it points to, so this is the one that holds its first ids.
-  private func targetClass(ofJoin table: String, in store: Store) throws(QueryError) -> String? {
-    var sample = Query()
-    sample.limit = Self.sampleSize
-    let ids = try store.documents(in: table, sample).compactMap { $0["relatedId"]?.stringValue }
-    var holders: [String] = []
-    for name in try store.collectionNames() where Self.mayBeClass(name) {
-      if try !store.documents(in: name, whose: "_id", isAmong: ids).isEmpty { holders.append(name) }
-    }
-    return holders.count == 1 ? holders[0] : nil
   }
 }

@@ -4,9 +4,15 @@ import GeoQuery
 final class ParseClass: Sendable {
   let name: String
   let schema: ParseSchema
-  /// `nil` if they cannot be understood, which closes the class to all but master.
+  /// `nil` if they are unknown or cannot be understood, which closes the class to all but master.
   let permissions: ClassPermissions?
   let userFields: [String]
+  /// The location that a table's reader made of two columns, if the class has no such field.
+  let strayLocation: String?
+  private let audit: RecordAudit
+
+  /// The classes that every app has, whether or not its schema lists them yet.
+  static let system: Set = ["_User", "_Role", "_Session", "_Installation", "_Product"]
 
   /// The classes that only master reads.
   static let masterOnly: Set = [
@@ -14,14 +20,27 @@ final class ParseClass: Sendable {
     "_Audience",
   ]
 
-  init(_ name: String, schema: ParseSchema, permissions written: Value?, options: Gateway.Options) {
-    var (schema, permissions) = (schema, ClassPermissions(written))
+  init(
+    _ name: String, schema: ParseSchema, permissions: ClassPermissions?, audit: RecordAudit,
+    options: Gateway.Options
+  ) {
+    var (schema, permissions) = (schema, permissions)
     for (field, type) in Self.builtInFields(of: name) { schema.declare(field, as: type) }
-    permissions?.protectedFields.merge(options.protectedFields[name] ?? [:], uniquingKeysWith: +)
-    if name == "_User" { permissions?.protectedFields["*", default: []].append("email") }
-    self.name = name
-    self.schema = schema
-    self.permissions = permissions
+    for (reader, fields) in options.protectedFields[name] ?? [:] {
+      permissions?.protectedFields[ExactString(reader), default: []] += fields
+    }
+    if name == "_User" {
+      permissions?.protectedFields["*", default: []] += ["email"] + options.userSensitiveFields
+    }
+    // A table's location repeats its two columns, and so is protected with either.
+    let columns = audit.origin?.locationColumns.map(\.firstPart) ?? []
+    let location = columns.isEmpty ? nil : audit.origin?.locationField
+    for (reader, fields) in permissions?.protectedFields ?? [:] where fields.contains(where: columns.contains)
+    {
+      permissions?.protectedFields[reader] = fields + [location].compactMap { $0 }
+    }
+    strayLocation = location.flatMap { schema.isComplete && schema.type(of: $0) == nil ? $0 : nil }
+    (self.name, self.schema, self.permissions, self.audit) = (name, schema, permissions, audit)
     userFields = permissions?.userFields ?? []
   }
 
@@ -51,13 +70,19 @@ final class ParseClass: Sendable {
     }
   }
 
+  /// Why the class is closed, if what decides who may read it is not known for certain.
+  func closure(forMaster isMaster: Bool) -> String? {
+    let reason = permissions == nil && !isMaster ? "its permissions are unknown, or cannot be applied" : nil
+    return (audit.doubt(forMaster: isMaster) ?? reason).map { "the class \(name.quoted) is closed: \($0)" }
+  }
+
   /// Fails unless `caller` may read the class at all. `isByID` is for a get or an include.
   func admit(_ caller: ParseCaller, isByID: Bool) throws(ParseFailure) {
+    if let reason = closure(forMaster: caller.isMaster) { throw ParseFailure(.operationForbidden, reason) }
     if caller.isMaster { return }
     guard !Self.masterOnly.contains(name), name != "_Installation" || isByID else {
       throw ParseFailure(.operationForbidden, "only the master key may search the class \(name.quoted)")
     }
-    guard permissions != nil else { throw inapplicablePermissions }
     if name == "_Session", caller.userID == nil { throw .badToken }
   }
 
@@ -96,11 +121,9 @@ final class ParseClass: Sendable {
     switch schema.type(of: field) {
     case .pointer: return ["_p_" + field: user.stored]
     case .array, .object: return [field: user.parseValue]
-    default: throw inapplicablePermissions
+    default:
+      throw ParseFailure(
+        .operationForbidden, "the class \(name.quoted) has a permission that cannot be applied")
     }
-  }
-
-  private var inapplicablePermissions: ParseFailure {
-    ParseFailure(.operationForbidden, "the class \(name.quoted) has a permission that cannot be applied")
   }
 }

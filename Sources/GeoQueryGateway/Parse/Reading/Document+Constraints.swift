@@ -51,12 +51,9 @@ extension Document {
     return Document(fields)
   }
 
-  /// Fails with the codes that Parse gives before it reads the operators, all of which are 107.
-  func checkParseForm(checksKeys: Bool) throws {
+  /// Fails with the codes that Parse Server gives before it reads the operators.
+  func checkParseKeys(checksNames: Bool) throws {
     try forEachConstraint { key, constraint in
-      if key.isGroupOperator {
-        throw ParseFailure(.invalidQuery, "\(key.string) needs a list of one or more objects")
-      }
       if key.equals(literal: "ACL") { throw ParseFailure(.invalidQuery, "Cannot query on ACL.") }
       if constraint["$regex"] != nil, let options = constraint["$options"], options.kind == .string,
         !options.contents.allSatisfy("imxsu".utf8.contains)
@@ -65,8 +62,8 @@ extension Document {
           .invalidQuery, "Bad $options value for query: \(options.contents.string.abbreviated)")
       }
       switch key {
-      case "$relatedTo", "_rperm", "_wperm": break
-      default: if checksKeys, !ParseSchema.isValidKey(key) { throw ParseFailure.invalidKey(key.string) }
+      case "$or", "$and", "$nor", "$relatedTo", "_rperm", "_wperm": break
+      default: if checksNames, !ParseSchema.isValidKey(key) { throw ParseFailure.invalidKey(key.string) }
       }
     }
   }

@@ -10,10 +10,9 @@ final class IncludeTree: ParseInclusion {
     var asked: Set<ParsePointer> = []
     var classes: [String: ParseClass] = [:]
     let budget: Budget
-    /// Set once the reply is going to be refused, after which nothing more is expanded.
-    var isAbandoned = false
+    let meter: ReplyMeter
 
-    init(budget: Budget) { self.budget = budget }
+    init(for reading: ParseReading) { (budget, meter) = (reading.store.budget, reading.meter) }
   }
 
   /// Something at a path, whose fields a longer path looks into.
@@ -41,19 +40,20 @@ final class IncludeTree: ParseInclusion {
     -> IncludeTree?
   {
     guard !selection.includePaths.isEmpty else { return nil }
-    let root = IncludeTree(path: [], fetched: Fetched(budget: reading.store.budget))
+    let root = IncludeTree(path: [], fetched: Fetched(for: reading))
     try root.grow(selection.includePaths)
     let className = results.view.parseClass.name
     root.views[className] = results.view
     root.holders = results.objects.map { .object($0, className: className) }
 
+    let keys = root.keysBelow(in: selection)
     var parents = [root]
     while case let level = parents.flatMap(\.children), !level.isEmpty {
       for parent in parents {
         for child in parent.children { try child.findPointers(under: parent) }
       }
-      try root.read(level.flatMap(\.pointers), by: reading)
-      for node in level { node.takeObjects(selection, reading) }
+      try root.read(level.flatMap(\.pointers), keys: keys, by: reading)
+      for node in level { try node.takeObjects(selection, reading) }
       parents = level
     }
     return root
@@ -82,6 +82,12 @@ final class IncludeTree: ParseInclusion {
     }
   }
 
+  /// The fields that any longer path keeps, or `nil` for all. An object is read once, for all the paths to it.
+  private func keysBelow(in selection: KeySelection) -> [String]? {
+    let lists = children.flatMap { [selection.selected(at: $0.path), $0.keysBelow(in: selection)] }
+    return lists.contains(nil) ? nil : lists.flatMap { $0 ?? [] }
+  }
+
   private func findPointers(under parent: IncludeTree) throws(QueryError) {
     guard let key = path.last else { return }
     var seen = Set<ParsePointer>()
@@ -106,15 +112,16 @@ final class IncludeTree: ParseInclusion {
     }
   }
 
-  private func read(_ pointers: [ParsePointer], by reading: ParseReading) throws {
+  private func read(_ pointers: [ParsePointer], keys: [String]?, by reading: ParseReading) throws {
     let fresh = pointers.filter { fetched.asked.insert($0).inserted }
-    var byClass = Dictionary(grouping: fresh, by: \.className)
+    var byClass = Dictionary(grouping: fresh) { ExactString($0.className) }
     for className in fresh.map(\.className) {
-      guard let ids = byClass.removeValue(forKey: className)?.map(\.objectId) else { continue }
+      guard let ids = byClass.removeValue(forKey: ExactString(className))?.map(\.objectId) else { continue }
       var parameters = ParseParameters()
       parameters.where = ["objectId": ["$in": .array(ids.map(Value.string))]]
+      parameters.keys = keys
       let results = try reading.find(in: className, parameters, for: .get)
-      fetched.classes[className] = results.view.parseClass
+      if !results.objects.isEmpty { fetched.classes[className] = results.view.parseClass }
       for object in results.objects {
         if let id = object.parseID {
           fetched.objects[ParsePointer(className: className, objectId: id)] = object
@@ -123,17 +130,21 @@ final class IncludeTree: ParseInclusion {
     }
   }
 
-  private func takeObjects(_ selection: KeySelection, _ reading: ParseReading) {
+  private func takeObjects(_ selection: KeySelection, _ reading: ParseReading) throws {
     for pointer in pointers {
       guard let object = fetched.objects[pointer], let parseClass = fetched.classes[pointer.className] else {
         continue
       }
       holders.append(.object(object, className: parseClass.name))
-      guard views[parseClass.name] == nil else { continue }
-      var view = reading.view(of: parseClass, isIncluded: true)
-      selection.apply(to: &view.writer, at: path)
-      view.writer.extraFields = ["__type": "Object", "className": .string(parseClass.name)]
-      views[parseClass.name] = view
+      if views[parseClass.name] == nil {
+        var view = reading.view(of: parseClass, isIncluded: true)
+        selection.apply(to: &view.writer, at: path)
+        view.writer.extraFields = ["__type": "Object", "className": .string(parseClass.name)]
+        views[parseClass.name] = view
+      }
+      if let view = views[parseClass.name] {
+        try reading.requireKnownForm(of: CollectionOfOne(object), in: view)
+      }
     }
   }
 
@@ -143,10 +154,8 @@ final class IncludeTree: ParseInclusion {
 
   func writeObject(ofClass className: Bytes, id: Bytes, to text: inout ByteBuffer) -> Bool {
     // Arrays of pointers multiply at each level. The caller then finds the reply too large, or too late.
-    fetched.isAbandoned =
-      fetched.isAbandoned || text.count > RequestLimits.replyBytes || (try? fetched.budget.check()) == nil
+    guard (try? fetched.meter.check(size: text.count)) != nil else { return true }
     let pointer = ParsePointer(className: className.string, objectId: id.string)
-    guard !fetched.isAbandoned else { return true }
     guard let object = fetched.objects[pointer], let view = views[pointer.className] else { return false }
     view.write(object, to: &text, including: self)
     return true

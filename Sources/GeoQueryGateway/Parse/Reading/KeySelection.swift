@@ -23,13 +23,36 @@ struct KeySelection {
     includePaths += addedKeys.map { [$0] }
   }
 
-  /// Sets the fields that the objects at `path` keep. The results themselves are at the empty path.
+  /// The only fields that the objects at `path` keep, if there is such a list. The results are at the empty path.
+  func selected(at path: [String]) -> [String]? {
+    guard let below = keys?.filter({ $0.count > path.count && $0.starts(with: path) }),
+      path.isEmpty || !below.isEmpty
+    else { return nil }
+    return below.map { $0[path.count] } + (path.isEmpty ? addedKeys : [])
+  }
+
+  private func excluded(at path: [String]) -> [String] {
+    excluded.filter { $0.dropLast() == path[...] }.compactMap(\.last)
+  }
+
+  /// Sets the fields that the objects at `path` keep.
   func apply(to writer: inout ParseObjectWriter, at path: [String] = []) {
-    let below = keys?.filter { $0.count > path.count && $0.starts(with: path) }
-    if let below, path.isEmpty || !below.isEmpty {
-      writer.selected = NameSet(below.map { $0[path.count] } + (path.isEmpty ? addedKeys : []))
+    writer.selected = selected(at: path).map(NameSet.init)
+    if !excluded.isEmpty { writer.excluded = NameSet(excluded(at: path)) }
+  }
+
+  /// The stored fields that writing the results takes, or `nil` for all.
+  func storedFields(of parseClass: ParseClass) -> Projection? {
+    func paths(_ names: [String]) -> [FieldPath] {
+      Set(names).sorted().filter { $0.withBytes(ParseSchema.isValidKey) }
+        .flatMap { [ParseStorage.storageName($0), "_p_" + $0] }.compactMap { try? FieldPath($0) }
     }
-    guard !excluded.isEmpty else { return }
-    writer.excluded = NameSet(excluded.filter { $0.dropLast() == path[...] }.compactMap(\.last))
+    let needed = ParseSchema.alwaysReturned + paths(parseClass.userFields)
+    guard let selected = selected(at: []) else {
+      return try? Projection(
+        paths(excluded(at: [])).filter { !needed.contains($0) }.map { Projection.Entry($0, .exclude) })
+    }
+    // Each login is stored under its provider's name.
+    return selected.contains("authData") ? nil : try? Projection(including: needed + paths(selected))
   }
 }

@@ -2,7 +2,10 @@ import GeoQuery
 
 extension ParseReading {
   /// The constraints with `$relatedTo`, and each one on a relation of `owner`, replaced by a test of `objectId`.
-  func resolvingRelations(in constraints: Document, of owner: ParseClass) throws -> Document {
+  ///
+  /// - Parameter maxMembers: The most that a `$relatedTo` may list before the request is declined.
+  func resolvingRelations(in constraints: Document, of owner: ParseClass, maxMembers: Int) throws -> Document
+  {
     func isRelation(_ key: String) -> Bool { owner.schema.type(of: key)?.isRelation == true }
     guard
       constraints.containsConstraint(where: { key, _ in
@@ -11,9 +14,15 @@ extension ParseReading {
     else { return constraints }
     // The reader holds every constraint of an object, even under a key that is repeated.
     return try constraints.replacingConstraints { key, constraint in
-      if key == "$relatedTo" { return ("objectId", Self.list("$in", try members(of: constraint))) }
+      if key == "$relatedTo" {
+        let ids = try members(of: constraint)
+        guard ids.count <= maxMembers else {
+          throw Declined("Parse Server has an answer of its own to a page of $relatedTo by createdAt")
+        }
+        return ("objectId", Self.list("$in", ids))
+      }
       guard isRelation(key) else { return nil }
-      try checkPolicy(allows: key)
+      try checkPolicy(of: owner, allows: key)
       return (
         "$and", .array(try tests(for: constraint, onJoin: owner.joinTable(of: key)).map { ["objectId": $0] })
       )
@@ -23,8 +32,8 @@ extension ParseReading {
   private static func list(_ name: String, _ ids: [String]) -> Value { [name: .array(ids.map(Value.string))] }
 
   /// A relation is no stored field, so the engine cannot hold it to the policy's `fields`.
-  private func checkPolicy(allows key: String) throws {
-    guard let appPolicy, try !appPolicy.allows(FieldPath(key)) else { return }
+  private func checkPolicy(of owner: ParseClass, allows key: String) throws {
+    guard let policy = appPolicy(of: owner), try !policy.allows(FieldPath(key)) else { return }
     throw ParseFailure(.operationForbidden, "a query may not filter on \(key.quoted) (policy rule 'fields')")
   }
 
@@ -34,17 +43,18 @@ extension ParseReading {
     guard let owner = relatedTo.documentValue?["object"].flatMap(ParsePointer.init(rest:)),
       let key = relatedTo.documentValue?["key"]?.stringValue
     else {
-      throw ParseFailure(.invalidQuery, "$relatedTo needs an 'object', which is a Pointer, and a 'key'")
+      throw Declined("$relatedTo needs an 'object', which is a Pointer, and a 'key'")
     }
+    try requireNoTriggers(on: owner.className)
     guard let ownerClass = try parseClass(named: owner.className),
       ownerClass.schema.type(of: key)?.isRelation == true
     else { return [] }
-    try checkPolicy(allows: key)
+    try checkPolicy(of: ownerClass, allows: key)
     guard let object = try readableObject(withID: owner.objectId, in: ownerClass) else { return [] }
     let view = view(of: ownerClass)
     guard view.withWriter(for: object, { key.withBytes($0.shows) }) else { throw view.refusal(toUse: key) }
     return try store.documents(
-      in: ownerClass.joinTable(of: key), whose: "owningId", isAmong: [owner.objectId]
+      in: ownerClass.joinTable(of: key), whose: "owningId", isAmong: [owner.objectId], using: "relatedId"
     )
     .compactMap { $0["relatedId"]?.stringValue }
   }
@@ -65,28 +75,27 @@ extension ParseReading {
 
   /// The tests of `objectId` that a constraint on a relation comes to. There is at least one.
   private func tests(for constraint: Value, onJoin table: String) throws -> [Value] {
-    func owners(of operands: [Value]) throws -> [String] {
+    let unusual = Declined(
+      "on a Relation, this server reads only a Pointer, and $in, $nin and $ne of Pointers")
+    func owners(of operands: [Value]?) throws -> [String] {
       try countSubquery()
-      let pointers = operands.flatMap { $0.arrayValue ?? [$0] }.compactMap(ParsePointer.init(rest:))
+      guard let pointers = operands.flatMap({ Value.array($0).list(of: ParsePointer.init(rest:)) }) else {
+        throw unusual
+      }
       return try store.owners(inJoin: table, of: pointers.map(\.objectId))
     }
-    func items(_ list: Value, under name: String) throws -> [Value] {
-      guard let items = list.arrayValue else { throw ParseFailure(.invalidJSON, "\(name) needs a list") }
-      return items
+    guard let object = constraint.documentValue, !object.isEmpty else { throw unusual }
+    // A relation has no value of its own.
+    if object.keys == ["$exists"] { return [Self.list("$in", [])] }
+    guard object.keys.contains(where: { $0.hasPrefix("$") }) else {
+      return [Self.list("$in", try owners(of: [constraint]))]
     }
-    var tests: [Value] = []
-    if ParsePointer(rest: constraint) != nil { tests.append(Self.list("$in", try owners(of: [constraint]))) }
-    for (name, operand) in constraint.documentValue ?? Document() where name.hasPrefix("$") {
+    return try object.map { name, operand in
       switch name {
-      case "$eq": tests.append(Self.list("$in", try owners(of: [operand])))
-      case "$ne": tests.append(Self.list("$nin", try owners(of: [operand])))
-      case "$in", "$nin": tests.append(Self.list(name, try owners(of: items(operand, under: name))))
-      case "$all" where operand != []:
-        tests += try items(operand, under: name).map { Self.list("$in", try owners(of: [$0])) }
-      // A relation has no value of its own, so `$exists` and the like match nothing.
-      default: tests.append(Self.list("$in", []))
+      case "$ne": Self.list("$nin", try owners(of: [operand]))
+      case "$in", "$nin": Self.list(name, try owners(of: operand.arrayValue))
+      default: throw unusual
       }
     }
-    return tests.isEmpty ? [Self.list("$in", [])] : tests
   }
 }

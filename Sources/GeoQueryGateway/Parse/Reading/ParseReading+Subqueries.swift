@@ -46,10 +46,12 @@ extension ParseReading {
       guard let className = operand["className"]?.stringValue, operand["where"] ?? .null != .null else {
         throw ParseFailure(.invalidQuery, "\(kind.rawValue) needs a 'className' and a 'where'")
       }
-      let results = try find(in: className, Self.parameters(of: operand), for: .ids)
+      var parameters = try Self.parameters(of: operand)
+      parameters.keys = []
+      let results = try find(in: className, parameters, for: .all)
       let target = results.view.parseClass.name
-      return results.objects.compactMap(\.parseID).map {
-        ParsePointer(className: target, objectId: $0).parseValue
+      return try results.objects.compactMap(\.parseID).map {
+        try counted(ParsePointer(className: target, objectId: $0).parseValue)
       }
     }
     guard let query = operand["query"]?.documentValue, let className = query["className"]?.stringValue,
@@ -61,20 +63,30 @@ extension ParseReading {
     let path = key.dottedParts
     var values: [Value] = []
     try forEachObject(in: className, Self.parameters(of: query), selecting: path[0]) { object in
-      values.append(Self.value(at: path, in: object))
+      values.append(try counted(Self.value(at: path, in: object)))
     }
     return values
   }
 
+  /// Counts a value against the request's memory. It is copied into the constraints, the tree and the compiled query.
+  private func counted(_ value: Value) throws(QueryError) -> Value {
+    try store.budget.memory?.grow(by: 8 * value.withPacked(\.size) + 64)
+    return value
+  }
+
   /// Calls `body` with each match in REST form, as the caller sees it, with `key` as its only own field.
   func forEachObject(
-    in className: String, _ parameters: ParseParameters, selecting key: String, _ body: (Document) -> Void
+    in className: String, _ parameters: ParseParameters, selecting key: String,
+    _ body: (Document) throws -> Void
   ) throws {
+    var parameters = parameters
+    parameters.keys = [key]
     var results = try find(in: className, parameters, for: .all)
     results.view.writer.selected = NameSet([key])
+    try requireKnownForm(of: results.objects, in: results.view)
     for object in results.objects {
       try store.budget.check()
-      body(try results.view.withWriter(for: object) { try $0.object(object) })
+      try body(results.view.withWriter(for: object) { try $0.object(object) })
     }
   }
 

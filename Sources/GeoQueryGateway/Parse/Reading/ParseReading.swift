@@ -10,8 +10,6 @@ final class ParseReading {
     case get
     /// A sub-query or a distinct, which has no limit of its own.
     case all
-    /// The same, where only the ids are needed.
-    case ids
   }
 
   struct Results {
@@ -20,41 +18,60 @@ final class ParseReading {
     var count: Int?
   }
 
-  let service: ParseService
   let store: Store
   let caller: ParseCaller
+  let request: Gateway.Request
+  let meter: ReplyMeter
+  private let catalog: ParseCatalog
+  /// The classes that have triggers.
+  private let triggered: Set<String>
+  /// A request sees one state of each class.
+  private var classes: [ExactString: ParseClass?] = [:]
   private var subqueryCount = 0
 
-  init(_ service: ParseService, store: Store, caller: ParseCaller) {
-    self.service = service
-    self.store = store
-    self.caller = caller
+  init(
+    _ catalog: ParseCatalog, store: Store, caller: ParseCaller, triggered: Set<String>,
+    request: Gateway.Request
+  ) {
+    (self.catalog, self.store, self.caller, self.triggered, self.request) = (
+      catalog, store, caller, triggered, request
+    )
+    meter = ReplyMeter(store.budget)
   }
 
-  /// The policy of the whole app, unless the caller is master.
-  var appPolicy: Policy? { caller.isMaster ? nil : service.options.policy }
+  var options: Gateway.Options { store.database.options }
 
-  func parseClass(named name: String) throws(QueryError) -> ParseClass? {
-    try service.catalog.parseClass(named: name, in: store)
+  /// The operator's policy for a class, unless the caller is master.
+  func appPolicy(of parseClass: ParseClass) -> Policy? {
+    caller.isMaster ? nil : options.policy(in: parseClass.name)
   }
 
-  func view(of parseClass: ParseClass, isIncluded: Bool = false) -> ClassView {
-    ClassView(parseClass, for: caller, fileURLPrefix: service.fileURLPrefix, isIncluded: isIncluded)
+  func parseClass(named name: String) throws -> ParseClass? {
+    if let known = classes[ExactString(name)] { return known }
+    let found = try catalog.parseClass(named: name, for: caller, in: store)
+    classes[ExactString(name)] = found
+    return found
+  }
+
+  func requireNoTriggers(on name: String) throws(Declined) {
+    if triggered.contains(name) { throw .triggers(on: name) }
   }
 
   func find(in className: String, _ parameters: ParseParameters, for purpose: Purpose) throws -> Results {
     var className = className
+    try requireNoTriggers(on: className)
     if let key = parameters.redirectClassNameForKey,
       case .relation(let target?) = try parseClass(named: className)?.schema.type(of: key)
     {
       className = target
+      try requireNoTriggers(on: className)
+    }
+    if caller.seesInternalFields, className == "_User" || className == "_Session" {
+      throw Declined("this server sends no internal fields")
     }
     guard let parseClass = try parseClass(named: className) else {
-      guard caller.isMaster else {
-        throw ParseFailure(.operationForbidden, "there is no class \(className.quoted) for this user to read")
-      }
-      let empty = ParseClass(className, schema: ParseSchema(), permissions: nil, options: service.options)
-      return Results(view: view(of: empty), count: parameters.count ? 0 : nil)
+      return Results(
+        view: view(of: try emptyClass(named: className, for: purpose)), count: parameters.count ? 0 : nil)
     }
     try parseClass.admit(caller, isByID: purpose == .get)
     var results = Results(view: view(of: parseClass))
@@ -67,44 +84,96 @@ final class ParseReading {
 
     var resolved: Document?
     /// The query as the engine runs it. Its form is judged only after the permission, as on Parse Server.
-    func read(_ query: ParseQuery) throws -> Query {
+    func read(_ query: ParseQuery, limit: Int) throws -> Query {
       var query = query
-      if resolved == nil { try constraints.checkParseForm(checksKeys: !caller.isMaster) }
-      query.where = try resolved ?? resolvingRelations(in: constraints, of: parseClass)
+      query.where = try resolved ?? resolve(constraints, of: parameters, in: parseClass, limit: limit)
       resolved = query.where
-      return try Query(query, schema: parseClass.schema, checksKeys: !caller.isMaster)
+      do {
+        return try store.reading(for: appPolicy(of: parseClass)) { () throws(QueryError) in
+          try Query(query, schema: parseClass.schema, checksKeys: !caller.isMaster)
+        }
+      } catch {
+        guard error.code != .limit, query.where.hasMalformedConstraint(in: parseClass.schema) else {
+          throw error
+        }
+        throw ParseFailure(.invalidJSON, error.clientMessage)
+      }
     }
 
     let operation: ClassPermissions.Operation = purpose == .get || constraints.isIDAlone ? .get : .find
     if parameters.limit != 0, case .objects(let policy) = try parseClass.reach(of: caller, in: operation) {
       query.skip = parameters.skip
-      if purpose == .ids { query.keys = [] }
-      let limit = purpose == .find ? try limit(asked: parameters.limit) : .max
-      results.objects = try objects(in: parseClass, matching: read(query), atMost: limit, under: policy)
+      let limit = purpose == .find ? try limit(asked: parameters.limit, in: parseClass) : .max
+      let fields =
+        store.database.isUnchanging
+        ? nil : KeySelection(parameters, schema: parseClass.schema).storedFields(of: parseClass)
+      results.objects = try objects(
+        in: parseClass, matching: read(query, limit: limit), atMost: limit, under: policy, using: fields)
     }
     guard parameters.count else { return results }
-    results.count = 0
-    if case .objects(let policy) = try parseClass.reach(of: caller, in: .count) {
-      (query.count, query.limit) = (true, 0)
-      results.count = try store.count(in: className, read(query), under: withAppPolicy(policy))
+    guard case .objects(let policy) = try parseClass.reach(of: caller, in: .count) else {
+      throw Declined("Parse Server has an answer of its own to an anonymous count under pointer permissions")
     }
+    (query.count, query.limit) = (true, 0)
+    results.count = try store.count(
+      in: className, read(query, limit: .max), under: withAppPolicy(policy, of: parseClass))
     return results
   }
 
-  func objects(in parseClass: ParseClass, matching query: Query, atMost limit: Int, under policy: Policy?)
-    throws
-    -> [Document]
-  {
+  func objects(
+    in parseClass: ParseClass, matching query: Query, atMost limit: Int, under policy: Policy?,
+    using fields: Projection? = nil
+  ) throws -> [Document] {
     // MongoDB would fail for want of a geo index, which such a field never has.
     if let near = query.near, !parseClass.mayHoldLocations(at: near.path) { return [] }
     var query = query
     query.limit = min(limit, RequestLimits.objects + 1)
-    let objects = try store.documents(in: parseClass.name, query, under: withAppPolicy(policy))
+    let objects = try store.documents(
+      in: parseClass.name, query, under: withAppPolicy(policy, of: parseClass), using: fields)
     guard objects.count <= RequestLimits.objects else {
       throw Overrun.work(
         "a query on \(parseClass.name.quoted) finds more than \(RequestLimits.objects) objects; narrow it")
     }
     return objects
+  }
+
+  /// What stands in for a class that the app lacks, where the old server finds nothing in it.
+  ///
+  /// - Throws: code 119 if it refuses the caller, or if the data has a collection whose permissions are unknown.
+  private func emptyClass(named name: String, for purpose: Purpose) throws -> ParseClass {
+    let empty = ParseClass(
+      name, schema: ParseSchema(), permissions: .open, audit: RecordAudit(for: .parse), options: options)
+    if caller.isMaster {
+      guard !ParseClass.masterOnly.contains(name), try !store.database.hasCollection(named: name) else {
+        throw Declined("this server has no definition of \(name.quoted)")
+      }
+      return empty
+    }
+    guard options.allowsClientClassCreation || ParseClass.system.contains(name), !name.hasPrefix("_Join:"),
+      try !store.database.hasCollection(named: name)
+    else {
+      throw ParseFailure(
+        .operationForbidden, "there is no class \(name.quoted) whose permissions let this user read")
+    }
+    try empty.admit(caller, isByID: purpose == .get)
+    return empty
+  }
+
+  /// Checks the form of `constraints`, whose sub-queries have run, and replaces those on relations.
+  private func resolve(
+    _ constraints: Document, of parameters: ParseParameters, in parseClass: ParseClass, limit: Int
+  ) throws
+    -> Document
+  {
+    try constraints.checkParseKeys(checksNames: !caller.isMaster)
+    try ServerBugs(schema: parseClass.schema, counts: parameters.count).decline(parameters.where)
+    // Parse Server puts the caller's ACL in the place of a client's own `_rperm`.
+    var constraints = constraints
+    if !caller.isMaster { constraints["_rperm"] = nil }
+    // Ordered by `createdAt`, Parse Server takes its page of a relation's rows before it filters them.
+    let pagesJoin = parameters.order.contains { $0 == "createdAt" || $0 == "-createdAt" }
+    return try resolvingRelations(
+      in: constraints, of: parseClass, maxMembers: !pagesJoin ? .max : parameters.skip > 0 ? 0 : limit)
   }
 
   /// Counts one sub-query or constraint on a relation against the request's limit.
@@ -116,29 +185,31 @@ final class ParseReading {
     }
   }
 
-  /// The policy's limit bounds what a reply lists, in ``limit(asked:)``. It must not cut a sub-query short.
-  private func withAppPolicy(_ policy: Policy?) -> Policy? {
-    guard let app = appPolicy?.withoutPaging else { return policy }
-    return policy.map { app.combined(with: $0) } ?? app
+  /// The policy's limit bounds what a reply lists, in ``limit(asked:in:)``. It must not cut a sub-query short.
+  private func withAppPolicy(_ policy: Policy?, of parseClass: ParseClass) -> Policy? {
+    Policy.both(appPolicy(of: parseClass)?.withoutPaging, policy)
   }
 
-  private func limit(asked: Int?) throws(ParseFailure) -> Int {
-    let (policy, options) = (appPolicy, service.options)
-    let limit = min(asked ?? policy?.defaultLimit ?? options.defaultLimit, options.maxLimit ?? .max)
+  private func limit(asked: Int?, in parseClass: ParseClass) throws(ParseFailure) -> Int {
+    let policy = appPolicy(of: parseClass)
+    let limit =
+      asked.map { min($0, options.maxLimit ?? .max) } ?? policy?.defaultLimit ?? options.defaultLimit
     guard let bound = policy?.maxLimit, limit > bound else { return limit }
     guard asked != nil else { return bound }
     throw ParseFailure(
       .operationForbidden, "the limit is \(limit), and at most \(bound) is allowed (policy rule 'maxLimit')")
   }
 
-  /// The order without the keys that the class lacks.
+  /// The order without the keys that the class is known to lack.
   private func order(_ items: [String], in view: ClassView) throws -> String {
     try items.filter { item in
       let key = item.hasPrefix("-") ? String(item.dropFirst()) : item
       if key == "_created_at" || key == "_updated_at" { return true }
+      if key == "$score" { throw Declined("$score needs a text index") }
       guard key.withBytes(ParseSchema.isValidKey) || key == "ACL" else { throw ParseFailure.invalidKey(key) }
       try key.withBytes(view.checkUse)
-      return key != "ACL" && view.parseClass.schema.type(of: key.firstPart) != nil
+      let schema = view.parseClass.schema
+      return key != "ACL" && (!schema.isComplete || schema.type(of: key.firstPart) != nil)
     }.joined(separator: ",")
   }
 }

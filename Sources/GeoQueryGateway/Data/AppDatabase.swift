@@ -1,0 +1,66 @@
+import GeoQuery
+
+/// The collections of an app, under the names that its clients use.
+final class AppDatabase: Sendable {
+  let engine: QueryEngine
+  let options: Gateway.Options
+  /// Whether nothing that was read can change, as a server's collections and a file can.
+  let isUnchanging: Bool
+  /// The collections that are in memory.
+  let namesInMemory: [String]
+  private let audits: [ExactString: Memo<RecordAudit>]
+
+  init(_ database: QueryDatabase, options: Gateway.Options) {
+    engine = QueryEngine(database)
+    self.options = options
+    isUnchanging = database.isInMemory
+    namesInMemory = Self.names(among: database.namesInMemory, prefix: options.collectionPrefix)
+    audits = Dictionary(uniqueKeysWithValues: namesInMemory.map { (ExactString($0), Memo()) })
+  }
+
+  func collectionNames() throws(QueryError) -> [String] {
+    Self.names(among: try engine.database.collectionNames(), prefix: options.collectionPrefix)
+  }
+
+  func hasCollection(named name: String) throws(QueryError) -> Bool {
+    try isUnchanging ? isInMemory(name) : collectionNames().contains { $0.isBytewiseEqual(to: name) }
+  }
+
+  func isInMemory(_ name: String) -> Bool { audits[ExactString(name)] != nil }
+
+  /// What is doubtful about a collection's records. A server holds them as the old server reads them, so nothing is.
+  func audit(of name: String, within budget: Budget) throws(QueryError) -> RecordAudit {
+    func audit(within budget: Budget) throws(QueryError) -> RecordAudit {
+      var audit = RecordAudit(for: options.api)
+      try Store(database: self, budget: budget).forEach(in: name, Query()) { audit.add($0) }
+      return audit
+    }
+    if let memo = audits[ExactString(name)] {
+      return try memo.value { () throws(QueryError) in try audit(within: Budget()) }
+    }
+    return engine.database.isFile(options.collectionPrefix + name)
+      ? try audit(within: budget) : RecordAudit(for: options.api)
+  }
+
+  /// Fails if the options name a class that is not among `known`. What they hide would stay open in the real one.
+  func requireNamedClasses(among known: () throws(QueryError) -> [String]) throws(QueryError) {
+    let named = [
+      ("protectedFields", options.protectedFields.keys.sorted()),
+      ("triggerClasses", options.triggerClasses ?? []),
+      ("policies", options.policies.keys.sorted()),
+      ("collectionPermissions", options.collectionPermissions.keys.sorted()),
+    ].flatMap { option, names in names.map { (option: option, name: $0) } }
+    guard !named.isEmpty, case let known = try known(),
+      let (option, name) = named.first(where: { !known.contains(where: $0.name.isBytewiseEqual) })
+    else { return }
+    throw QueryError(
+      .invalidData, "the option \(option.quoted) names \(name.quoted), which the data does not have",
+      hint: name.didYouMean(among: known) ?? "mend or remove the name")
+  }
+
+  private static func names(among stored: [String], prefix: String) -> [String] {
+    stored.filter { $0.utf8.starts(with: prefix.utf8) }.map {
+      String(Substring($0.utf8.dropFirst(prefix.utf8.count)))
+    }
+  }
+}

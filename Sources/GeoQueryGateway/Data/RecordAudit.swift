@@ -1,0 +1,74 @@
+import GeoQuery
+
+/// Whether an export holds a collection's objects and their ACLs as the old server stored them.
+///
+/// An object with no ACL is open to all. So one whose ACL may have been lost or misread closes its collection.
+struct RecordAudit: Sendable {
+  private let api: Gateway.API
+  private var count = 0
+  /// Why the records may not be the objects, which closes the collection to master too.
+  private var recordDoubt: String?
+  private var aclDoubt: String?
+  /// What the reader of the file knows of the records.
+  private(set) var origin: DocumentOrigin?
+
+  init(for api: Gateway.API) { self.api = api }
+
+  /// Why the collection is closed, if it is. It quotes no data.
+  func doubt(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
+
+  mutating func add(_ record: Document) {
+    count += 1
+    origin = origin ?? record.origin
+    record.withPacked { fields in
+      // A row with coordinates, or a GeoJSON feature, is a record whatever else it has.
+      if recordDoubt == nil, fields["_id"] ?? fields["objectId"] == nil, origin?.locationField == nil {
+        recordDoubt = "its record \(count) has no _id or objectId, and so may be no object"
+      }
+      guard aclDoubt == nil,
+        let flaw = strayACL(in: fields) ?? (api == .parse ? parseFlaw(in: fields) : kinveyFlaw(in: fields))
+      else { return }
+      aclDoubt = "its record \(count) \(flaw); export it as JSON or BSON, with all its fields"
+    }
+  }
+
+  private var aclKey: StaticString { api == .parse ? "_rperm" : "_acl" }
+
+  /// An ACL under a key that is not applied: a repeated one, a part of a column, or the other API's.
+  private func strayACL(in fields: PackedValue) -> String? {
+    var hasOwn = false
+    for (key, value) in fields.fields where value.kind != .null {
+      if key.equals(literal: aclKey), !exchange(&hasOwn, with: true) { continue }
+      guard key.first.map("_A ".utf8.contains) == true, case let name = key.string.drop(while: { $0 == " " })
+      else { continue }
+      let isREST = name.hasPrefix("ACL") && name.dropFirst(3).first?.isLetter != true
+      if isREST || name.hasPrefix("_rperm") || api == .kinvey && name.hasPrefix("_acl") {
+        return "has an ACL under a key other than one \(aclKey)"
+      }
+    }
+    return nil
+  }
+
+  private func parseFlaw(in fields: PackedValue) -> String? {
+    if let readers = fields["_rperm"], readers.kind != .null {
+      let isList = readers.kind == .array && readers.elements.allSatisfy { $0.kind == .string }
+      return isList ? nil : "has an _rperm that is no list of names"
+    }
+    if fields["_acl"].map({ $0.kind != .null }) == true { return "has an _acl but no _rperm" }
+    let columns = origin?.columns ?? []
+    guard !columns.contains("_rperm"), !columns.contains("ACL"),
+      columns.contains(where: { name in ["_rperm", "_wperm", "_acl", "ACL."].contains(where: name.hasPrefix) }
+      )
+    else { return nil }
+    return "is blank in columns that cannot tell an empty ACL from none"
+  }
+
+  private func kinveyFlaw(in fields: PackedValue) -> String? {
+    guard let acl = fields["_acl"], acl.kind != .null else { return nil }
+    guard acl.kind == .document else { return "has an _acl that is no object" }
+    return acl.fields.contains {
+      $0.key.equals(literal: "gr") && $0.value.kind != .bool && $0.value.kind != .null
+    }
+      ? "has an _acl.gr that is neither true nor false" : nil
+  }
+}

@@ -1,0 +1,65 @@
+import GeoQuery
+
+/// Learns the fields of a class that nothing defines, from the objects that its reader may see.
+final class ParseClassLearner: Sendable {
+  /// How many objects on a server are read.
+  private static var sampleSize: Int { 1000 }
+
+  /// What master and what anyone sees of each collection of a database that cannot change.
+  private let settled: [ExactString: (master: Memo<ParseSchema>, anyone: Memo<ParseSchema>)]
+
+  init(_ database: AppDatabase) {
+    let names = database.isUnchanging ? database.namesInMemory : []
+    settled = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), (Memo(), Memo())) })
+  }
+
+  func schema(of name: String, for caller: ParseCaller, in store: Store) throws -> ParseSchema {
+    // No ACL tells which of these a user may see.
+    if name == "_Session" || name == "_Installation", !caller.isMaster { return ParseSchema() }
+    guard let memos = settled[ExactString(name)] else {
+      return try learn(name, from: Query().limit(Self.sampleSize), for: caller, in: store)
+    }
+    if caller.isMaster {
+      return try memos.master.value { try learn(name, from: Query(), for: caller, in: store) }
+    }
+    var schema = try memos.anyone.value {
+      try learn(name, from: Query(), for: ParseCaller.anonymous.get(), in: store)
+    }
+    guard caller.userID != nil else { return schema }
+    let own = Query(whose: "_rperm", isAmong: caller.names.filter { $0 != "*" }.map { .string($0.text) })
+    try store.forEach(in: name, own, under: policy(of: name, for: caller, in: store)) { object in
+      object.withPacked { schema.learn(from: $0) }
+    }
+    return schema
+  }
+
+  private func policy(of name: String, for caller: ParseCaller, in store: Store) -> Policy? {
+    caller.isMaster ? nil : Policy.both(store.database.options.policy(in: name)?.withoutPaging, caller.acl)
+  }
+
+  private func learn(_ name: String, from sample: Query, for caller: ParseCaller, in store: Store) throws
+    -> ParseSchema
+  {
+    var schema = ParseSchema(
+      learningFrom: try store.documents(in: name, sample, under: policy(of: name, for: caller, in: store)))
+    let names = try store.database.collectionNames()
+    for table in names {
+      let parts = table.split(separator: ":").map(String.init)
+      guard parts.count == 3, parts[0] == "_Join", parts[2] == name, name != "_Role" else { continue }
+      schema.declare(
+        parts[1], as: .relation(targetClass: try targetClass(ofJoin: table, among: names, in: store)))
+    }
+    return schema
+  }
+
+  /// A join table does not name the class that it points to, so this is the one that holds its first ids.
+  private func targetClass(ofJoin table: String, among names: [String], in store: Store) throws -> String? {
+    let ids = try store.documents(in: table, Query().limit(Self.sampleSize)).compactMap {
+      $0["relatedId"]?.stringValue
+    }
+    let holders = try names.filter {
+      try ParseCatalog.mayBeClass($0) && !store.documents(in: $0, whose: "_id", isAmong: ids).isEmpty
+    }
+    return holders.count == 1 ? holders[0] : nil
+  }
+}

@@ -1,0 +1,118 @@
+import GeoQuery
+
+/// The parameters of a request, from its body and its address.
+struct ParseArguments {
+  private typealias Fields = [(name: String, value: Value)]
+
+  private static let getNames = ["keys", "excludeKeys", "include"] + ParseParameters.readPreferenceNames
+  private static let findNames =
+    getNames + [
+      "where", "order", "skip", "limit", "count", "includeAll", "redirectClassNameForKey", "hint", "comment",
+      "explain",
+    ]
+
+  private var fields: Fields = []
+
+  /// Where both give a parameter, the address wins. The body's `dropped` keys are no parameters.
+  init(address: QueryString, body: Document, dropping dropped: Set<String>) {
+    if !body.isEmpty {
+      let passedOver = dropped.union(address.parameters.map(\.name))
+      for (name, value) in body where !passedOver.contains(name) { fields.append((name, value)) }
+    }
+    for (name, text) in address.parameters { fields.append((name, ParseParameters.value(inAddress: text))) }
+  }
+
+  func forFind(by caller: ParseCaller) throws -> ParseParameters {
+    try requireNames(among: Self.findNames, of: "a find")
+    guard !fields.contains(where: { $0.name == "explain" && ParseParameters.isOn($0.value) }) else {
+      if caller.isMaster { throw Declined("this server does not explain a query") }
+      throw ParseFailure(.operationForbidden, "'explain' is for master, since a plan tells of hidden objects")
+    }
+    return try Self.read(fields.filter { $0.name != "explain" })
+  }
+
+  func forGet(id: String) throws -> ParseParameters {
+    try requireNames(among: Self.getNames, of: "a get by id")
+    var parameters = try Self.read(fields)
+    parameters.where = ["objectId": .string(id)]
+    return parameters
+  }
+
+  func forDistinct() throws -> (key: String, parameters: ParseParameters) {
+    let known = ["distinct", "where", "hint", "comment", "readPreference"]
+    guard let key = fields.last(where: { $0.name == "distinct" })?.value.stringValue,
+      fields.allSatisfy({ known.contains($0.name) })
+    else { throw Declined("of /aggregate, this server has only 'distinct' with 'where'") }
+    return (key, try Self.read(fields.filter { $0.name != "distinct" }))
+  }
+
+  private func requireNames(among known: [String], of action: String) throws {
+    guard let stray = fields.first(where: { !known.contains($0.name) })?.name else { return }
+    // Express reads `where[stars]` as an object, and some servers take these two keys out of a body.
+    guard !stray.contains("["), stray != "_MaintenanceKey", stray != "_ContentType" else {
+      throw Declined("this server does not read the parameter \(stray.quoted)")
+    }
+    let hint = stray.didYouMean(among: known).map { "; " + $0 } ?? ""
+    throw ParseFailure(.invalidQuery, "\(action) takes no parameter \(stray.quoted)\(hint)")
+  }
+
+  private static func read(_ fields: Fields) throws -> ParseParameters {
+    var parameters = ParseParameters()
+    for (name, value) in fields {
+      if name == "hint", value.documentValue?["$natural"] != nil {
+        throw Declined("this server keeps no natural order")
+      }
+      do { try parameters.set(name, to: value) } catch {
+        guard ParseParameters.readPreferenceNames.contains(name) else { throw error }
+        throw ParseFailure(.invalidQuery, error.clientMessage)
+      }
+    }
+    for key in (parameters.keys ?? []) + parameters.excludeKeys
+    where key.hasPrefix("_p_") || key.hasPrefix("$") {
+      throw Declined("this server selects fields by their own names, and not by \(key.quoted)")
+    }
+    parameters.where = try parameters.where.asParseServerReadsIt()
+    return parameters
+  }
+}
+
+extension Document {
+  /// The object with only the last value of a repeated key, as in JavaScript, and with each sub-query's `where` read
+  /// if it is text.
+  ///
+  /// - Throws: `limit` if it is then nested too deeply, or `syntax` for such text.
+  func asParseServerReadsIt() throws(QueryError) -> Document {
+    func needsReading(_ value: PackedValue) -> Bool {
+      guard value.kind == .document else { return false }
+      // Keys of different lengths differ, which settles most objects at once.
+      var lengths: UInt64 = 0
+      let mayRepeat = value.fields.contains {
+        exchange(&lengths, with: lengths | 1 &<< $0.key.count) &>> $0.key.count & 1 == 1
+      }
+      return mayRepeat && Set(value.fields.map { ExactString($0.key.string) }).count < value.childCount
+        || value["where"]?.kind == .string && value["className"] != nil
+    }
+    guard withPacked({ $0.firstNested(where: needsReading) != nil }) else { return self }
+    return try Self.read(.document(self), depth: 1).documentValue ?? self
+  }
+
+  private static func read(_ value: Value, depth: Int) throws(QueryError) -> Value {
+    guard depth <= Limits.maxDepth + 1 else { throw Limits.tooDeep("the query") }
+    if var items = value.arrayValue {
+      for index in items.indices { items[index] = try read(items[index], depth: depth + 1) }
+      return .array(items)
+    }
+    guard let object = value.documentValue else { return value }
+    var last = Dictionary(object.map { (ExactString($0.key), $0.value) }) { $1 }
+    if last["className"] != nil, let text = last["where"], text.stringValue != nil {
+      last["where"] = .document(try ParseParameters.constraints(text))
+    }
+    var fields = Document()
+    for key in object.keys {
+      if let value = last.removeValue(forKey: ExactString(key)) {
+        fields.append(key, try read(value, depth: depth + 1))
+      }
+    }
+    return .document(fields)
+  }
+}
