@@ -22,7 +22,7 @@ LINT_PYTHON := $(GEOQUERY_CACHE)/Lint/bin/python
 SWIFT_FILES = $$(find Package.swift Sources Tests -name .build -prune -o -name '*.swift' -print)
 
 .PHONY: demo test release install lint format docs test-api test-races test-mongo test-sharded test-client \
-  test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
+  test-nginx test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
 
 # Builds, and finds the large cities around Boston.
 demo: libyaml
@@ -83,6 +83,12 @@ test-sharded: libraries
 test-client: libraries $(CLIENT_PYTHON)-ready
 	swift build --product geoquery $(WITH_TRAITS)
 	"$(CLIENT_PYTHON)" Tests/Clients/parse_rest_client.py $(FULL_BUILD)/debug/geoquery
+
+# docs/nginx.conf stands in front of `serve` and a stand-in for the old server.
+test-nginx: libraries
+	@command -v nginx >/dev/null || test -x /usr/sbin/nginx || .ci/need nginx
+	swift build --product geoquery $(WITH_TRAITS)
+	python3 Tests/Proxy/behind_nginx.py $(FULL_BUILD)/debug/geoquery
 
 # The worked example of an adapter: mongomock against the MongoDB specs.
 test-adapter: libyaml $(ADAPTER_PYTHON)-ready
