@@ -32,6 +32,8 @@ public struct Gateway: Sendable {
   /// Cancelling the task stops the work, on a database server as well, and gives the response for a time-out.
   public func response(to request: Request) async -> Response {
     let budget = Budget(timeLimit, memory: MemoryLease(from: memory))
+    // The work's queue may keep the lease alive a moment longer than this call.
+    defer { budget.memory?.shrink(to: 0) }
     let response = try? await budget.runBlocking { service.response(to: request, within: budget) }
     return response
       ?? service.response(to: request, past: .time(QueryError(.limit, "the request was cancelled")))

@@ -61,13 +61,13 @@ import Testing
       mayEnd.wait()
     }
     var options = Gateway.Options(applicationID: "app")
-    (options.memoryLimit, options.timeLimit) = (4 << 20, nil)
+    (options.memoryLimit, options.timeLimit) = (8 << 20, nil)
     let schema = LocalCollection([["_id": "Post"], ["_id": "Slow"]])
     let gateway = Gateway(
       QueryDatabase(["_SCHEMA": schema, "Post": LocalCollection(Self.posts), "Slow": stalled]),
       options: options)
     let large = Gateway.Request(
-      path: "/parse/classes/Slow?comment=" + String(repeating: "x", count: 100_000),
+      path: "/parse/classes/Slow?comment=" + String(repeating: "x", count: 200_000),
       headers: [("X-Parse-Application-Id", "app")])
     async let first = gateway.response(to: large)
     for await _ in isHolding.stream { break }

@@ -14,7 +14,7 @@ import Testing
     }
     var random = Random(seed + 1000)
     var (answered, seenByMaster) = (0, 0)
-    for _ in 0..<150 {
+    for _ in 0..<250 {
       let (route, parameters) = random.request()
       let caller: Gateway.Caller = random.pick([.user("u0"), .user("u0"), .anonymous])
       let replies = gateways.map { $0.get(route, parameters, as: caller) }

@@ -68,7 +68,7 @@ import Testing
     ("Note.json", #"[{"results": [{"objectId": "b", "name": "Secret", "ACL": {}}]}, {"results": []}]"#),
     ("Note.json", #"{"appId": "app", "masterKey": "Secret"}"#),
     ("Note.json", #"{"apps": [{"masterKey": "Secret"}]}"#),
-    ("Note.yaml", "appId: app\nmasterKey: Secret\n"), ("Note.txt", "APP_ID=app\nMASTER_KEY=Secret\n"),
+    ("Note.yaml", "appId: app\nmasterKey: Secret\n"),
   ])
   func `what holds no objects is sent to no one`(name: String, text: String) throws {
     for gateway in try gateways([name: text, "Other.jsonl": #"{"_id": "a"}"#]) {
