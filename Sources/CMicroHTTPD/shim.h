@@ -1,5 +1,8 @@
 #include <microhttpd.h>
 #include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 // Swift's names for libmicrohttpd's enum cases differ with the version of its header.
 static const enum MHD_Result geoquery_yes = MHD_YES, geoquery_no = MHD_NO;
@@ -58,4 +61,12 @@ static inline unsigned geoquery_allow_descriptors(unsigned wanted) {
   rlim_t before = limit.rlim_cur;
   limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
   return (unsigned)(setrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : before);
+}
+
+/// Has large blocks go back to the system when they are freed. glibc would keep up to 64 MiB of them for each thread.
+static inline void geoquery_return_large_blocks(void) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
 }

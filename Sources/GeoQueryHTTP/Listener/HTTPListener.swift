@@ -50,6 +50,7 @@ package final class HTTPListener: Sendable {
     throws(QueryError)
   {
     #if HTTP
+      geoquery_return_large_blocks()
       // Some descriptors are kept for connections that are being dropped or refused, and some for the database.
       let (spare, others) = (UInt32(100), UInt32(150))
       let allowed = geoquery_allow_descriptors(
