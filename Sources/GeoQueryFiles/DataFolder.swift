@@ -81,12 +81,13 @@ public struct DataFolder: Sendable {
   /// The endings of files that no exporter gives to data.
   private static let otherSuffixes = [
     ".metadata.json", ".md", ".yaml", ".yml", ".toml", ".ini", ".conf", ".env", ".js", ".cjs", ".mjs", ".sh",
-    ".pem", ".key",
+    ".ts", ".py", ".rb", ".php", ".bat", ".ps1", ".log", ".pem", ".key",
   ]
 
   private static func collectionName(ofFile file: String) -> String? {
     let plain = file.lowercased().hasSuffix(".gz") ? file.dropLast(3) : file[...]
-    guard plain != "prelude.json", !otherSuffixes.contains(where: plain.lowercased().hasSuffix)
+    guard !["prelude.json", "README.txt", "README", "Dockerfile"].contains(plain),
+      !otherSuffixes.contains(where: plain.lowercased().hasSuffix)
     else { return nil }
     var (name, rest) = ([UInt8](), plain[..<(plain.lastIndex(of: ".") ?? plain.endIndex)].utf8)
     while let byte = rest.popFirst() {

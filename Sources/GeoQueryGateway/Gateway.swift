@@ -22,9 +22,10 @@ public struct Gateway: Sendable {
     (timeLimit, memory) = (options.timeLimit, MemoryPool(limit: options.memoryLimit))
   }
 
-  /// Checks that the data has each class that the options name. Until it does, every read is declined.
+  /// Checks that the options fit the data. Until they do, every read is declined.
   ///
-  /// - Throws: `invalid-data` with the name, or what reading the database throws.
+  /// - Throws: `invalid-data` for a class that the data lacks, or if it has no collection or an empty `_SCHEMA`;
+  ///   `invalid-query` for a `require` on a name that is stored otherwise; or what reading the database throws.
   public func checkOptions() throws(QueryError) { try service.checkOptions(within: Budget(timeLimit)) }
 
   /// Answers a request without blocking Swift's cooperative threads. Every failure is a response too.

@@ -148,3 +148,9 @@ cases:
   - name: distinct objects
     request: {path: "/parse/aggregate/Cafe?distinct=details", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}}
     expect: {status: 405, code: 119}
+  - name: an empty where
+    request: {path: "/parse/classes/Cafe?where=", headers: {X-Parse-Application-Id: app}}
+    expect: {status: 405, code: 119}
+  - name: a save that is nested too deeply to read
+    request: {method: POST, path: "/parse/classes/Cafe", headers: {X-Parse-Application-Id: app}, body: '{"a":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}'}
+    expect: {status: 405, code: 119}

@@ -133,3 +133,11 @@ cases:
     keys: {applicationId: kid, kinvey: true, userHeader: X-User, public: true, policies: {books: {require: {"n": 2}}}}
     request: {path: "/appdata/kid/books/_count", headers: {Authorization: "Kinvey token", X-User: ida}}
     expect: {status: 200, body: {count: 1}}
+  - name: a user whose roles are unknown may have one with never
+    keys: {applicationId: kid, kinvey: true, userHeader: X-User, collectionPermissions: {books: {"*": grant, r2: never}}}
+    request: {path: "/appdata/kid/books", headers: {Authorization: "Kinvey token", X-User: jo}}
+    expect: {status: 405, code: MethodNotAllowed}
+  - name: users with stored secrets stay closed, whatever their permissions
+    keys: {applicationId: kid, kinvey: true, userHeader: X-User, collectionPermissions: {user: {"*": always}}}
+    request: {path: "/appdata/kid/user", headers: {Authorization: "Kinvey token", X-User: ida}}
+    expect: {status: 401, code: InsufficientCredentials}

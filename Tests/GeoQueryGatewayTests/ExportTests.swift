@@ -51,6 +51,37 @@ import Testing
     }
   }
 
+  @Test func `a table with no column of ACLs is open only in a public app`() throws {
+    let files = ["Note.csv": "_id,name\na,Secret\n", "_SCHEMA.jsonl": #"{"_id": "Note"}"#]
+    for gateway in try gateways(files, configure: { $0.isPublic = false }) {
+      #expect(gateway.get("/classes/Note").text.contains("has no column of ACLs"))
+    }
+    for gateway in try gateways(files) { #expect(gateway.get("/classes/Note").status == 200) }
+  }
+
+  @Test(arguments: [
+    ("_id,zip\na,12345\n", 405), ("_id,_created_at\na,2022-01-02T00:00:00.000Z\n", 405),
+    ("objectId,ACL,owner\na,,ann\n", 405), ("_id,zip,stars,_p_owner\na,N1,4,_User$ann\n", 200),
+  ])
+  func `a table that lacks its schema's types is declined`(text: String, status: Int) throws {
+    let schema = #"{"_id": "Note", "zip": "string", "stars": "number", "owner": "*_User"}"#
+    for gateway in try gateways(["Note.csv": text, "_SCHEMA.jsonl": schema]) {
+      #expect(gateway.get("/classes/Note").status == status)
+    }
+  }
+
+  @Test func `a table of sessions without their ends opens none`() throws {
+    let request = Gateway.Request(
+      path: "/parse/users/me",
+      headers: [("X-Parse-Application-Id", "app"), ("X-Parse-Session-Token", "r:ann")])
+    let files = [
+      "_Session.csv": "_id,_session_token,_p_user\ns,r:ann,_User$ann\n", "_User.jsonl": #"{"_id": "ann"}"#,
+    ]
+    for gateway in try gateways(files) {
+      #expect(gateway.blockingResponse(to: request).text.contains("no column expiresAt"))
+    }
+  }
+
   @Test(arguments: [
     "_id,_acl,_acl.creator,_acl.gr,name\na,{},,,Open\nb,,ann,false,Secret\n",
     #"{"_id": "a", "_acl": {"gr": "false"}, "name": "Secret"}"#,

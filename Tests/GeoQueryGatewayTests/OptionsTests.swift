@@ -72,6 +72,37 @@ import Testing
     #expect(error.message.contains("'cafe'") && error.hint == "did you mean 'Cafe'?")
   }
 
+  @Test(arguments: [
+    (#""collectionPrefix": "other_""#, #"{"_id": "Pet"}"#, "no collection that starts with 'other_'"),
+    (#""public": true"#, nil, "_SCHEMA defines no class"),
+    (
+      #""policies": {"Pet": {"require": {"owner": {"$ne": "x"}}}}"#, #"{"_id": "Pet", "owner": "*_User"}"#,
+      "'_p_owner'"
+    ),
+    (#""policy": {"require": {"$nor": [{"objectId": "x"}]}}"#, #"{"_id": "Pet"}"#, "stores as '_id'"),
+  ])
+  func `a likely slip fails the check, and declines reads`(json: String, schema: String?, cause: String)
+    throws
+  {
+    let classes = LocalCollection(try schema.map { [try Document(json: $0)] } ?? [])
+    let gateway = Gateway(
+      QueryDatabase(["_SCHEMA": classes, "Pet": LocalCollection()]), options: try options(json))
+    let error = try #require(throws: QueryError.self) { try gateway.checkOptions() }
+    #expect(error.message.contains(cause))
+    #expect(gateway.get("/classes/Pet").status == 405)
+  }
+
+  @Test func `the variables that Parse Server reads win over their look-alikes`() throws {
+    let options = try options(
+      #""port": 1"#,
+      [
+        "PARSE_SERVER_APPLICATION_ID": "real", "PARSE_SERVER_APP_ID": "other",
+        "PARSE_PUBLIC_SERVER_URL": "https://real.example",
+        "PARSE_SERVER_PUBLIC_SERVER_URL": "https://other.example",
+      ])
+    #expect(options.applicationID == "real" && options.publicServerURL == "https://real.example")
+  }
+
   @Test(arguments: [("https://b.example", "https://b.example"), ("https://c.example", "https://a.example")])
   func `a page is told its own origin only if that is allowed`(origin: String, told: String) throws {
     let options = try options(

@@ -64,6 +64,13 @@ public struct Policy: Hashable, Sendable {
   /// Whether a client may read the field at `path`.
   package func allows(_ path: FieldPath) -> Bool { fields?.allows(path) ?? true }
 
+  /// The top-level fields that `require` tests.
+  package var requiredRoots: [String] {
+    var roots: [String] = []
+    FilterNode.and(requirements).forEachCondition { place, _ in roots.append(place.segments[0].root) }
+    return roots
+  }
+
   package var hidesFields: Bool { fields != nil }
 
   /// Whether any document or field is out of a client's sight.

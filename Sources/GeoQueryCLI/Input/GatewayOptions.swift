@@ -28,7 +28,10 @@ enum GatewayOptions {
     do throws(QueryError) { return try Document(json: text) } catch {
       // An excerpt of the file could show the master key.
       let line = text.utf8.prefix(error.span?.lowerBound ?? 0).count { $0 == UInt8(ascii: "\n") } + 1
-      throw QueryError(error.code, "\($0):\(line): \(error.message)")
+      throw QueryError(
+        error.code, "\($0):\(line): \(error.message)",
+        hint:
+          "a config is plain JSON, without comments; write a script's or a .env file's options out as JSON")
     }
   }
 
@@ -81,7 +84,9 @@ enum GatewayOptions {
       try options.apply(environment: ProcessInfo.processInfo.environment)
     }
     options.applicationID = try arguments.value(of: applicationID) ?? options.applicationID
-    options.triggerClasses = try arguments.value(of: triggers) ?? options.triggerClasses
+    if let names = try arguments.value(of: triggers) {
+      options.triggerClasses = (options.triggerClasses ?? []) + names
+    }
     options.isPublic = options.isPublic || arguments.has(isPublic)
     options.publicServerURL = try arguments.value(of: publicURL) ?? options.publicServerURL
     options.mountPath = try arguments.value(of: mount) ?? options.mountPath

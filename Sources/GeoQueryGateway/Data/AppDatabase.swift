@@ -31,7 +31,7 @@ final class AppDatabase: Sendable {
   /// What is doubtful about a collection's records. A server holds them as the old server reads them, so nothing is.
   func audit(of name: String, within budget: Budget) throws(QueryError) -> RecordAudit {
     func audit(within budget: Budget) throws(QueryError) -> RecordAudit {
-      var audit = RecordAudit(for: options.api)
+      var audit = RecordAudit(options)
       try Store(database: self, budget: budget).forEach(in: name, Query()) { audit.add($0) }
       return audit
     }
@@ -39,7 +39,19 @@ final class AppDatabase: Sendable {
       return try memo.value { () throws(QueryError) in try audit(within: Budget()) }
     }
     return engine.database.isFile(options.collectionPrefix + name)
-      ? try audit(within: budget) : RecordAudit(for: options.api)
+      ? try audit(within: budget) : RecordAudit(options)
+  }
+
+  /// Fails if the app has no collections, which shows a slip in the database's name or in the prefix.
+  func requireCollections() throws(QueryError) {
+    guard !options.applicationID.isEmpty, options.classes.isEmpty, try collectionNames().isEmpty else {
+      return
+    }
+    let prefix = options.collectionPrefix
+    throw QueryError(
+      .invalidData,
+      "the database has no collection" + (prefix.isEmpty ? "" : " that starts with \(prefix.quoted)"),
+      hint: "check its name, and the option 'collectionPrefix'")
   }
 
   /// Fails if the options name a class that is not among `known`. What they hide would stay open in the real one.

@@ -5,22 +5,47 @@ import GeoQuery
 /// An object with no ACL is open to all. So one whose ACL may have been lost or misread closes its collection.
 struct RecordAudit: Sendable {
   private let api: Gateway.API
+  private let isPublic: Bool
   private var count = 0
   /// Why the records may not be the objects, which closes the collection to master too.
   private var recordDoubt: String?
   private var aclDoubt: String?
   /// What the reader of the file knows of the records.
   private(set) var origin: DocumentOrigin?
+  /// The types that were read from each column of a table, whose cells do not state theirs.
+  private var cellTypes: [String: Set<ParseFieldType>] = [:]
 
-  init(for api: Gateway.API) { self.api = api }
+  init(_ options: Gateway.Options) { (api, isPublic) = (options.api, options.isPublic) }
 
   /// Why the collection is closed, if it is. It quotes no data.
   func doubt(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
 
+  /// A column of a table that was not read as Parse Server stores a field of its type.
+  func misreadColumn(under schema: ParseSchema) -> String? {
+    cellTypes.filter { column, types in
+      switch schema.type(of: ParseSchema.restName(ofStored: column)) {
+      case nil, .unknown, .relation: false
+      case .file: types != [.string]
+      case .array: !types.isSubset(of: [.array, .geoPoint])
+      case .object: !types.isSubset(of: [.object, .polygon])
+      case let type?: types != [type]
+      }
+    }.keys.min()
+  }
+
   mutating func add(_ record: Document) {
     count += 1
     origin = origin ?? record.origin
+    let columns = origin?.columns ?? []
+    if count == 1, !columns.isEmpty, !isPublic, !columns.contains(where: isACLColumn) {
+      aclDoubt = "its table has no column of ACLs; export them too, or give --public if it has none"
+    }
     record.withPacked { fields in
+      if !columns.isEmpty, api == .parse {
+        for (key, value) in fields.fields where value.kind != .null {
+          cellTypes[key.string, default: []].insert(ParseFieldType(guessedFrom: value))
+        }
+      }
       // A row with coordinates, or a GeoJSON feature, is a record whatever else it has.
       if recordDoubt == nil, fields["_id"] ?? fields["objectId"] == nil, origin?.locationField == nil {
         recordDoubt = "its record \(count) has no _id or objectId, and so may be no object"
@@ -30,6 +55,12 @@ struct RecordAudit: Sendable {
       else { return }
       aclDoubt = "its record \(count) \(flaw); export it as JSON or BSON, with all its fields"
     }
+  }
+
+  private func isACLColumn(_ name: String) -> Bool {
+    api == .parse
+      ? name.hasPrefix("_rperm") || name == "ACL" || name.hasPrefix("ACL.")
+      : name == "_acl" || name == "_acl.gr"
   }
 
   private var aclKey: StaticString { api == .parse ? "_rperm" : "_acl" }

@@ -34,6 +34,7 @@ final class KinveyService: RESTService {
   func checkOptions(within budget: Budget) throws(QueryError) {
     try checkedOptions.value { () throws(QueryError) in
       try database.requireNamedClasses(among: database.collectionNames)
+      try database.requireCollections()
     }
   }
 
@@ -142,6 +143,15 @@ final class KinveyService: RESTService {
     if options.triggerClasses?.contains(name) == true { throw .triggers(on: name) }
   }
 
+  /// An export of the users may hold what Kinvey sends to no other user.
+  private func requireNoCredentials(in name: String, of store: Store) throws {
+    guard name == Self.users || name.lowercased() == "users" else { return }
+    let query = Query(Field("password").exists || Field("_kmd.authtoken").exists)
+    guard try store.count(in: name, query, under: nil) == 0 else {
+      throw KinveyFailure(.insufficientCredentials, "the collection holds passwords or tokens")
+    }
+  }
+
   private func collection(named name: String, for request: Gateway.Request, in store: Store) throws
     -> KinveyCollection
   {
@@ -152,9 +162,14 @@ final class KinveyService: RESTService {
     try requireNoBusinessLogic(on: name)
     var acl: Policy?
     if let id = caller.userID {
-      let stored = try entity(ofUser: id, in: store)?["_kmd"]?.documentValue?["roles"]?.arrayValue ?? []
+      let (user, permissions) = (try entity(ofUser: id, in: store), permissions(of: name))
+      let stored = user?["_kmd"]?.documentValue?["roles"]?.arrayValue ?? []
       let roles = caller.roles + stored.compactMap { $0.documentValue?["roleId"]?.stringValue }
-      acl = try KinveyUser(id: id, roles: roles, groups: caller.groups).policy(under: permissions(of: name))
+      acl = try KinveyUser(id: id, roles: roles, groups: caller.groups).policy(under: permissions)
+      guard user != nil || request.caller != nil || !permissions.values.contains(.never) else {
+        throw Declined("this server does not know the user's roles, and one of them could forbid the read")
+      }
+      try requireNoCredentials(in: name, of: store)
     }
     if let reason = try closure(of: name, forMaster: caller.isMaster, within: store.budget) {
       throw KinveyFailure(.insufficientCredentials, reason)

@@ -23,7 +23,8 @@ extension Gateway.Options {
 
   /// Takes over Parse Server's variables. A Kinvey app reads only its key and its secret.
   package mutating func apply(environment: [String: String]) throws(QueryError) {
-    for (variable, text) in environment.sorted(by: { $0.key < $1.key }) where !text.isEmpty {
+    // In this order, the variables that Parse Server reads for `appId` and `publicServerURL` win over look-alikes.
+    for (variable, text) in environment.sorted(by: { $0.key > $1.key }) where !text.isEmpty {
       do throws(QueryError) {
         let name =
           api == .kinvey
@@ -59,9 +60,15 @@ extension Gateway.Options {
   private mutating func apply(_ option: OptionValue) throws(QueryError) {
     switch option.name {
     case "apps":
-      try apply(
-        option.read("a list of one app") { $0.arrayValue?.count == 1 ? $0.arrayValue?[0].documentValue : nil }
-      )
+      let app = try option.read("a list of one app") {
+        $0.arrayValue?.count == 1 ? $0.arrayValue?[0].documentValue : nil
+      }
+      guard app["script"] == nil else {
+        throw QueryError(
+          .invalidQuery, "the file is PM2's, and not Parse Server's",
+          hint: "set the variables of its 'env', or give the config file that it names")
+      }
+      try apply(app)
     case "appId", "applicationId": applicationID = try option.text()
     case "masterKey", "masterSecret": masterKey = try option.text()
     case "masterKeyIps": masterKeyAddresses = try option.addresses()

@@ -60,7 +60,7 @@ enum ParseServerOptions {
     "rateLimit": ([[]], "limit the rate in the proxy"),
     "routeAllowList": ([], "allow those routes alone in the proxy"),
     "requestComplexity": ([[:]], "bound queries with a 'policy'"),
-    "trustProxy": ([[], false, 0], "list the proxy's address in 'masterKeyIps' too"),
+    "trustProxy": ([[], false, 0], "list the proxy's address in 'masterKeyIps' too, set 'publicServerURL'"),
     "extendSessionOnUse": ([false, 0], "accept that a read from the gateway extends no session"),
     "protectedFieldsOwnerExempt": ([true, 1], "list _User in 'triggerClasses'"),
     "enableExpressErrorHandler": ([false, 0], "accept that the gateway's errors have Parse's own form"),
@@ -70,7 +70,7 @@ enum ParseServerOptions {
   private static let irregularVariables = [
     "PARSE_PUBLIC_SERVER_URL": "publicServerURL", "PARSE_SERVER_APPLICATION_ID": "appId",
     "PARSE_SERVER_URL": "serverURL", "PARSE_SERVER_AUTH_PROVIDERS": "auth",
-    "PARSE_SERVER_ENABLE_ANON_USERS": "enableAnonymousUsers",
+    "PARSE_SERVER_ENABLE_ANON_USERS": "enableAnonymousUsers", "PARSE_SERVER_CLOUD_CODE_MAIN": "cloud",
   ]
 
   /// How the variables start that set a part of an ignored option. Kubernetes adds the last two for a service that is

@@ -62,6 +62,7 @@ struct ParseArguments {
       if name == "hint", value.documentValue?["$natural"] != nil {
         throw Declined("this server keeps no natural order")
       }
+      if name == "where", value == "" { throw Declined("'where' is empty, and so is no JSON") }
       do { try parameters.set(name, to: value) } catch {
         guard ParseParameters.readPreferenceNames.contains(name) else { throw error }
         throw ParseFailure(.invalidQuery, error.clientMessage)

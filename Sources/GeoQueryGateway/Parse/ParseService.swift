@@ -29,10 +29,13 @@ final class ParseService: RESTService {
 
   func checkOptions(within budget: Budget) throws(QueryError) {
     try checkedOptions.value { () throws(QueryError) in
+      let store = Store(database: database, budget: budget)
       try database.requireNamedClasses { () throws(QueryError) in
-        try catalog.definedNames(in: Store(database: database, budget: budget))
+        try catalog.definedNames(in: store)
           + database.collectionNames() + ParseClass.system.union(ParseClass.masterOnly).sorted()
       }
+      try database.requireCollections()
+      try catalog.requireUsableDefinitions(in: store)
     }
   }
 
@@ -54,7 +57,12 @@ final class ParseService: RESTService {
       let parseClass = try QueryError.wrapping {
         try catalog.parseClass(named: name, for: ParseCaller.anonymous.get(), in: store)
       }
-      if let reason = parseClass?.closure(forMaster: false) { survey.notes.append(reason) }
+      if let reason = parseClass?.closure(forMaster: false) ?? parseClass?.misreading {
+        survey.notes.append(reason)
+      }
+    }
+    if database.isUnchanging, case let absent = survey.defined.subtracting(names).sorted(), !absent.isEmpty {
+      survey.notes.append("empty, since they have no file: \(absent.joined(separator: ", ").abbreviated)")
     }
     let prefix = names.contains("_SCHEMA") ? nil : ParseCatalog.prefixes(ofSchemasAmong: names).first
     survey.note(
@@ -72,7 +80,9 @@ final class ParseService: RESTService {
       return Array(#"{"status":"ok"}"#.utf8)
     }
     guard isMounted, let route = ParseRoute(path) else { throw Declined.route }
-    let sent = try request.bodyFields()
+    let sent: Document
+    // A body past a limit may be that of a save.
+    do { sent = try request.bodyFields() } catch { throw Declined(error.clientMessage) }
     guard request.isRead(route: path, body: sent) else { throw Declined.write }
 
     let (body, options) = (try sent.asParseServerReadsIt(), database.options)

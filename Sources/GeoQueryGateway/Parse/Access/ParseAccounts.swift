@@ -31,7 +31,11 @@ struct ParseAccounts {
       user.className == "_User"
     else { throw Declined("the session's user cannot be read") }
     switch session["expiresAt"] {
-    case nil, .null: break
+    case nil, .null:
+      guard let columns = session.origin?.columns, !columns.isEmpty, !columns.contains("expiresAt") else {
+        break
+      }
+      throw Declined("the table of sessions has no column expiresAt")
     case .date(let milliseconds):
       guard milliseconds > WallClock.milliseconds else {
         throw ParseFailure(.invalidSessionToken, "Session token is expired.")

@@ -69,6 +69,26 @@ final class ParseCatalog: Sendable {
     (try storedDefinitions(Query(), in: store) + options.classes).map(\.name)
   }
 
+  /// Fails for an empty `_SCHEMA`, and for a `require` that names a field as clients do, and so would not see it.
+  func requireUsableDefinitions(in store: Store) throws(QueryError) {
+    guard !options.applicationID.isEmpty else { return }
+    let stored = try storedDefinitions(Query(), in: store)
+    guard try !stored.isEmpty || !database.hasCollection(named: "_SCHEMA") else {
+      throw QueryError(.invalidData, "_SCHEMA defines no class", hint: "export it again")
+    }
+    for definition in stored + options.classes {
+      for name in options.policy(in: definition.name)?.requiredRoots ?? [] {
+        let isPointer = definition.schema.type(of: name)?.isPointer == true
+        let storedName = isPointer ? "_p_" + name : ParseStorage.storageName(name)
+        guard storedName != name else { continue }
+        throw QueryError(
+          .invalidQuery,
+          "a policy requires \(name.quoted), which \(definition.name.quoted) stores as \(storedName.quoted)",
+          hint: "write the stored name and the stored value")
+      }
+    }
+  }
+
   /// The classes that have triggers which are webhooks.
   func hookedClasses(in store: Store) throws(QueryError) -> Set<String> {
     func read() throws(QueryError) -> Set<String> {

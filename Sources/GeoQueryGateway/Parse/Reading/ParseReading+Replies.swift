@@ -39,6 +39,7 @@ extension ParseReading {
     else {
       throw Declined("the permissions of \(className.quoted) are unknown")
     }
+    if let reason = parseClass.misreading { throw Declined(reason) }
     guard
       let object = try objects(
         in: parseClass, matching: Query(whose: "_id", isAmong: [id]), atMost: 1, under: nil

@@ -74,6 +74,7 @@ final class ParseReading {
         view: view(of: try emptyClass(named: className, for: purpose)), count: parameters.count ? 0 : nil)
     }
     try parseClass.admit(caller, isByID: purpose == .get)
+    if let reason = parseClass.misreading { throw Declined(reason) }
     var results = Results(view: view(of: parseClass))
 
     let constraints = try resolvingSubqueries(in: parameters.where)
@@ -142,7 +143,7 @@ final class ParseReading {
   /// - Throws: code 119 if it refuses the caller, or if the data has a collection whose permissions are unknown.
   private func emptyClass(named name: String, for purpose: Purpose) throws -> ParseClass {
     let empty = ParseClass(
-      name, schema: ParseSchema(), permissions: .open, audit: RecordAudit(for: .parse), options: options)
+      name, schema: ParseSchema(), permissions: .open, audit: RecordAudit(options), options: options)
     if caller.isMaster {
       guard !ParseClass.masterOnly.contains(name), try !store.database.hasCollection(named: name) else {
         throw Declined("this server has no definition of \(name.quoted)")

@@ -37,7 +37,7 @@ package struct ParseClassDefinition: Sendable {
     } else {
       throw QueryError(
         .invalidData, "\(document.json.abbreviated) defines no Parse class",
-        hint: "give documents of _SCHEMA, or a reply of /schemas")
+        hint: "give documents of _SCHEMA; a reply of /schemas goes in --schema")
     }
     self.schema = schema
     self.permissions = permissions == .null ? nil : permissions

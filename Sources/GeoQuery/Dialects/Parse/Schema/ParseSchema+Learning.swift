@@ -26,7 +26,7 @@ extension ParseSchema {
 
 extension ParseFieldType {
   /// The type that a stored value most likely has. A file cannot be told from its name, and so is a string.
-  init(guessedFrom value: PackedValue) {
+  package init(guessedFrom value: PackedValue) {
     switch value.kind {
     case .string: self = .string
     case .int32, .int64, .double, .decimal: self = .number
