@@ -24,8 +24,8 @@ public struct Gateway: Sendable {
 
   /// Checks that the options fit the data. Until they do, every read is declined.
   ///
-  /// - Throws: `invalid-data` for a class that the data lacks, or if it has no collection or an empty `_SCHEMA`;
-  ///   `invalid-query` for a `require` on a name that is stored otherwise; or what reading the database throws.
+  /// - Throws: `invalid-data` for a class that the data lacks, an empty `_SCHEMA`, or a prefix that nothing has;
+  ///   `invalid-query` for a `require` on a name that is stored otherwise; `backend` if a server is down or empty.
   public func checkOptions() throws(QueryError) { try service.checkOptions(within: Budget(timeLimit)) }
 
   /// Answers a request without blocking Swift's cooperative threads. Every failure is a response too.

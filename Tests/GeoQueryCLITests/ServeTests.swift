@@ -158,8 +158,9 @@ struct ServeTests {
   @Test(.enabled(if: Shell.mongoURI != nil, "needs MongoDB"))
   func `a database that is down declines reads, and service resumes when it is back`() async throws {
     let port = try LoopbackPort()
+    // A new server has a collection in `local`.
     let lines = try await serve(
-      "--mongo mongodb://\(port.address)/app",
+      "--mongo mongodb://\(port.address)/local",
       after: "PATH=$(.ci/find-mongodb mongod):$PATH; mkdir $TMPDIR/db",
       """
       ask() { status classes/Cafe -H 'X-Parse-Master-Key: hush'; }

@@ -92,6 +92,14 @@ import Testing
     #expect(gateway.get("/classes/Pet").status == 405)
   }
 
+  @Test func `a server's database is declined until it has a collection`() {
+    let database = ChangingDatabase([:])
+    let gateway = database.gateway { $0.allowsClientClassCreation = true }
+    #expect(gateway.get("/classes/Pet").failure?.message == "the database has no collection")
+    database.state.withLock { $0.collections = ["_SCHEMA": [["_id": "_User"]]] }
+    #expect(gateway.get("/classes/Pet").status == 200)
+  }
+
   @Test func `the variables that Parse Server reads win over their look-alikes`() throws {
     let options = try options(
       #""port": 1"#,

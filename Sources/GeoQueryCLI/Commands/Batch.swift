@@ -42,7 +42,10 @@ extension BatchSession {
         try arguments.has(ServerOptions.mongo)
         ? GatewayOptions.mongoDatabase(arguments, timeout: timeLimit ?? .seconds(30))
         : GatewayOptions.load(folder: paths[0], arguments, console)
-      try Gateway(database, options: options).checkOptions()
+      do throws(QueryError) { try Gateway(database, options: options).checkOptions() } catch {
+        // A server may come up later, and each request checks again.
+        guard error.code == .backend else { throw error }
+      }
     } else {
       // With no files, the classes may be for collections that are yet to be loaded.
       if !paths.isEmpty || options.classes.count <= 1 || arguments.has(SchemaOptions.className) {

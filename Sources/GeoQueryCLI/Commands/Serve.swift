@@ -96,7 +96,7 @@ extension Command {
       return (gateway, try gateway.survey().notes)
     } catch {
       guard error.code == .backend else { throw error }
-      return (gateway, ["reads are declined until MongoDB answers: \(error.message)"])
+      return (gateway, ["reads are declined until MongoDB has the data: \(error.message)"])
     }
   }
 }

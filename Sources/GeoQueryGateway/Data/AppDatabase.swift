@@ -42,14 +42,12 @@ final class AppDatabase: Sendable {
       ? try audit(within: budget) : RecordAudit(options)
   }
 
-  /// Fails if the app has no collections, which shows a slip in the database's name or in the prefix.
+  /// Fails if a server, or the prefix, gives no collection, which shows a slip in a name. A server may yet get some.
   func requireCollections() throws(QueryError) {
-    guard !options.applicationID.isEmpty, options.classes.isEmpty, try collectionNames().isEmpty else {
-      return
-    }
     let prefix = options.collectionPrefix
+    guard !isUnchanging || !prefix.isEmpty, try collectionNames().isEmpty else { return }
     throw QueryError(
-      .invalidData,
+      isUnchanging ? .invalidData : .backend,
       "the database has no collection" + (prefix.isEmpty ? "" : " that starts with \(prefix.quoted)"),
       hint: "check its name, and the option 'collectionPrefix'")
   }
