@@ -25,7 +25,7 @@
       var reportsLeft = Self.progressLimit + subject.count
       expression.enumerateMatches(
         in: text, options: [.reportProgress, .reportCompletion], range: NSRange(0..<text.utf16.count)
-      ) { match, flags, stop in
+      ) { [budget] match, flags, stop in
         reportsLeft -= 1
         isFound = isFound || match != nil
         hasGivenUp =
