@@ -108,6 +108,13 @@ import Testing
     }
   }
 
+  @Test func `a text file of variables stops the load`() {
+    let error = #expect(throws: QueryError.self) {
+      try gateways(["Note.txt": "APP_ID=app\nMASTER_KEY=Secret\n"])
+    }
+    #expect(error?.code == .invalidData)
+  }
+
   @Test(arguments: ["", #""location": "geopoint","#])
   func `a table's location is protected with its columns`(field: String) throws {
     let permissions = #"{"find": {"*": true}, "protectedFields": {"*": ["lat"]}}"#

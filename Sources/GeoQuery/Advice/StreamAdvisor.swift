@@ -16,9 +16,7 @@ package struct StreamAdvisor: Sendable {
     let questions = query.surveyQuestions()
     survey = FieldSurvey(questions, policy: query.restriction?.policy)
     swapped = query.withCoordinatesSwapped.flatMap { try? PreparedQuery($0) }
-    var paths = questions.map(\.path)
-    FilterNode.and(query.restriction?.policy.requirements ?? []).forEachField { path, _ in paths.append(path)
-    }
+    let paths = questions.map(\.path) + (query.restriction?.policy.requiredPaths ?? [])
     keys = Set(paths).map(\.root).sorted() + (swapped?.filterKeys ?? [])
   }
 

@@ -64,11 +64,11 @@ public struct Policy: Hashable, Sendable {
   /// Whether a client may read the field at `path`.
   package func allows(_ path: FieldPath) -> Bool { fields?.allows(path) ?? true }
 
-  /// The top-level fields that `require` tests.
-  package var requiredRoots: [String] {
-    var roots: [String] = []
-    FilterNode.and(requirements).forEachCondition { place, _ in roots.append(place.segments[0].root) }
-    return roots
+  /// The fields that `require` tests, outside `$elemMatch`.
+  package var requiredPaths: [FieldPath] {
+    var paths: [FieldPath] = []
+    FilterNode.and(requirements).forEachField { path, _ in paths.append(path) }
+    return paths
   }
 
   package var hidesFields: Bool { fields != nil }

@@ -34,6 +34,8 @@ final class ParseService: RESTService {
         try catalog.definedNames(in: store)
           + database.collectionNames() + ParseClass.system.union(ParseClass.masterOnly).sorted()
       }
+      // With no app, as when `batch` only searches, the rest does not matter, and no server need be asked.
+      guard !database.options.applicationID.isEmpty else { return }
       try database.requireCollections()
       try catalog.requireUsableDefinitions(in: store)
     }

@@ -32,10 +32,9 @@ struct ParseAccounts {
     else { throw Declined("the session's user cannot be read") }
     switch session["expiresAt"] {
     case nil, .null:
-      guard let columns = session.origin?.columns, !columns.isEmpty, !columns.contains("expiresAt") else {
-        break
+      if let columns = session.origin?.columns, !columns.isEmpty, !columns.contains("expiresAt") {
+        throw Declined("the table of sessions has no column expiresAt")
       }
-      throw Declined("the table of sessions has no column expiresAt")
     case .date(let milliseconds):
       guard milliseconds > WallClock.milliseconds else {
         throw ParseFailure(.invalidSessionToken, "Session token is expired.")

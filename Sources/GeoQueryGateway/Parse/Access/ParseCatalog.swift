@@ -71,14 +71,12 @@ final class ParseCatalog: Sendable {
 
   /// Fails for an empty `_SCHEMA`, and for a `require` that names a field as clients do, and so would not see it.
   func requireUsableDefinitions(in store: Store) throws(QueryError) {
-    // With no app, as when `batch` only searches, `_SCHEMA` is a collection like any other.
-    guard !options.applicationID.isEmpty else { return }
     let stored = try storedDefinitions(Query(), in: store)
     if stored.isEmpty, try database.hasCollection(named: "_SCHEMA") {
       throw QueryError(.invalidData, "_SCHEMA defines no class", hint: "export it again")
     }
     for definition in stored + options.classes {
-      for name in options.policy(in: definition.name)?.requiredRoots ?? [] {
+      for name in options.policy(in: definition.name)?.requiredPaths.map(\.root) ?? [] {
         let isPointer = definition.schema.type(of: name)?.isPointer == true
         let storedName = isPointer ? "_p_" + name : ParseStorage.storageName(name)
         guard storedName != name else { continue }

@@ -9,8 +9,9 @@ final class ParseClass: Sendable {
   let userFields: [String]
   /// The location that a table's reader made of two columns, if the class has no such field.
   let strayLocation: String?
+  /// Why the class is declined, if its objects are not as the old server holds them.
+  let misreading: String?
   private let audit: RecordAudit
-  private let misreadColumn: String?
 
   /// The classes that every app has, whether or not its schema lists them yet.
   static let system: Set = ["_User", "_Role", "_Session", "_Installation", "_Product"]
@@ -41,7 +42,9 @@ final class ParseClass: Sendable {
       permissions?.protectedFields[reader] = fields + [location].compactMap { $0 }
     }
     strayLocation = location.flatMap { schema.isComplete && schema.type(of: $0) == nil ? $0 : nil }
-    misreadColumn = schema.isComplete ? audit.misreadColumn(under: schema) : nil
+    misreading = (schema.isComplete ? audit.misreadColumn(under: schema) : nil).map {
+      "the column \($0.quoted) of \(name.quoted) lacks the type of its field; export the class as JSON or BSON"
+    }
     (self.name, self.schema, self.permissions, self.audit) = (name, schema, permissions, audit)
     userFields = permissions?.userFields ?? []
   }
@@ -76,13 +79,6 @@ final class ParseClass: Sendable {
   func closure(forMaster isMaster: Bool) -> String? {
     let reason = permissions == nil && !isMaster ? "its permissions are unknown, or cannot be applied" : nil
     return (audit.doubt(forMaster: isMaster) ?? reason).map { "the class \(name.quoted) is closed: \($0)" }
-  }
-
-  /// Why the class is declined, if its objects are not as the old server holds them.
-  var misreading: String? {
-    misreadColumn.map {
-      "the column \($0.quoted) of \(name.quoted) lacks the type of its field; export the class as JSON or BSON"
-    }
   }
 
   /// Fails unless `caller` may read the class at all. `isByID` is for a get or an include.
