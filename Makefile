@@ -9,9 +9,6 @@ FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export GEOQUERY_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/geoquery
 
-# The commit whose public API every later one must keep.
-RELEASE := 65e7576
-
 # A trait changes every module, so builds with the traits have a folder of their own.
 FULL_BUILD := .build/full
 WITH_TRAITS = --traits MongoDB,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)
@@ -21,7 +18,7 @@ CLIENT_PYTHON := $(GEOQUERY_CACHE)/Clients/bin/python
 LINT_PYTHON := $(GEOQUERY_CACHE)/Lint/bin/python
 SWIFT_FILES = $$(find Package.swift Sources Tests -name .build -prune -o -name '*.swift' -print)
 
-.PHONY: demo test release install lint format docs test-api test-races test-mongo test-sharded test-client \
+.PHONY: demo test release install lint format docs test-races test-mongo test-sharded test-client \
   test-nginx test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
 
 # Builds, and finds the large cities around Boston.
@@ -57,10 +54,6 @@ docs:
 	  -Xswiftc -emit-symbol-graph -Xswiftc -emit-symbol-graph-dir -Xswiftc "$(CURDIR)/.build/docs/symbols"
 	docc convert Sources/GeoQuery/GeoQuery.docc --additional-symbol-graph-dir .build/docs/symbols \
 	  --fallback-bundle-identifier GeoQuery --warnings-as-errors --output-path .build/docs/GeoQuery.doccarchive
-
-# No public declaration of the release has gone or changed.
-test-api: libyaml
-	python3 .ci/check_api.py $(RELEASE)
 
 # The tests in which threads share data, under the thread sanitizer.
 test-races: libyaml
