@@ -25,7 +25,7 @@ let package = Package(
     .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),
   ],
   targets: [
-    .target(name: "GeoQuery", dependencies: ["CByteMasks", "CPrefetch"]),
+    .target(name: "GeoQuery", dependencies: ["CByteMasks", "CPrefetch", "LibC"]),
     .target(
       name: "GeoQueryFiles", dependencies: ["GeoQuery", "CZlib"],
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS, .tvOS, .watchOS, .visionOS]))]),
@@ -52,6 +52,7 @@ let package = Package(
         "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryLocation", "GeoQueryMongo",
         "GeoQueryOutput", "GeoQuerySpec",
       ]),
+    .target(name: "LibC"),
     .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicroHTTPD"),

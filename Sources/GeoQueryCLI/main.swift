@@ -1,12 +1,4 @@
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 // A closed pipe then comes back from `write` as an error, so clean-up still runs.
 signal(SIGPIPE, SIG_IGN)

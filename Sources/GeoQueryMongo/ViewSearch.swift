@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Answers a query that MongoDB refuses on a view, by fetching the candidates and judging them here.
 ///

@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// The flags that several commands have for the servers that they talk to.
 enum ServerOptions {

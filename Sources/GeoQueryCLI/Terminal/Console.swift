@@ -1,16 +1,7 @@
 import GeoQuery
 import GeoQueryFiles
 import GeoQueryOutput
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Where a command prints: results to ``output``, and all else to standard error.
 final class Console {

@@ -1,15 +1,6 @@
 import GeoQuery
 import Synchronization
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Standard input, which only one part of a command line can have.
 enum StandardInput {

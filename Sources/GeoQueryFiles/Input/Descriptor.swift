@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// An open file, closed when the last reference goes.
 package final class Descriptor: Sendable {

@@ -1,12 +1,4 @@
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 extension Gateway {
   /// An IP address, or a range of them: `10.0.0.1`, `10.0.0.0/8`, `::1`.

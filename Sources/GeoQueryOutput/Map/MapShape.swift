@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Points, lines and polygons to draw. They are not validated, so that a broken outline can be looked at too.
 struct MapShape: Sendable {

@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// A place in the picture, in pixels from its top left.
 typealias Pixel = SIMD2<Double>

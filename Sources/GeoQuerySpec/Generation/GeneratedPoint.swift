@@ -1,14 +1,5 @@
 import GeoQuery
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// A point of the unit sphere. The generator has its own geometry, so that a fault in the evaluator's cannot
 /// steer it away from the cases that would show the fault.

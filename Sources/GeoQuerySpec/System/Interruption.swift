@@ -1,15 +1,6 @@
 import GeoQuery
 import Synchronization
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Holds back Ctrl-C and its like while there is a database to drop or a process to end.
 enum Interruption {

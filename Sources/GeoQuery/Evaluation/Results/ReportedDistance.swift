@@ -1,12 +1,4 @@
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 /// Measures a document's distance as MongoDB reports it: in the unit that near was written in, and rounded alike.
 struct ReportedDistance: Sendable {

@@ -46,19 +46,8 @@ package enum ISODate {
 
   /// UTC text with three decimals, `2021-03-01T09:00:00.000Z`, for the years 0 to 9999.
   package static func text(from milliseconds: Int64) -> String? {
-    guard (-62_167_219_200_000..<253_402_300_800_000).contains(milliseconds) else { return nil }
-    let time = Int((milliseconds % millisecondsPerDay + millisecondsPerDay) % millisecondsPerDay)
-    let days = Int((milliseconds - Int64(time)) / millisecondsPerDay)
-    var year = 1971 + Int(Double(days) / 365.2425)
-    while daysBefore(month: 1, in: year) > days { year -= 1 }
-    var (month, day) = (1, days - daysBefore(month: 1, in: year) + 1)
-    while day > length(ofMonth: month, in: year) {
-      day -= length(ofMonth: month, in: year)
-      month += 1
-    }
-    func digits(_ value: Int, _ width: Int = 2) -> String { String(value).zeroPadded(to: width) }
-    return "\(digits(year, 4))-\(digits(month))-\(digits(day))T\(digits(time / 3_600_000)):"
-      + "\(digits(time / 60_000 % 60)):\(digits(time / 1000 % 60)).\(digits(time % 1000, 3))Z"
+    var text = ByteBuffer(capacity: 24)
+    return text.append(isoDate: milliseconds) ? text.bytes.string : nil
   }
 
   private static func length(ofMonth month: Int, in year: Int) -> Int {

@@ -1,14 +1,5 @@
 import CByteMasks
-
-#if canImport(Darwin)
-  import Darwin
-#elseif canImport(Glibc)
-  import Glibc
-#elseif canImport(Musl)
-  import Musl
-#elseif canImport(Android)
-  import Android
-#endif
+import LibC
 
 extension UnsafePointer<UInt8> {
   /// The first byte from here on that `mask` marks, or `end`. `mask` tests the sixteen bytes at its argument.
