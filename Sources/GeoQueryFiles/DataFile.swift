@@ -6,7 +6,7 @@ import GeoQuery
 ///
 ///     let places = try DataFile(path: "places.csv").find(query)
 ///
-/// For many queries, load it once with `LocalCollection(file.documents())`.
+/// For many queries, ``load(onWarning:)`` it once.
 ///
 /// A file that changes between queries is read afresh. One that is replaced or cut short during a query fails it with
 /// `invalid-data`.
@@ -16,11 +16,7 @@ public struct DataFile: Sendable {
   var options: ReadOptions
   /// The locations that this reading adds to each document.
   var derived: [DerivedLocation] = []
-  /// Nothing that it hides is made into a location, or decides which is made.
-  var policy: Policy?
   var findings = Findings()
-  /// Goes with the documents that are loaded, if a query could need locations derived from them.
-  var deriver: FileDeriver?
   /// How the file at a path stood before it was opened.
   var opening: (path: String, stamp: FileStamp, options: ReadOptions)?
 
@@ -76,20 +72,18 @@ public struct DataFile: Sendable {
   }
 
   /// Appends the documents, packed into shared blocks of about a megabyte, and returns the warnings.
-  func load(into documents: inout [Document], mayDerive: Bool = true, progress: ((ReadProgress) -> Void)?)
-    throws(QueryError)
+  func load(into documents: inout [Document], progress: ((ReadProgress) -> Void)?) throws(QueryError)
     -> [QueryWarning]
   {
-    try load(into: &documents, mayDerive: mayDerive, progress: progress, by: LoadTask()) { _ in }
+    try load(into: &documents, progress: progress, by: LoadTask()) { _ in }
   }
 
   /// The same with a `task` that selects every document. `consume` gets each block's report.
   func load<Task: RecordTask>(
-    into documents: inout [Document], mayDerive: Bool = true, progress: ((ReadProgress) -> Void)? = nil,
+    into documents: inout [Document], progress: ((ReadProgress) -> Void)? = nil,
     by task: Task, consume: (BlockResult<Task.Report>) -> Void
   ) throws(QueryError) -> [QueryWarning] {
     var file = try current()
-    if mayDerive { file.deriver = try FileDeriver(file) }
     file.text.blockSize *= 4
     let size = file.text.source.size
     let before = documents.count
@@ -102,26 +96,5 @@ public struct DataFile: Sendable {
       consume(block)
       return true
     }
-  }
-}
-
-extension DataFile: QueryBackend {
-  /// Calls `body` with each result in order. Without a sort or near, it stops reading at the limit.
-  ///
-  /// A geo field that the file lacks means its own location: a feature's geometry, or what its coordinates make.
-  public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
-    _ = try search(for: query, result: .documents).reply(forEach: { try body($0.document) })
-  }
-
-  /// Returns how many documents match, ignoring skip and limit.
-  public func count(_ query: Query) throws(QueryError) -> Int {
-    try search(for: query, result: .count).reply().total ?? 0
-  }
-
-  private func search(for query: Query, result: QueryRequest.Result) throws(QueryError) -> Search {
-    // A count beside the documents would be a second pass that nobody reads.
-    var request = QueryRequest(result == .count ? query : try query.revised { $0.wantsCount = false })
-    (request.result, request.raisesWarnings) = (result, false)
-    return try QueryEngine().search(for: request, on: self)
   }
 }

@@ -67,9 +67,8 @@ public struct DataFolder: Sendable {
   public func load(onWarning: (QueryWarning) -> Void = { _ in }) throws(QueryError) -> QueryDatabase {
     var database = QueryDatabase()
     for (name, file) in files.sorted(by: { $0.key < $1.key }) {
-      var documents: [Document] = []
-      try file.load(into: &documents, mayDerive: false, progress: nil).forEach(onWarning)
-      database.setCollection(LocalCollection(documents), named: name)
+      database.setCollection(
+        try LocalCollection(loading: [file], derivesLocations: false, onWarning: onWarning), named: name)
     }
     return database
   }

@@ -20,8 +20,7 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     if options.format == nil, path.lowercased().hasSuffix(".jsonl") { options.format = .jsonLines }
     let file = try DataFile(path: path, options: options)
     // With several locations to choose from, none is made, and each that the documents hold can still be searched.
-    let field = try? file.locationField(under: nil)
-    var reading = try file.reading(locationsIn: field.map { [$0] } ?? [])
+    var (reading, field) = (try? file.located()) ?? (file, nil)
     // The collection searches an object such as `{lat, lng}` where it stands, and needs no copy of it.
     let isInObject = reading.derived.dropFirst(file.derived.count).contains {
       if case .keys(let latitude, _) = $0.source { latitude.keys.count > 1 } else { false }
@@ -35,7 +34,7 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     self.init(documents: documents, misreadRows: misreadRows)
     guard !isInObject, let field = field?.root else { return }
     // A saved file has its locations already, so the sources that could have made them are tried too.
-    let sources = reading.derived.filter { $0.field == field } + ((try? file.derivable())?.all ?? [])
+    let sources = reading.derived.filter { $0.field == field } + ((try? file.sample.derivable())?.all ?? [])
     settleLocation(
       in: field,
       by: sources.map { source in

@@ -36,11 +36,13 @@ public struct MongoCollection: QueryBackend, Sendable {
   /// - Throws: `backend` if the server fails, also part of the way through; `invalid-query` if it refuses
   ///   the query; or what `body` throws.
   public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
-    try forEach(matching: query, budget: nil, body)
+    try search(for: query).forEachResult { try body($0.document) }
   }
 
   /// Returns how many documents match, ignoring skip and limit. The query may hold a near condition.
-  public func count(_ query: Query) throws(QueryError) -> Int { try count(query, budget: nil) }
+  public func count(_ query: Query) throws(QueryError) -> Int {
+    try search(for: query, result: .count).total()
+  }
 
   package func forEach(matching query: Query, budget: Budget?, _ body: (Document) throws -> Void) throws {
     let mongo = try MongoQuery(query)
@@ -54,7 +56,7 @@ public struct MongoCollection: QueryBackend, Sendable {
   }
 
   package func count(_ query: Query, budget: Budget?) throws(QueryError) -> Int {
-    var unpaged = query.counted
+    var unpaged = query.withNearAsCircle
     (unpaged.skip, unpaged.limit) = (0, nil)
     let filter = try MongoQuery(unpaged).filter
     do {

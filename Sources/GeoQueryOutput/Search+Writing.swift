@@ -77,9 +77,8 @@ private struct ResultLocator {
   }
 
   private static func likeliestField(in document: Document) -> FieldPath? {
-    var ranking = try? LocationRanking(under: nil)
-    document.withPacked { ranking?.observe($0) }
-    return ranking?.best.first
+    try? LocalCollection([document], schema: CollectionSchema()).schema(for: SchemaRequest(location: .valid))
+      .location
   }
 }
 

@@ -55,7 +55,7 @@ enum FuzzTarget: String, CaseIterable {
     guard case .document(let document) = value else { return }
     _ = try? Policy(document: document)
     // The value is also a stored document, so the evaluator meets odd data as well as odd queries.
-    let (scan, index) = (LocalCollection([document], usesIndexes: false), LocalCollection([document]))
+    let (scan, index) = (LocalCollection([document]).withoutIndexes, LocalCollection([document]))
     for query in Samples.queries { query.exercise(scan: scan, index: index) }
   }
 

@@ -16,7 +16,7 @@ enum Samples {
     """
   ).compactMap(\.documentValue)
 
-  static let scan = LocalCollection(documents, usesIndexes: false)
+  static let scan = LocalCollection(documents).withoutIndexes
   static let index = LocalCollection(documents)
 
   static let arguments = values(

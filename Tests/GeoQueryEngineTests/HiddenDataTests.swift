@@ -58,7 +58,7 @@ import Testing
   }
 
   /// All that a client can learn from one request.
-  private func transcript(of request: QueryRequest, from backend: any SearchBackend, way: Int) -> String {
+  private func transcript(of request: QueryRequest, from backend: any QueryBackend, way: Int) -> String {
     var (request, options) = (request, OutputOptions())
     do {
       switch way % 6 {
@@ -71,13 +71,14 @@ import Testing
       let search = try QueryEngine().search(for: request.forWriting(options), on: backend)
       let output = Output(descriptor: nil)
       let reply = way % 6 < 2 ? try search.reply() : try search.write(to: output, options: options)
-      return "\(output.text) \(reply.ids.map(\.json)) \(reply.total ?? -1) \(reply.warnings)"
+      return
+        "\(output.text) \(reply.matches.map(search.id(of:)).map(\.json)) \(reply.total ?? -1) \(reply.warnings)"
     } catch {
       return "\(error)"
     }
   }
 
-  private func check(seeds: Range<UInt64> = 0..<12, _ backend: ([Document]) throws -> any SearchBackend)
+  private func check(seeds: Range<UInt64> = 0..<12, _ backend: ([Document]) throws -> any QueryBackend)
     throws
   {
     var (answered, refused) = (0, 0)
@@ -97,29 +98,33 @@ import Testing
   }
 
   @Test(arguments: [true, false])
-  func `in memory`(usesIndexes: Bool) throws { try check { LocalCollection($0, usesIndexes: usesIndexes) } }
+  func `in memory`(usesIndexes: Bool) throws {
+    try check { usesIndexes ? LocalCollection($0) : LocalCollection($0).withoutIndexes }
+  }
 
   @Test(arguments: Form.allCases)
   func `in a file`(form: Form) throws { try check { try DataFile(bytes: form.text(of: $0).utf8) } }
 
   @Test(arguments: Form.allCases)
   func `loaded from a file`(form: Form) throws {
+    try check { try DataFile(bytes: form.text(of: $0).utf8).load() }
+  }
+
+  @Test(arguments: Form.allCases)
+  func `as a file's bare documents`(form: Form) throws {
     try check { try LocalCollection(DataFile(bytes: form.text(of: $0).utf8).documents()) }
   }
 
-  @Test func `on a user's backend`() throws { try check { PlainBackend(LocalCollection($0)) } }
-
   @Test func `a backend that tests the client's conditions first gives the same answer`() throws {
-    try check { PlainBackend(ClientFirstBackend(collection: LocalCollection($0))) }
+    try check { ClientFirstBackend(collection: LocalCollection($0)) }
     for seed in 0..<8 as Range<UInt64> {
       let world = try HiddenWorld(seed: seed)
       let collection = LocalCollection(world.sides[0])
-      for way in 0..<24 where way % 6 != 1 && way % 6 != 3 {
+      for way in 0..<24 where way % 6 != 1 {
         var request = try world.request()
-        guard request.modifiers == nil else { continue }
         request.raisesWarnings = false
         let there = transcript(
-          of: request, from: PlainBackend(ClientFirstBackend(collection: collection)), way: way)
+          of: request, from: ClientFirstBackend(collection: collection), way: way)
         #expect(
           there == transcript(of: request, from: collection, way: way), "seed \(seed), \(request.source)")
       }
@@ -138,12 +143,12 @@ import Testing
     for seed in 0..<8 as Range<UInt64> {
       let world = try HiddenWorld(seed: seed)
       let file = try DataFile(bytes: form.text(of: world.sides[0]).utf8)
-      let loaded = LocalCollection(try file.documents())
+      let loaded = try file.load()
       for _ in 0..<16 {
         var request = try world.request()
         request.raisesWarnings = false
         if seed % 2 == 0 { request.policy = nil }
-        let replies = [file as any SearchBackend, loaded].map { backend in
+        let replies = [file as any QueryBackend, loaded].map { backend in
           Result { () throws(QueryError) in
             try QueryEngine().search(for: request, on: backend).reply().documents
           }

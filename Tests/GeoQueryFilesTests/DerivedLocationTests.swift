@@ -12,7 +12,7 @@ struct DerivedLocationTests {
   /// The names of the results, which must be the same from the file and from memory.
   private func names(in file: DataFile, on field: String = "_geoloc") throws -> [Value?] {
     let found = try file.find(circle(on: field))
-    #expect(try LocalCollection(file.documents()).find(circle(on: field)) == found)
+    #expect(try file.load().find(circle(on: field)) == found)
     return found.map { $0["n"] }
   }
 
@@ -34,7 +34,8 @@ struct DerivedLocationTests {
     let file = try DataFile(text)
     #expect(try names(in: file) == ["a"])
     #expect(try names(in: file, on: #require(try file.locationField())) == ["a"])
-    #expect(try LocalCollection(file.documents()).locationField(under: nil)?.text == file.locationField())
+    #expect(
+      try file.load().schema(for: SchemaRequest(location: .valid)).location?.text == file.locationField())
     #expect(try file.warnings(counting: circle()) == [])
     #expect(try withPipe(of: text) { try $0.count(circle()) } == 1)
   }
@@ -182,13 +183,13 @@ struct DerivedLocationTests {
       (String(repeating: "GEOMETRYCOLLECTION(", count: 50), nil),
     ] as [(String, String?)])
   func `WKT reads as GeoJSON`(text: String, expected: String?) throws {
-    let file = try DataFile("n\tshape\nx\tPOINT(0 0)\ny\t\(text)\n").located()
+    let file = try DataFile("n\tshape\nx\tPOINT(0 0)\ny\t\(text)\n").located().file
     #expect(try file.documents()[1]["location"]?.json == expected)
     #expect(try file.warnings().count == (expected == nil ? 1 : 0))
   }
 
   @Test func `a foreign SRID is named`() throws {
-    let warnings = try DataFile("n,g\na,SRID=3857;POINT(1 2)\n").located().warnings()
+    let warnings = try DataFile("n,g\na,SRID=3857;POINT(1 2)\n").located().file.warnings()
     #expect(warnings.map { $0.message.hasPrefix("data: the crs is 'EPSG:3857'") } == [true])
   }
 }

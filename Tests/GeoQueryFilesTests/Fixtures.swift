@@ -32,6 +32,8 @@ extension DataFile {
   /// Every document as JSON, by a streaming query.
   func json() throws -> [String] { try find(Query()).map(\.json) }
 
+  func locationField() throws -> String? { try located().field?.text }
+
   func warnings() throws -> [QueryWarning] {
     var warnings: [QueryWarning] = []
     _ = try documents { warnings.append($0) }
@@ -49,13 +51,13 @@ extension DataFile {
   }
 }
 
-extension SearchBackend {
+extension QueryBackend {
   func search(_ query: Query, writing options: OutputOptions = OutputOptions()) throws -> Search {
     try QueryEngine().search(for: QueryRequest(query).forWriting(options), on: self)
   }
 
   /// The warnings of reading and of the data.
-  func warnings(counting query: Query) throws -> [QueryWarning] { try count(search(query)).warnings }
+  func warnings(counting query: Query) throws -> [QueryWarning] { try count(of: search(query)).warnings }
 }
 
 extension Query {

@@ -49,10 +49,13 @@ struct SampleFileTests {
   @Test(arguments: ["places.geojson", "places.geojsons", "lat-lng.csv", "geonames.txt"])
   func `an absent geo field means the location that the reader names`(name: String) throws {
     let file = try DataFile(path: samplePath("inputs/\(name)"))
-    let (query, loaded) = (try circleQuery(on: "_geoloc"), try LoadedFiles([file]))
-    #expect(try ids(file.find(query)) == [101, 103, 104, 106, 108])
-    #expect(
-      try ids(LocalCollection(loaded.documents).find(query)) == [101, 103, 104, 106, 108])
+    let query = try circleQuery(on: "_geoloc")
+    let copies = try file.documents().map { try Document(json: Value.document($0).json(style: .lossless)) }
+    for backend in try [file, file.load(), LocalCollection(file.documents()), LocalCollection(copies)]
+      as [any QueryBackend]
+    {
+      #expect(try ids(backend.find(query)) == [101, 103, 104, 106, 108])
+    }
   }
 
   @Test(arguments: ["parse-rest.json", "parse-dashboard.json"])
@@ -106,6 +109,6 @@ struct SampleFileTests {
     let places = try LocalCollection(file.documents())  // in memory, for many queries
 
     #expect(nearby.map { $0["id"] } == ["101", "103", "104", "106", "108"])
-    #expect(try places.count(Query()) == 12)
+    #expect(try places.find(query) == nearby)
   }
 }

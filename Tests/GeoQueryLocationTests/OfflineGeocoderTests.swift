@@ -81,7 +81,7 @@ struct OfflineGeocoderTests {
   }
 
   @Test(arguments: [
-    (#"{"nom": "A", "_geoloc": [1, 2]}"#, "a name"), (#"{"name": "A", "at": [1, 2]}"#, "a location"),
+    (#"{"nom": "A", "_geoloc": [1, 2]}"#, "a name"), (#"{"name": "A", "at": "here"}"#, "a location"),
   ])
   func `documents that are no places are an error`(json: String, lacking: String) {
     let error = #expect(throws: QueryError.self) { try OfflineGeocoder(documents(json)) }

@@ -44,7 +44,7 @@ import Testing
       let query = index % 3 == 0 ? generator.nextQuery(in: [.mongo]) : generator.nextPipeline()
       let outcome = Outcome(query, over: stored, under: policy)
       #expect(outcome == Outcome(query, over: changed, under: policy), "\(query)")
-      guard outcome.error == nil, Pipeline.isSpelt(by: query) else { continue }
+      guard outcome.error == nil, Pipeline.isPipeline(query) else { continue }
       #expect(outcome.documents == Outcome(query, over: visible).documents, "\(query)")
       answered += outcome.documents.isEmpty ? 0 : 1
     }

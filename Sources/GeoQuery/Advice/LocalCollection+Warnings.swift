@@ -1,16 +1,6 @@
 extension LocalCollection {
-  /// Returns the warnings that depend on these documents: `unknown-field`, `type-mismatch`, `unusable-locations`
-  /// and `swapped-coordinates`.
-  ///
-  /// For a restricted query they reveal nothing that its policy hides: documents outside `require` are not looked
-  /// at, and only allowed names are suggested. ``Query/warnings`` has those that need no data.
-  public func warnings(for query: Query) -> [QueryWarning] {
-    let bound = (try? query.bound(to: self)) ?? query
-    return ((try? located(for: bound)) ?? withoutOrigins).warnings(for: bound, resultCount: nil)
-  }
-
-  /// The same for a caller who has run the query, which saves running it again.
-  package func warnings(for query: Query, resultCount: Int?) -> [QueryWarning] {
+  /// The warnings of a query that is bound already. A caller who has run it gives the number of results.
+  func warnings(for query: Query, resultCount: Int?) -> [QueryWarning] {
     let isKnownEmpty = resultCount == 0 && query.skip == 0 && query.limit != 0
     let hasMatch = resultCount ?? 0 > 0 || !isKnownEmpty && hasMatch(for: query) != false
     let warnings = FieldSurvey.warnings(for: query.surveyQuestions(hasMatch: hasMatch)) { question in
@@ -24,13 +14,14 @@ extension LocalCollection {
   private func hasMatch(for query: Query) -> Bool? {
     var probe = query
     (probe.sort, probe.skip, probe.limit, probe.projection) = ([], 0, 1, nil)
-    return (try? matches(probe)).map { !$0.isEmpty }
+    return (try? search(probe, budget: nil).results()).map { !$0.isEmpty }
   }
 
   private func answer(_ question: SurveyQuestion, under policy: Policy?) -> QueryWarning? {
     // Most data has no location in the wrong order at all, which one look settles for every policy.
     if question.topic == .order, policy != nil, answer(question, under: nil) == nil { return nil }
-    return surveys.answer(to: question, under: policy) {
+    let surveys = policy?.requirements.isEmpty == false ? findings.surveysUnderRequire : findings.surveys
+    return surveys.value(for: Findings.Survey(question: question, policy: policy)) {
       let isAbsent = !question.path.hasPosition && !mayHave(question.path)
       if isAbsent, !question.isAboutPresence { return nil }
       return answerFromFirstVisibleDocuments(question, under: policy, isAbsent: isAbsent)
@@ -49,10 +40,10 @@ extension LocalCollection {
     for limit in [1, 1000] {
       var visible = Query(root: .and(requirements))
       visible.limit = limit
-      guard let documents = try? find(visible) else { return nil }
+      guard let hits = try? search(visible, budget: nil).results() else { return nil }
       var survey = FieldSurvey([question], policy: policy)
-      for document in documents where !survey.isSettled { document.withPacked { survey.observe($0) } }
-      if survey.isSettled || isAbsent && !survey.isSampling || documents.count < limit {
+      for hit in hits where !survey.isSettled { survey.observe(rows.documents[hit.row].packed) }
+      if survey.isSettled || isAbsent && !survey.isSampling || hits.count < limit {
         return .some(survey.warnings.first)
       }
     }

@@ -69,7 +69,9 @@ private struct QuestionList {
   mutating func addTypes(testedBy node: FilterNode, inside outer: [FieldPath]) {
     switch node {
     case .and(let nodes, _), .or(let nodes): for node in nodes { addTypes(testedBy: node, inside: outer) }
-    case .nor: break
+    case .nor, .nearPlace: break
+    case .itself(let conditions):
+      if let array = FieldPlace(elementsOf: outer) { addTypes(testedBy: conditions, at: array) }
     case .field(let path, let conditions): addTypes(testedBy: conditions, at: FieldPlace(path, inside: outer))
     }
   }
@@ -79,12 +81,7 @@ private struct QuestionList {
       if let types = condition.matchableTypes, let path = Self.path(to: place), !path.hasPosition {
         ask(.types(types), about: path)
       }
-      for test in condition.elementTests {
-        switch test {
-        case .conditions(let inner): addTypes(testedBy: inner, at: place)
-        case .filter(let filter): addTypes(testedBy: filter, inside: place.segments)
-        }
-      }
+      for test in condition.elementTests { addTypes(testedBy: test, inside: place.segments) }
     }
   }
 

@@ -60,6 +60,7 @@ struct QueryOutline {
 
   private mutating func add(_ node: FilterNode, at level: Int) {
     if case .field(let path, let conditions) = node { return add(conditions, of: path.shown, at: level) }
+    if case .itself(let conditions) = node { return add(conditions, of: "it", at: level) }
     let operands = node.isConjunction ? node.operands?.filter { !$0.isOnlyNearOrNothing } : node.operands
     guard let operands, !operands.isEmpty else { return add(node.emptyPhrase, at: level) }
     if operands.count == 1, !node.isNegation { return add(operands[0], at: level) }
@@ -84,15 +85,12 @@ struct QueryOutline {
     }
   }
 
-  private mutating func add(_ tests: [ElementTest], of subject: String, at level: Int) {
+  private mutating func add(_ tests: [FilterNode], of subject: String, at level: Int) {
     let inner = tests.count > 1 ? level + 1 : level
     if inner > level { add("all of", at: level) }
     for test in tests {
       add(subject + " has an element where", at: inner)
-      switch test {
-      case .conditions(let conditions): add(conditions, of: "it", at: inner + 1)
-      case .filter(let filter): add(filter, at: inner + 1)
-      }
+      add(test, at: inner + 1)
     }
   }
 }
@@ -108,7 +106,8 @@ extension FilterNode {
     switch self {
     case .and(let nodes, _): nodes.allSatisfy { $0.isOnlyNearOrNothing }
     case .or(let nodes): nodes.count == 1 && nodes[0].isOnlyNearOrNothing
-    case .field, .nor: false
+    case .nearPlace: true
+    case .field, .itself, .nor: false
     }
   }
 }

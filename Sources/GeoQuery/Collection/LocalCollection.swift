@@ -9,19 +9,30 @@ public struct LocalCollection: Sendable {
   private(set) var rows: Rows
   /// `nil` makes every query a plain scan, which the index is tested against.
   private(set) var indexes: IndexCache?
-  private(set) var surveys = SurveyMemory()
-  private(set) var parseFields = ParseFieldMemory()
-  var origins: CollectionOrigins?
+  private(set) var findings = Findings()
+  private(set) var source: Source?
+
+  /// What the reader of a data file knows, which the documents do not say.
+  final class Source: Sendable {
+    let schema: CollectionSchema
+    /// If the file is one object, the records of each array in it that has locations.
+    let records: [String: LocalCollection]
+
+    init(schema: CollectionSchema, records: [String: LocalCollection]) {
+      (self.schema, self.records) = (schema, records)
+    }
+  }
 
   /// Creates a collection. The documents need no `_id`, and are not checked for repeated ones.
   ///
   /// If one is nested more than 100 levels deep, every query throws `limit`.
-  public init(_ documents: some Sequence<Document> = []) { self.init(documents, usesIndexes: true) }
+  public init(_ documents: some Sequence<Document> = []) {
+    (rows, indexes) = (Rows(Array(documents)), IndexCache())
+  }
 
-  package init(_ documents: some Sequence<Document>, usesIndexes: Bool) {
-    rows = Rows(Array(documents))
-    indexes = usesIndexes ? IndexCache() : nil
-    origins = CollectionOrigins(of: rows.documents)
+  package init(_ documents: [Document], schema: CollectionSchema, records: [String: LocalCollection] = [:]) {
+    self.init(documents)
+    source = Source(schema: schema, records: records)
   }
 
   /// The same rows, on which every query is a scan. For a single query that is quicker than making an index.
@@ -102,10 +113,10 @@ public struct LocalCollection: Sendable {
   package mutating func set(_ document: Document?, atRow row: Int) -> Bool {
     if indexes != nil, !isKnownUniquelyReferenced(&indexes) { indexes = IndexCache(copying: indexes) }
     rows.set(document, at: row)
-    (surveys, parseFields) = (SurveyMemory(), ParseFieldMemory())
-    if let document { origins = CollectionOrigins(of: CollectionOfOne(document), beside: origins) }
+    findings = Findings()
+    if let source, !source.records.isEmpty { self.source = Source(schema: source.schema, records: [:]) }
     guard rows.isWorthCompacting else { return false }
-    self = LocalCollection(documents, usesIndexes: indexes != nil)
+    (rows, indexes) = (Rows(documents), indexes.map { _ in IndexCache() })
     return true
   }
 

@@ -7,7 +7,6 @@ extension RowSearch {
     guard let indexes, let index = indexes.spatialIndex(at: near.path, in: near.space, of: rows) else {
       return try nearest(to: near, among: rows.presentRows, atMost: limit)
     }
-    placesIn = index.parts.first?.segment
     let matcher = prepared.matcher
     // Many filters, such as a permission, pass nearly everything. The nearest documents then load all at once.
     if matcher.isTrivial || limit <= 128 && !matcher.canFail {
@@ -25,7 +24,7 @@ extension RowSearch {
       }
     }
     var judge = Judge(
-      matcher: matcher, segment: placesIn,
+      matcher: matcher, segment: index.parts.first?.segment,
       planner: Planner(for: prepared, rows: rows, indexes: indexes))
     let hits = try walk(index, from: near, atMost: limit, keepsAll: false) { judge.verdict(on: $0) }
     guard let shortcut = judge.shortcut else { return hits }

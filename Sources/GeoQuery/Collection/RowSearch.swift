@@ -4,8 +4,6 @@ final class RowSearch {
   /// `nil` makes every search a plain scan.
   let indexes: IndexCache?
   let prepared: PreparedQuery
-  /// The segment whose places the results have, once the search has run.
-  var placesIn: SpatialSegment?
   private var heldBytes = 0
 
   init(_ prepared: PreparedQuery, in rows: Rows, indexes: IndexCache?) {
@@ -70,13 +68,13 @@ final class RowSearch {
       let hits = try scan(0..<Int(trial), atMost: limit)
       if hits.count == limit { return hits }
     }
-    guard case .shape(let search) = plan.source else {
-      return try passingRows(of: plan, atMost: limit).map { Hit(distance: 0, row: $0.row) }
-    }
-    placesIn = search.mainSegment
-    return try earliestRows(of: plan, in: search, atMost: limit).map {
-      Hit(distance: 0, row: $0.row, place: $0.tag)
-    }
+    let found =
+      if case .shape(let search) = plan.source {
+        try earliestRows(of: plan, in: search, atMost: limit)
+      } else {
+        try passingRows(of: plan, atMost: limit)
+      }
+    return found.map { Hit(distance: 0, row: $0.row) }
   }
 
   /// For a limit on a wide shape, it reads the leaves with the earliest rows first.

@@ -5,27 +5,16 @@ public struct QueryDatabase: Sendable {
   /// One collection.
   public typealias Collection = any QueryBackend & Sendable
 
-  /// It never changes, and `search` is a ``SharedSearchBackend``.
-  private final class Entry: @unchecked Sendable {
-    let collection: Collection
-    let search: any SearchBackend
-
-    init(_ collection: Collection) {
-      self.collection = collection
-      search = collection as? any SharedSearchBackend ?? PlainBackend(collection)
-    }
-  }
-
-  private var entries: [String: Entry] = [:]
-  private var unnamed: Entry?
+  private var entries: [String: Collection] = [:]
+  private var unnamed: Collection?
   private var listNames: (@Sendable () throws(QueryError) -> [String])?
   private var open: (@Sendable (String) throws(QueryError) -> Collection?)?
 
   /// Creates a database of these collections.
-  public init(_ collections: [String: Collection] = [:]) { entries = collections.mapValues(Entry.init) }
+  public init(_ collections: [String: Collection] = [:]) { entries = collections }
 
   /// Creates a database of one collection, which a request need not name.
-  public init(_ collection: some QueryBackend & Sendable) { unnamed = Entry(collection) }
+  public init(_ collection: some QueryBackend & Sendable) { unnamed = collection }
 
   /// Creates a database whose collections are opened as requests name them, such as a server's.
   ///
@@ -46,37 +35,29 @@ public struct QueryDatabase: Sendable {
 
   /// Returns the collection of that name, if there is one. `nil` names the collection that has no name.
   public func collection(named name: String?) throws(QueryError) -> Collection? {
-    guard let name else { return unnamed?.collection }
-    return if let entry = entries[name] { entry.collection } else { try open?(name) }
+    guard let name else { return unnamed }
+    return if let entry = entries[name] { entry } else { try open?(name) }
   }
 
   /// Adds a collection, in place of any that has its name. With `nil`, it is the one that has no name.
   public mutating func setCollection(_ collection: some QueryBackend & Sendable, named name: String?) {
-    if let name { entries[name] = Entry(collection) } else { unnamed = Entry(collection) }
+    if let name { entries[name] = collection } else { unnamed = collection }
   }
 
-  /// Whether every collection is a ``LocalCollection``, so that none changes and no read waits.
-  package var isInMemory: Bool {
-    open == nil
-      && (Array(entries.values) + [unnamed].compactMap { $0 }).allSatisfy { $0.search is LocalCollection }
-  }
+  /// The collections that it holds by name, as opposed to those that it opens on request.
+  package var heldCollections: [String: Collection] { entries }
 
-  /// The names of the ``LocalCollection``s that it holds.
-  package var namesInMemory: [String] { entries.filter { $0.value.search is LocalCollection }.keys.sorted() }
-
-  /// Whether it holds a data file under this name.
-  package func isFile(_ name: String) -> Bool { entries[name]?.search is any PreviewingBackend }
+  package var opensCollections: Bool { open != nil }
 
   /// The collection that a request means. With no name it is the unnamed one, or else the only one.
-  func backend(named name: String?) throws(QueryError) -> any SearchBackend {
+  func backend(named name: String?) throws(QueryError) -> Collection {
     guard let name else {
       if let entry = unnamed ?? (entries.count == 1 && open == nil ? entries.first?.value : nil) {
-        return entry.search
+        return entry
       }
       throw QueryError(.invalidQuery, "the request names no collection", hint: hint(for: ""))
     }
-    if let entry = entries[name] { return entry.search }
-    if let collection = try open?(name) { return Entry(collection).search }
+    if let collection = try collection(named: name) { return collection }
     throw QueryError(.invalidQuery, "there is no collection \(name.quoted)", hint: hint(for: name))
   }
 

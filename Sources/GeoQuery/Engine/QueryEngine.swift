@@ -1,4 +1,4 @@
-/// The one way from a request to its reply: read, rename, bind, restrict, run, shape.
+/// The one way from a request to its reply: read, modify, rename, bind, restrict, run, shape.
 ///
 ///     let engine = QueryEngine(QueryDatabase(["cafes": LocalCollection(documents)]), policy: policy)
 ///     let reply = try engine.reply(to: QueryRequest(query, collection: "cafes"))
@@ -7,7 +7,7 @@
 public struct QueryEngine: Sendable {
   /// The collections that requests search.
   public var database: QueryDatabase
-  /// Holds for every request.
+  /// Applies to every request.
   public var policy: Policy?
 
   /// Creates an engine. With no collections it can only translate.
@@ -18,13 +18,7 @@ public struct QueryEngine: Sendable {
 
   /// Answers a request. The call blocks until the backend has answered.
   public func reply(to request: QueryRequest) throws(QueryError) -> QueryReply {
-    let backend = try database.backend(named: request.collection)
-    guard policy == nil, let document = request.plainDocument,
-      let matches = document.withPacked({ LookUp(queryDocument: $0).flatMap(backend.matches(for:)) })
-    else { return try search(for: request, on: backend).reply() }
-    var reply = QueryReply()
-    reply.matches = matches
-    return reply
+    try search(for: request).reply()
   }
 
   /// Answers a request, and gives each result to `body` as it becomes known instead of keeping it.
@@ -44,24 +38,29 @@ public struct QueryEngine: Sendable {
     return try await budget.runBlocking { [request] in try search(for: request).reply() }
   }
 
+  /// Returns the different values at the dotted path `field` among the request's results, in MongoDB's order.
+  ///
+  /// An array gives its elements. A policy's limit bounds the number of values.
+  public func distinct(_ field: String, in request: QueryRequest) throws(QueryError) -> [Value] {
+    let backend = try database.backend(named: request.collection)
+    var request = admitted(request)
+    var pipeline = try read(request.source, of: request, on: backend)
+    (pipeline.isQuery, pipeline.source.wantsCount) = (false, false)
+    pipeline.append(.distinct(try FieldPath(strict: field)))
+    (request.source, request.result) = (.pipeline(pipeline), .documents)
+    return try search(for: request, on: backend).results { $0.document["_id"] }.compactMap { $0 }
+  }
+
   /// Returns the request's query, renamed and under its policies, for writing in some dialect.
   ///
   /// No data is read, so every field means itself.
   ///
   /// - Throws: `unsupported` for a pipeline that no single query can say.
   public func resolve(_ request: QueryRequest) throws(QueryError) -> Query {
-    try resolve(request, for: .mongo)
+    try query(of: request, for: .mongo)
   }
 
-  /// `dialect` can settle the location of a `$geoNear` that names none.
-  package func resolve(_ request: QueryRequest, for dialect: Dialect) throws(QueryError) -> Query {
-    let query = try reading(request) { () throws(QueryError) in
-      guard let pipeline = try request.pipeline() else { return try read(request, for: nil) }
-      return try pipeline.modified(by: request.modifiers) { nil }.query(for: dialect).renaming(
-        request.renamings)
-    }
-    return try policy(for: request).map(query.restricted(by:)) ?? query
-  }
+  // MARK: For the other modules
 
   /// The request, ready to run on the collection that it names.
   package func search(for request: QueryRequest) throws(QueryError) -> Search {
@@ -69,63 +68,85 @@ public struct QueryEngine: Sendable {
   }
 
   /// The request, ready to run on `backend`.
-  package func search(for request: QueryRequest, on backend: any SearchBackend) throws(QueryError) -> Search {
-    func search(for request: QueryRequest) throws(QueryError) -> Search {
-      if let pipeline = try request.pipeline() {
-        return try self.search(for: pipeline, of: request, on: backend)
-      }
-      return try Search(request, reading: read(request, for: backend), on: backend)
+  package func search(for request: QueryRequest, on backend: any QueryBackend) throws(QueryError) -> Search {
+    let request = admitted(request)
+    return try Search(request, written: written(request, on: backend), on: backend)
+  }
+
+  /// What the client wrote, with no modifier, new name or policy applied. No data is read.
+  package func read(_ request: QueryRequest) throws(QueryError) -> Pipeline {
+    try read(request.source, of: admitted(request), on: nil)
+  }
+
+  /// The request as one query, renamed and under its policies. `dialect` can name the location of a `$geoNear`.
+  package func query(of request: QueryRequest, for dialect: Dialect) throws(QueryError) -> Query {
+    var pipeline = try read(request)
+    if let modifiers = request.modifiers { pipeline = try modifiers.applied(to: pipeline, hasData: false) }
+    let query = try pipeline.query(for: dialect).renaming(request.renamings)
+    return try admitted(request).policy.map(query.restricted(by:)) ?? query
+  }
+
+  /// The request as a pipeline, renamed and under its policies. No data is read.
+  package func pipeline(of request: QueryRequest) throws(QueryError) -> Pipeline {
+    let request = admitted(request)
+    let pipeline = try written(request, on: nil)
+    if pipeline.needsLocationField, request.policy?.hidesFields == true { throw .hiddenNearKey }
+    let restricted = try pipeline.restricted(by: request.policy)
+    return pipeline.isQuery ? try Pipeline(restricted.source) : restricted
+  }
+
+  /// The request in `dialect`, with its warnings. A query stays a query, and for MongoDB a pipeline stays one.
+  package func translation(of request: QueryRequest, in dialect: Dialect) throws(QueryError)
+    -> (document: Document, warnings: [QueryWarning])
+  {
+    var (request, written) = (request, try read(request))
+    request.source = .pipeline(written)
+    guard dialect == .mongo, !written.isQuery else {
+      let query = try query(of: request, for: dialect)
+      return (try query.document(in: dialect), query.warnings)
     }
-    if policy == nil, request.policy == nil, request.budget == nil, request.timeLimit == nil {
-      return try search(for: request)
-    }
+    written = try pipeline(of: request)
+    return (try written.document(), written.warnings)
+  }
+
+  // MARK: Steps
+
+  /// The request with its clock started, and with the engine's policy in its own.
+  private func admitted(_ request: QueryRequest) -> QueryRequest {
     var request = request
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
-    request.policy = policy(for: request)
-    return try reading(request) { () throws(QueryError) in try search(for: request) }
+    if let policy { request.policy = Policy.both(policy, request.policy) }
+    return request
   }
 
-  func reading<Output>(_ request: QueryRequest, _ read: () throws(QueryError) -> Output) throws(QueryError)
-    -> Output
+  /// The client's pipeline, with its modifiers and then its new names.
+  private func written(_ request: QueryRequest, on backend: (any QueryBackend)?) throws(QueryError)
+    -> Pipeline
   {
-    try Self.reading(
-      under: policy(for: request), within: request.budget ?? request.timeLimit.map { Budget($0) }, read)
+    var pipeline = try read(request.source, of: request, on: backend)
+    if let modifiers = request.modifiers {
+      pipeline = try modifiers.applied(to: pipeline, hasData: backend != nil)
+    }
+    return try pipeline.renaming(request.renamings)
   }
 
-  /// Runs `read` within a budget and a policy's rules, since checking rings and patterns can take long.
-  package static func reading<Output>(
-    under policy: Policy?, within budget: Budget?, _ read: () throws(QueryError) -> Output
-  ) throws(QueryError) -> Output {
-    try Budget.limiting(to: budget) {
+  /// Reads within the request's time and its policy's rules, since checking rings and patterns can take long.
+  private func read(_ source: QuerySource, of request: QueryRequest, on backend: (any QueryBackend)?)
+    throws(QueryError) -> Pipeline
+  {
+    if case .pipeline(let pipeline) = source { return pipeline }
+    func read() throws(QueryError) -> Pipeline {
+      try source.read { names throws(QueryError) in
+        var need = SchemaRequest(policy: request.policy)
+        (need.typedFields, need.budget) = (names, request.budget)
+        return try backend?.schema(for: need).types
+      }
+    }
+    return try Budget.limiting(to: request.budget) {
       Result { () throws(QueryError) in
-        guard let policy else { return try read() }
+        guard let policy = request.policy else { return try read() }
         return try policy.limitingReading(read)
       }
     }.get()
-  }
-
-  package func policy(for request: QueryRequest) -> Policy? {
-    policy?.combined(with: request.policy) ?? request.policy
-  }
-
-  func readSource(of request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError)
-    -> (query: Query, isParse: Bool)
-  {
-    switch request.source {
-    case .query(let query): (query, false)
-    case .pipeline(let pipeline): (try Query(pipeline), false)
-    case .document(let document): try read(document, of: request, for: backend)
-    }
-  }
-
-  /// The client's query, with its modifiers and then its new names.
-  private func read(_ request: QueryRequest, for backend: (any SearchBackend)?) throws(QueryError) -> Query {
-    var (query, isParse) = try readSource(of: request, for: backend)
-    if let modifiers = request.modifiers {
-      query = try modifiers.applied(to: query, isParse: isParse) { () throws(QueryError) in
-        try backend?.locationField(under: policy(for: request))
-      }
-    }
-    return try query.renaming(request.renamings)
   }
 }

@@ -4,31 +4,44 @@ package struct QueryModifiers: Sendable {
   package var skip: Int?
   package var limit: Int?
   package var fields: [String]?
-  /// With no field, it is the query's own geo field, else the data's, else the dialect's usual one.
+  /// With no field, it is the query's own geo field, else the data's, else ``defaultLocation``.
   package var near: (center: Coordinate, radius: Distance?, field: String?)?
+  package var defaultLocation = FieldPath.kinveyLocation
 
   package init() {}
 
-  /// - Parameters:
-  ///   - isParse: Whether names are Parse's, in which `createdAt` means `_created_at`.
-  ///   - locationField: Finds the data's location.
-  func applied(to query: Query, isParse: Bool, locationField: () throws(QueryError) -> FieldPath?)
-    throws(QueryError) -> Query
-  {
-    func stored(_ name: String) -> String { isParse ? ParseStorage.storageName(name) : name }
-    var query = query
-    if let sort {
-      query = try query.sorted(
-        by: sort.map { key throws(QueryError) in
-          SortKey(try FieldPath(stored(key.path.text)), isAscending: key.isAscending)
-        })
-    }
+  /// A query has its own parts replaced. Any other pipeline gets near in its source, and the rest as its last stages.
+  ///
+  /// - Parameter hasData: Whether there is data in which to look for the location.
+  func applied(to written: Pipeline, hasData: Bool) throws(QueryError) -> Pipeline {
+    var pipeline = written
+    var query = written.isQuery ? written.source : Query()
+    if let sort { query = try query.sorted(by: sort) }
     if let skip { query = try query.skip(skip) }
     if let limit { query = try query.limit(limit) }
-    if let fields { query = try query.fields(fields.map(stored)) }
-    guard let near else { return query }
-    var field = near.field ?? query.mongoIndexes.first?.path.text
-    if field == nil { field = try locationField()?.text }
-    return try query.near(near.center, on: field ?? (isParse ? "location" : "_geoloc"), within: near.radius)
+    if let fields { query = try query.fields(fields) }
+    if written.isQuery {
+      pipeline.source = query
+    } else {
+      if !query.sort.isEmpty { pipeline.append(.sort(try Self.resultKeys(query.sort, of: written))) }
+      if query.skip > 0 { pipeline.append(.skip(query.skip)) }
+      if let limit = query.limit { pipeline.append(.limit(limit)) }
+      if let projection = query.projection { pipeline.append(.project(projection)) }
+    }
+    guard let near else { return pipeline }
+    let field = near.field ?? pipeline.source.mongoIndexes.first?.path.text
+    pipeline.source = try pipeline.source.near(
+      near.center, on: field ?? defaultLocation.text, within: near.radius)
+    pipeline.needsLocationField = field == nil && hasData
+    return pipeline
+  }
+
+  /// The values of `distinct` stand under `_id`, whatever their field was called.
+  private static func resultKeys(_ keys: [SortKey], of pipeline: Pipeline) throws(QueryError) -> [SortKey] {
+    guard case .distinct(let path) = pipeline.stages.first else { return keys }
+    guard keys.count == 1, keys[0].path == path || keys[0].path == .id else {
+      throw QueryError(.invalidQuery, "the values of distinct can be sorted only by \(path.text.quoted)")
+    }
+    return [SortKey(.id, isAscending: keys[0].isAscending)]
   }
 }

@@ -6,8 +6,6 @@ public struct QueryReply: Sendable {
   public package(set) var total: Int?
   /// The query's own warnings, then those that the data raises.
   public package(set) var warnings: [QueryWarning] = []
-  /// The answer to ``QueryRequest/Result/ids``.
-  package var ids: [Value] = []
 
   package init() {}
 

@@ -1,30 +1,29 @@
 /// Turns a whole document into a result. It reads no field that the query's policy hides.
 struct ResultShaper {
   private let projection: Projector?
-  private let ruler: Ruler?
+  private let calculator: DistanceCalculator?
   private let locates: Bool
   let locationField: FieldPath?
   /// Whether a location may come from a field that the projection drops.
   private let locatesInWhole: Bool
 
   /// `nil` if a result is its document as it is.
-  init?(for request: QueryRequest, _ query: Query, on backend: any SearchBackend) throws(QueryError) {
+  init?(for request: QueryRequest, _ query: Query, location: FieldPath?) throws(QueryError) {
     guard query.projection != nil || request.measuresDistance || request.locatesResults else { return nil }
     projection = Projector(query, budget: request.budget)
-    ruler = request.measuresDistance ? try Ruler(measuring: query) : nil
+    calculator = request.measuresDistance ? try DistanceCalculator(measuring: query) : nil
     locates = request.locatesResults
-    var field = locates ? query.near?.path ?? query.visibleShapes.first?.field : nil
-    if locates, field == nil { field = try backend.locationField(under: query.policy) }
+    let field = locates ? query.near?.path ?? query.visibleShapes.first?.field ?? location : nil
     locationField = field
     locatesInWhole = field.map { !query.hides($0) } ?? !query.isRestricted
   }
 
-  var onlyProjects: Bool { ruler == nil && !locates }
+  var onlyProjects: Bool { calculator == nil && !locates }
 
   func shape(_ whole: Match) throws(QueryError) -> Match {
     let document = try projection?.projected(whole.document) ?? whole.document
     var match = Match(
-      document: document, distance: ruler.map { $0.distance(to: whole.document) } ?? whole.distance,
+      document: document, distance: calculator.map { $0.distance(to: whole.document) } ?? whole.distance,
       position: whole.position)
     if locates {
       match.location = ResultLocation(locationField, in: locatesInWhole ? whole.document : document)
@@ -34,7 +33,7 @@ struct ResultShaper {
 }
 
 /// Measures from one point to a document's nearest location, however far that is.
-struct Ruler {
+struct DistanceCalculator {
   private let everyLocation: PreparedQuery
 
   init(_ near: Near) throws(QueryError) {

@@ -18,7 +18,7 @@ public final class PreparedQuery: Sendable {
   /// Patterns, stored shapes and sorts end with `limit` once `budget` is spent. A loop over many documents
   /// must check it too.
   package init(_ query: Query, budget: Budget?) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     self.query = query
     self.budget = budget
     matcher = try MatcherCompiler(budget: budget).compile(query)
@@ -52,9 +52,7 @@ public final class PreparedQuery: Sendable {
 
   /// The top-level keys that the filter and near read.
   package var filterKeys: [String] {
-    var keys = query.near.map { [$0.path.root] } ?? []
-    query.root.forEachField { path, _ in keys.append(path.root) }
-    return keys
+    (query.near.map { [$0.path.root] } ?? []) + query.root.paths.map(\.root)
   }
 
   /// Whether results come in another order than the documents', so that none is known before the last is read.

@@ -40,9 +40,7 @@ public struct AsyncQueries: Sendable {
 
   /// Returns how many documents match, ignoring skip and limit.
   public func count(_ query: Query) async throws -> Int {
-    var request = QueryRequest(query)
-    (request.result, request.raisesWarnings, request.timeLimit) = (.count, false, timeLimit)
-    return try await QueryEngine(QueryDatabase(backend)).reply(to: request).total ?? 0
+    try await run { try backend.search(for: query, result: .count, within: $0).total() }
   }
 
   private func run<Output: Sendable>(_ work: @escaping @Sendable (Budget) throws -> Output) async throws

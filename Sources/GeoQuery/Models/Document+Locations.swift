@@ -23,7 +23,7 @@ extension Document {
 extension Query {
   /// The query for documents that are ``Document/withQueryableLocations``, so that such an object still equals itself.
   func withQueryableOperands() throws(QueryError) -> Query {
-    try throwBuilderError()
+    try validate()
     let query = written.rewritingOperands
     guard var policy else { return query }
     policy.requirements = policy.requirements.map { Query(root: $0).rewritingOperands.root }
@@ -33,10 +33,10 @@ extension Query {
   private var rewritingOperands: Query {
     func queryable(_ value: Value) -> Value? { (["": value] as Document).withQueryableLocations?[""] }
     return rewriting { node in
-      let (path, condition): (FieldPath, Filter.Condition)
+      let (path, condition): (FieldPath?, Filter.Condition)
       switch node {
       case .field(let field, let test): (path, condition) = (field, test)
-      case .itself(let test): (path, condition) = (.elementItself, test)
+      case .itself(let test): (path, condition) = (nil, test)
       default: return nil
       }
       switch condition {

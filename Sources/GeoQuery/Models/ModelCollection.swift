@@ -51,7 +51,9 @@ public struct ModelCollection<Model: Encodable> {
       originals[row] = documents[row]
       documents[row] = queryable
     }
-    self.documents = LocalCollection(documents, usesIndexes: usesIndexes)
+    // Fields mean themselves here. A location made for one query would give results that are no longer rows.
+    let collection = LocalCollection(documents, schema: CollectionSchema())
+    self.documents = usesIndexes ? collection : collection.withoutIndexes
     self.decode = decode
   }
 
@@ -72,17 +74,14 @@ public struct ModelCollection<Model: Encodable> {
   }
 
   /// Returns how many models match, ignoring skip and limit.
-  public func count(_ query: Query) throws(QueryError) -> Int { try searchable.count(queryable(query)) }
+  public func count(_ query: Query) throws(QueryError) -> Int { try documents.count(queryable(query)) }
 
   /// Returns the warnings that depend on these models, such as a field that none of them encodes.
   public func warnings(for query: Query) -> [QueryWarning] {
-    searchable.warnings(for: (try? queryable(query)) ?? query)
+    documents.warnings(for: (try? queryable(query)) ?? query)
   }
 
   // MARK: Rows
-
-  /// Fields mean themselves here. A location made for one query would give results that are no longer rows.
-  private var searchable: LocalCollection { documents.withoutOrigins }
 
   private func queryable(_ query: Query) throws(QueryError) -> Query {
     originals.isEmpty ? query : try query.withQueryableOperands()
@@ -112,7 +111,7 @@ public struct ModelCollection<Model: Encodable> {
     query.projection = nil
     // The first results are what an app's launch waits for, and one scan is quicker than making an index.
     let isFirst = !usage.hasSearched.exchange(true, ordering: .relaxed)
-    return try (isFirst ? searchable.withoutIndexes : searchable).matches(query)
+    return try (isFirst ? documents.withoutIndexes : documents).matches(query)
   }
 
   func modelMatch(for match: Match) throws(QueryError) -> ModelMatch<Model> {

@@ -20,7 +20,7 @@ struct NearPager {
   ///   - id: Gives a result's id, where its document may not show which field that is.
   /// - Throws: `invalid-query` unless the results come nearest first.
   init(_ query: Query, id: @escaping (Match) -> Value? = { _ in nil }) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     guard let near = query.near, query.sort.isEmpty else {
       throw QueryError(
         .invalidQuery, "only a near query with no sort can be read by distance",
@@ -103,10 +103,8 @@ struct NearPager {
       case nil: break
       }
     }
-    guard var policy = query.policy else { return probe }
-    // A fetch looks past the end of its page. The page itself keeps to the limit, and every other rule holds.
-    (policy.maxLimit, policy.defaultLimit) = (nil, nil)
-    return try probe.restricted(by: policy)
+    // A fetch looks past the end of its page. The page itself keeps to the limit, and every other rule applies.
+    return try (query.policy?.withoutPaging).map(probe.restricted(by:)) ?? probe
   }
 }
 

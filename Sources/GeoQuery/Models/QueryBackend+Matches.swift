@@ -4,9 +4,6 @@ extension QueryBackend {
     try find(query).map { document throws(QueryError) in try document.decode(as: type) }
   }
 
-  /// Returns the results in order, each with its distance if the query has a near condition.
-  public func matches(_ query: Query) throws(QueryError) -> [Match] { try matches(query, budget: nil) }
-
   /// Returns the results in order, each decoded as by ``Document/decode(as:)``, with its distance if it has one.
   public func matches<Model: Decodable>(_ query: Query, as type: Model.Type) throws(QueryError)
     -> [ModelMatch<Model>]
@@ -42,17 +39,7 @@ extension QueryBackend {
   }
 
   func matches(_ query: Query, budget: Budget?) throws(QueryError) -> [Match] {
-    var request = QueryRequest(query)
-    (request.raisesWarnings, request.budget) = (false, budget)
-    // A backend that is not one of the engine's has no names to bind, so an empty one stands in for that step.
-    let known = self as? any SearchBackend
-    let search = try QueryEngine().search(for: request, on: known ?? LocalCollection())
-    var found: [Match] = []
-    try QueryError.wrapping {
-      guard let known else { return try search.forEachMatch(from: self) { found.append($0) } }
-      _ = try known.forEachMatch(of: search) { found.append($0) }
-    }
-    return found
+    try search(for: query, within: budget).results { $0 }
   }
 }
 

@@ -1,25 +1,27 @@
 extension Pipeline {
   /// Returns the pipeline with its fields renamed in every stage, those that it adds included.
-  func renaming(_ names: [(old: String, new: String)]) throws(QueryError) -> Pipeline {
-    var pipeline = try renamingInStages(names)
-    pipeline.source = try source.renaming(names)
-    return pipeline
-  }
-
-  func renamingInStages(_ names: [(old: String, new: String)]) throws(QueryError) -> Pipeline {
+  func renaming(_ names: [FieldAlias]) throws(QueryError) -> Pipeline {
     guard !names.isEmpty else { return self }
     let renaming = try Renaming(names)
     var pipeline = self
+    pipeline.source = try source.renaming(names)
     pipeline.stages = try stages.map { stage throws(QueryError) in try stage.renamed(by: renaming) }
     return pipeline
   }
 
-  /// Holds the number of results to `policy`, and returns the rest of it, which is for the source and the stages.
-  ///
+  /// Returns the pipeline under `outer` and any policy that its source has.
+  func restricted(by outer: Policy?) throws(QueryError) -> Pipeline {
+    guard outer != nil || !isQuery, let policy = Policy.both(outer, source.policy) else { return self }
+    var pipeline = self
+    pipeline.source = source.written
+    if !stages.isEmpty { try pipeline.limitResults(by: policy) }
+    pipeline.source = try pipeline.source.restricted(by: stages.isEmpty ? policy : policy.withoutPaging)
+    if !stages.isEmpty { try pipeline.checkStages() }
+    return pipeline
+  }
+
   /// The limit goes last, since a stage that saw only the first few documents would give a wrong answer.
-  ///
-  /// - Parameter isCounted: Whether only the number of results is wanted, which no limit bounds.
-  mutating func limitResults(by policy: Policy, isCounted: Bool) throws(QueryError) -> Policy {
+  private mutating func limitResults(by policy: Policy) throws(QueryError) {
     var (bound, endsInCount) = (source.limit, false)
     for stage in stages {
       switch stage {
@@ -30,45 +32,29 @@ extension Pipeline {
       case .nearOutput, .match, .sort, .project: break
       }
     }
-    if !endsInCount, !isCounted {
-      var results = Query()
-      results.limit = bound
-      if let limit = try results.restricted(by: policy).limit, bound == nil { append(.limit(limit)) }
-    }
-    var rest = policy
-    (rest.maxLimit, rest.defaultLimit) = (nil, nil)
-    return rest
+    if !endsInCount, let limit = try policy.limit(asked: bound), bound == nil { append(.limit(limit)) }
   }
 
   /// Fails if a stage breaks the policy of the source.
   ///
   /// The stages get only what that policy lets out of the source, so this refuses what would silently find nothing,
   /// and bounds the work.
-  func checkStages() throws(QueryError) {
+  private func checkStages() throws(QueryError) {
     guard var policy = source.policy else { return }
     var (filters, isSorted) = ([source.clientFilter], !source.sort.isEmpty)
     for stage in stages {
-      var added: [FieldPath] = []
-      switch stage {
-      case .nearOutput(let output): added = output.paths
-      case .match(let filter):
-        filters.append(filter)
-        try policy.check(Query(root: filter))
-      case .sort(let keys):
-        for key in keys { try policy.checkAccess(to: key.path, for: "sort by") }
-        // Each costs more than a condition does, so all but the first count as one.
-        if isSorted { filters.append(.field(.id, [.exists(true)])) }
-        isSorted = true
-      case .project(let projection):
-        for entry in projection.entries where entry.action == .include {
+      try stage.forEachField { [policy] place, use throws(QueryError) in
+        try policy.check(use, at: place)
+        if case .projection(let entry) = use, entry.action == .include {
           try policy.checkAccess(to: entry.path, for: "return")
         }
-        added = projection.entries.filter(\.isComputed).map(\.path)
-      case .count(let key): added = [key]
-      case .distinct(let path): try policy.checkAccess(to: path, for: "list the values of")
-      case .skip, .limit: break
       }
-      if let fields = policy.fields, !added.isEmpty { policy.fields = AllowedFields(fields.paths + added) }
+      if case .match(let filter) = stage { filters.append(filter) }
+      // A sort costs more than a condition does, so all but the first count as one.
+      if case .sort = stage, exchange(&isSorted, with: true) { filters.append(.field(.id, [.exists(true)])) }
+      if let fields = policy.fields, case let added = stage.addedFields, !added.isEmpty {
+        policy.fields = AllowedFields(fields.paths + added)
+      }
     }
     policy.fields = nil
     try policy.check(Query(root: .and(filters.filter { $0 != .always }), near: source.near))

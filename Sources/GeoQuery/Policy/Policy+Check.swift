@@ -1,35 +1,47 @@
 extension Policy {
-  /// Fails if what the client wrote breaks a rule. The projection's fields are checked as it is confined.
+  /// Fails if what the client wrote breaks a rule. The limit and the projection are checked as they are set.
   func check(_ query: Query) throws(QueryError) {
-    var query = query
-    if let tests = query.projection?.entries.compactMap(\.elementFilter), !tests.isEmpty {
-      query.root = .and([query.root] + tests)
-    }
     if let maxConditions { try checkConditionCount(of: query, atMost: maxConditions) }
     var vertexCount = 0
-    try query.root.forEachCondition { place, condition throws(QueryError) in
+    try query.forEachField { place, use throws(QueryError) in
+      try check(use, at: place)
+      if maxVertices != nil, case .condition(let condition) = use { vertexCount += condition.vertexCount }
+    }
+    if let maxVertices, vertexCount > maxVertices { throw .tooManyVertices(vertexCount, atMost: maxVertices) }
+  }
+
+  /// The limit of a query that asks for `asked`, or else the policy's default, or else `fallback`.
+  ///
+  /// - Throws: `forbidden` if it asks for more than `maxLimit`.
+  package func limit(asked: Int?, otherwise fallback: Int? = nil) throws(QueryError) -> Int? {
+    guard let asked else { return [defaultLimit ?? fallback, maxLimit].compactMap { $0 }.min() }
+    guard let maxLimit, asked > maxLimit else { return asked }
+    throw .breach(
+      of: "maxLimit", "the limit is \(asked), and at most \(maxLimit) is allowed",
+      hint: "fetch the results in pages, with skip")
+  }
+
+  func check(_ use: FieldUse, at place: FieldPlace) throws(QueryError) {
+    switch use {
+    case .condition(let condition):
       try checkAccess(to: place, by: condition)
       try checkPatterns(in: condition, at: place)
       if let meters = condition.radiusMetersAsWritten { try checkDistance(meters, of: "a circle") }
-      if maxVertices != nil { vertexCount += condition.vertexCount }
-    }
-    if let maxVertices, vertexCount > maxVertices { throw .tooManyVertices(vertexCount, atMost: maxVertices) }
-    if let near = query.near {
+    case .near(let near):
       try checkAccess(to: near.path, for: "search near")
       if !near.isMaximumImplied, let meters = near.maxMetersAsWritten {
         try checkDistance(meters, of: "near")
       }
-    }
-    for key in query.sort { try checkAccess(to: key.path, for: "sort by") }
-    if let maxLimit, let limit = query.limit, limit > maxLimit {
-      throw .breach(
-        of: "maxLimit", "the limit is \(limit), and at most \(maxLimit) is allowed",
-        hint: "fetch the results in pages, with skip")
+    case .sort: try checkAccess(to: place.path, for: "sort by")
+    case .distinct: try checkAccess(to: place.path, for: "list the values of")
+    case .projection: break
     }
   }
 
   private func checkConditionCount(of query: Query, atMost bound: Int) throws(QueryError) {
-    let count = query.root.conditionCount + (query.near == nil ? 0 : 1)
+    let tests = query.projection?.entries.compactMap(\.elementFilter) ?? []
+    let count =
+      tests.reduce(query.root.conditionCount) { $0 + $1.conditionCount } + (query.near == nil ? 0 : 1)
     guard count > bound else { return }
     throw .breach(
       of: "maxConditions", "the query has \(count.counted("condition")), and at most \(bound) are allowed",

@@ -1,7 +1,7 @@
 extension Policy {
   /// Runs `read` without the costly checks of what this policy refuses anyway: a geometry past `maxVertices` fails
   /// before its rings are checked, and a forbidden pattern is not compiled. The query must then be restricted.
-  package func limitingReading<Output>(_ read: () throws(QueryError) -> Output) throws(QueryError) -> Output {
+  func limitingReading<Output>(_ read: () throws(QueryError) -> Output) throws(QueryError) -> Output {
     guard maxVertices != nil || !allowsPatterns else { return try read() }
     let limit = maxVertices.map { bound in
       Geometry.VertexLimit(count: bound) { .tooManyVertices($0, atMost: bound) }

@@ -26,11 +26,10 @@ extension Policy {
         .invalidQuery, "the policy's \(rule) must be finite and zero or more, not \(bound.shortText)",
         hint: "leave the rule out for no bound")
     }
-    self.init(
-      Parts(
-        fields: try fields.map(Self.allowedFields), allowsPatterns: allowsPatterns, maxLimit: maxLimit,
-        maxMeters: maxDistance?.meters, maxVertices: maxVertices, maxConditions: maxConditions,
-        requirements: try require.map(Self.requirements) ?? []))
+    let fields = try fields.map(Self.allowedFields)
+    self.init(requirements: try require.map(Self.requirements) ?? [])
+    (self.fields, self.allowsPatterns, self.maxLimit) = (fields, allowsPatterns, maxLimit)
+    (maxMeters, self.maxVertices, self.maxConditions) = (maxDistance?.meters, maxVertices, maxConditions)
   }
 
   /// Returns the policy with `count` as the limit of a query that gives none. `maxLimit` still bounds it.
@@ -68,6 +67,21 @@ extension Policy {
     }
     return both
   }
+
+  /// What applies where both do.
+  package static func both(_ one: Policy?, _ other: Policy?) -> Policy? {
+    one.map { other.map($0.combined(with:)) ?? $0 } ?? other
+  }
+
+  /// The policy without its rules on the limit, for a read that must not be cut short, such as a sub-query.
+  package var withoutPaging: Policy {
+    var policy = self
+    (policy.maxLimit, policy.defaultLimit) = (nil, nil)
+    return policy
+  }
+
+  /// A policy that has only this one's `require`, if it has one.
+  var requirementsAlone: Policy? { requirements.isEmpty ? nil : Policy(requirements: requirements) }
 
   private static func allowedFields(_ names: [String]) throws(QueryError) -> AllowedFields {
     do {

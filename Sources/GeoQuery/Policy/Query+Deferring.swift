@@ -27,13 +27,6 @@ extension Query {
   }
 }
 
-extension Policy {
-  /// A policy that has only this one's `require`, if it has one.
-  var requirementsAlone: Policy? {
-    requirements.isEmpty ? nil : Policy(Parts(allowsPatterns: true, requirements: requirements))
-  }
-}
-
 extension FilterNode {
   /// The operands of ANDs at any depth.
   fileprivate var allConjuncts: [FilterNode] {

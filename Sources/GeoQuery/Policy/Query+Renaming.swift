@@ -8,12 +8,12 @@ extension Query {
   /// - Throws: `invalid-query` for a bad name, or if two sort or projection keys become one;
   ///   `unsupported` if a field would move out of the array that `$elemMatch` tests; `forbidden` under a policy.
   public func renaming(_ newNames: [String: String]) throws(QueryError) -> Query {
-    try renaming(newNames.sorted { $0.key < $1.key }.map { (old: $0.key, new: $0.value) })
+    try renaming(FieldAlias.list(newNames))
   }
 
   /// The same for a list, in which a repeated name is `invalid-query`.
-  package func renaming(_ names: [(old: String, new: String)]) throws(QueryError) -> Query {
-    try throwBuilderError()
+  package func renaming(_ names: [FieldAlias]) throws(QueryError) -> Query {
+    try validate()
     guard !names.isEmpty else { return self }
     let renaming = try Renaming(names)
     var query = written
@@ -28,7 +28,7 @@ extension Query {
 
 extension Policy {
   /// The same rules, about fields that have other names.
-  func renaming(_ names: [(old: String, new: String)]) throws(QueryError) -> Policy {
+  func renaming(_ names: [FieldAlias]) throws(QueryError) -> Policy {
     names.isEmpty ? self : try Renaming(names).applied(to: self)
   }
 }
@@ -38,8 +38,8 @@ struct Renaming {
   private var newNames: [[UInt8]: String] = [:]
   private var longest = 0
 
-  init(_ names: [(old: String, new: String)]) throws(QueryError) {
-    for (old, new) in names {
+  init(_ names: [FieldAlias]) throws(QueryError) {
+    for (old, new) in names.map({ ($0.old, $0.new) }) {
       do {
         _ = (try FieldPath(strict: old), try FieldPath(strict: new))
       } catch {

@@ -9,14 +9,14 @@ extension Query {
   ///
   /// - Throws: `forbidden`, naming the rule.
   public func restricted(by policy: Policy) throws(QueryError) -> Query {
-    try throwBuilderError()
+    try validate()
     let policy = restriction?.policy.combined(with: policy) ?? policy
     var query = written
     if let meters = policy.maxMeters { try query.boundImpliedCircles(toMeters: meters) }
     try policy.check(query)
 
     query.restriction = Restriction(policy, of: written)
-    query.limit = query.limit ?? [policy.defaultLimit, policy.maxLimit].compactMap { $0 }.min()
+    query.limit = try policy.limit(asked: query.limit)
     if let fields = policy.fields { query.projection = try fields.confining(query.projection) }
     if let meters = policy.maxMeters { query.boundNear(toMeters: meters) }
     if !policy.requirements.isEmpty { query.root = .and(query.root.conjuncts + policy.requirements) }

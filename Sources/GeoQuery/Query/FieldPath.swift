@@ -35,6 +35,7 @@ public struct FieldPath: Hashable, Sendable, CustomStringConvertible {
   package init(literal: StaticString) { text = literal.description }
 
   package static var id: FieldPath { FieldPath(literal: "_id") }
+  package static var kinveyLocation: FieldPath { FieldPath(literal: "_geoloc") }
 
   /// The keys between the dots.
   public var parts: [String] {
@@ -61,5 +62,17 @@ public struct FieldPath: Hashable, Sendable, CustomStringConvertible {
   /// Hashes the bytes.
   public func hash(into hasher: inout Hasher) {
     text.withBytes { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
+  }
+}
+
+/// A field, and the name to read it under.
+package struct FieldAlias: Equatable, Sendable {
+  let old: String
+  let new: String
+
+  package init(old: String, new: String) { (self.old, self.new) = (old, new) }
+
+  static func list(_ newNames: [String: String]) -> [FieldAlias] {
+    newNames.sorted { $0.key < $1.key }.map { FieldAlias(old: $0.key, new: $0.value) }
   }
 }

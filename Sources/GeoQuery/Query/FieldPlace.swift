@@ -1,12 +1,18 @@
 /// The field that a condition tests, with the arrays whose `$elemMatch` it stands in.
-struct FieldPlace {
+package struct FieldPlace {
   /// The paths of those arrays, outermost first. Each goes on from the one before.
   var outer: [FieldPath]
-  var path: FieldPath
+  package var path: FieldPath
 
   init(_ path: FieldPath, inside outer: [FieldPath] = []) {
     self.outer = outer
     self.path = path
+  }
+
+  /// The innermost of `arrays`, whose elements are being tested.
+  init?(elementsOf arrays: [FieldPath]) {
+    guard let path = arrays.last else { return nil }
+    self.init(path, inside: arrays.dropLast())
   }
 
   var segments: [FieldPath] { outer + [path] }

@@ -8,6 +8,12 @@ package enum FilterNode: Hashable, Sendable {
   case or([FilterNode])
   /// `NOT a`, or `{$nor: [a, b]}`. Unlike `stars < 4`, `NOT stars >= 4` keeps documents without `stars`.
   case nor([FilterNode])
+  /// `{$elemMatch: {$gt: 2, $lt: 6}}`: the element itself meets every condition. There is at least one. In a query
+  /// it stands only directly under ``Condition/element(_:)``.
+  case itself([Condition])
+  /// Where near was written, so that a translation keeps its form. Every document passes. It stands at most once, and
+  /// only under AND or an OR of one branch.
+  case nearPlace
 
   /// How an AND was written, so that a translation keeps its form. It never changes the meaning.
   package enum Spelling: Hashable, Sendable {
@@ -15,25 +21,21 @@ package enum FilterNode: Hashable, Sendable {
     case keys
     /// `{$and: [a, b]}`.
     case list
-    /// No operands, at the place where near was written.
-    case nearPlace
   }
 
-  /// It stands at most once, and only under AND or an OR of one branch.
-  package static var nearPlace: FilterNode { .and([], .nearPlace) }
   package static var always: FilterNode { .and([]) }
   package static var never: FilterNode { .or([]) }
 
-  /// Calls `visit` for each field test outside `$elemMatch`, left to right.
-  package func forEachField<Failure>(_ visit: (FieldPath, [Condition]) throws(Failure) -> Void)
-    throws(Failure)
-  {
+  /// What an AND, an OR or a NOT joins.
+  var operands: [FilterNode]? {
     switch self {
-    case .field(let path, let conditions): try visit(path, conditions)
-    case .and(let nodes, _), .or(let nodes), .nor(let nodes):
-      for node in nodes { try node.forEachField(visit) }
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes): nodes
+    case .field, .itself, .nearPlace: nil
     }
   }
+
+  /// The operands of an `and`, or else this node alone.
+  var conjuncts: [FilterNode] { if case .and(let nodes, .keys) = self { nodes } else { [self] } }
 }
 
 /// A test of the value at a path. Most also pass if the value is an array and an element passes.
@@ -49,9 +51,10 @@ package enum Condition: Hashable, Sendable {
   /// `{$all: […]}`. An empty list matches nothing.
   case allOf([Member])
   /// `{$all: [{$elemMatch: …}, …]}`, with at least one.
-  case allElements([ElementTest])
-  /// `{$elemMatch: …}`.
-  indirect case element(ElementTest)
+  case allElements([FilterNode])
+  /// `{$elemMatch: {role: "cook"}}`: one element passes the test. Unless that is ``FilterNode/itself(_:)``, the
+  /// element is a document or an array.
+  indirect case element(FilterNode)
   /// `{$regex: …}`, or a pattern value.
   case matches(TextPattern)
   /// `{$exists: true}`.
@@ -83,14 +86,6 @@ package enum Member: Hashable, Sendable {
   /// reader spells such a list as an OR of equalities.
   case value(Value)
   case pattern(TextPattern)
-}
-
-/// What one element of an array must pass.
-package enum ElementTest: Hashable, Sendable {
-  /// `{$elemMatch: {$gt: 2, $lt: 6}}`: the element itself meets every condition. There is at least one.
-  case conditions([Condition])
-  /// `{$elemMatch: {role: "cook"}}`: the element is a document, or an array, that passes the filter.
-  case filter(FilterNode)
 }
 
 /// What `$bitsAllSet` and its three siblings ask of the bits at some positions.

@@ -10,6 +10,10 @@ struct FilterRewriter {
     case .field(let field, let conditions):
       let place = FieldPlace(field, inside: outer)
       return .field(try path(place), try rewrite(conditions, at: place))
+    case .itself(let conditions):
+      guard let array = FieldPlace(elementsOf: outer) else { return node }
+      return .itself(try rewrite(conditions, at: array))
+    case .nearPlace: return node
     case .and(let nodes, let spelling): return .and(try rewrite(nodes, inside: outer), spelling)
     case .or(let nodes): return .or(try rewrite(nodes, inside: outer))
     case .nor(let nodes): return .nor(try rewrite(nodes, inside: outer))
@@ -28,21 +32,13 @@ struct FilterRewriter {
       if case .not(let inner) = condition {
         rewritten.append(.not(try rewrite(inner, at: place)))
       } else if case .element(let test) = condition {
-        rewritten.append(.element(try rewrite(test, at: place)))
+        rewritten.append(.element(try rewrite(test, inside: place.segments)))
       } else if case .allElements(let tests) = condition {
-        rewritten.append(
-          .allElements(try tests.map { test throws(QueryError) in try rewrite(test, at: place) }))
+        rewritten.append(.allElements(try rewrite(tests, inside: place.segments)))
       } else {
         rewritten.append(try leaf(condition))
       }
     }
     return rewritten
-  }
-
-  private func rewrite(_ test: ElementTest, at place: FieldPlace) throws(QueryError) -> ElementTest {
-    switch test {
-    case .conditions(let conditions): .conditions(try rewrite(conditions, at: place))
-    case .filter(let filter): .filter(try rewrite(filter, inside: place.segments))
-    }
   }
 }

@@ -7,7 +7,7 @@ public struct Projection: Hashable, Sendable {
     /// `{$slice: …}`: keeps at most `count` elements of an array. A negative `start` counts from its end.
     case slice(start: Int, count: Int)
     /// `{$elemMatch: …}`: keeps the first element of a top-level array that passes, or else drops the field.
-    case firstMatch(ElementTest)
+    case firstMatch(FilterNode)
     /// `{$meta: "geoNearDistance"}`: outputs near's distance, in the unit that near was written in.
     case distance
   }

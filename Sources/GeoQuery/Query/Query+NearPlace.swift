@@ -12,7 +12,7 @@ extension Query {
   }
 
   /// What a count goes by. Parse's own `count` takes near as a circle, which must hold all of a line or polygon.
-  package var counted: Query {
+  package var withNearAsCircle: Query {
     guard wantsCount, near != nil else { return self }
     var query = self
     (query.root, query.near) = (rootWithNearAsShape, nil)
@@ -21,20 +21,15 @@ extension Query {
 }
 
 extension FilterNode {
-  fileprivate var holdsNearPlace: Bool {
-    switch self {
-    case .and(_, .nearPlace): true
-    case .and(let nodes, _), .or(let nodes): nodes.contains { $0.holdsNearPlace }
-    case .field, .nor: false
-    }
-  }
+  var holdsNearPlace: Bool { self == .nearPlace || operands?.contains(where: \.holdsNearPlace) == true }
 
-  fileprivate func replacingNearPlace(with node: FilterNode) -> FilterNode {
+  func replacingNearPlace(with node: FilterNode) -> FilterNode {
     switch self {
-    case .and(_, .nearPlace): node
+    case .nearPlace: node
     case .and(let nodes, let spelling): .and(nodes.map { $0.replacingNearPlace(with: node) }, spelling)
     case .or(let nodes): .or(nodes.map { $0.replacingNearPlace(with: node) })
-    case .field, .nor: self
+    case .nor(let nodes): .nor(nodes.map { $0.replacingNearPlace(with: node) })
+    case .field, .itself: self
     }
   }
 }

@@ -55,9 +55,6 @@ public struct Document: @unchecked Sendable {
   /// The value of `part`, which must lie inside this document. Embedded documents are shared, not copied.
   package func value(of part: PackedValue) -> Value { Value(part, in: storage) }
 
-  /// What the reader of its data file knows, until the document is changed.
-  package var origin: DocumentOrigin? { storage.origin }
-
   var isTooDeep: Bool { !storage.isKnownShallow && withPacked { $0.isDeeper(than: Limits.maxDepth) } }
 
   func requireShallow() throws(QueryError) {

@@ -3,10 +3,10 @@ extension PackedWriter {
   package consuming func finish() -> Document { Document(DocumentStorage(self), offset: 0) }
 
   /// The documents that start at `offsets`. They share one allocation.
-  package consuming func finish(documentsAt offsets: [Int], origin: DocumentOrigin? = nil) -> [Document] {
+  package consuming func finish(documentsAt offsets: [Int]) -> [Document] {
     // Their bytes are in the cache now, which they may not be when a collection asks.
     let isShallow = !offsets.contains { value(at: $0).isDeeper(than: Limits.maxDepth) }
-    let storage = DocumentStorage(self, origin: origin)
+    let storage = DocumentStorage(self)
     storage.isKnownShallow = isShallow
     return offsets.map { Document(storage, offset: $0) }
   }
@@ -67,10 +67,7 @@ final class DocumentStorage: @unchecked Sendable {
   /// Whether no document here is past the limit on depth.
   @exclusivity(unchecked) var isKnownShallow = false
 
-  let origin: DocumentOrigin?
-
-  init(_ writer: consuming PackedWriter, origin: DocumentOrigin? = nil) {
+  init(_ writer: consuming PackedWriter) {
     self.writer = writer
-    self.origin = origin
   }
 }

@@ -51,9 +51,11 @@ extension BatchSession {
       if !paths.isEmpty || options.classes.count <= 1 || arguments.has(SchemaOptions.className) {
         schema = try SchemaOptions.definition(arguments, files: paths)?.schema
       }
-      let data = try LoadedFiles(DataOptions.open(paths, arguments), progress: console.progress(reading:))
-      data.warnings.shown(under: options.policy).forEach(console.warn)
-      database = QueryDatabase(LocalCollection(data.documents))
+      let files = try DataOptions.open(paths, arguments)
+      database = QueryDatabase(
+        try LocalCollection(loading: files, progress: console.progress(reading:)) {
+          if $0.isShown(under: options.policy) { console.warn($0) }
+        })
     }
     self.init(database, options: options, unnamedSchema: schema, timeLimit: timeLimit)
   }

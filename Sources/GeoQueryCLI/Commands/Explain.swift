@@ -18,13 +18,14 @@ extension Command {
       let input = try QueryInput(arguments, takesFiles: true)
       let files = try DataOptions.open(input.files, arguments)
       let request = try input.requestWithCountAsStage(console)
-      let data = try LoadedFiles(files, progress: console.progress(reading:))
-      try console.raise(data.warnings.shown(under: request.policy), under: arguments)
-      let collection = LocalCollection(data.documents)
+      var warnings: [QueryWarning] = []
+      let collection = try LocalCollection(loading: files, progress: console.progress(reading:)) {
+        if $0.isShown(under: request.policy) { warnings.append($0) }
+      }
+      try console.raise(warnings, under: arguments)
       let search = try QueryEngine(QueryDatabase(collection)).search(for: request)
       let explanation = Explanation(
-        of: search.query, asSourceOf: search.pipeline,
-        in: files.isEmpty ? nil : collection,
+        of: search.pipeline, in: files.isEmpty ? nil : collection,
         named: try arguments.value(of: name) ?? input.statement?.collection ?? "collection")
       try console.output.write(line: explanation.description)
       if arguments.has(QueryOptions.strict) { try console.raise(explanation.warnings, under: arguments) }

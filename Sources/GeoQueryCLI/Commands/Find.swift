@@ -125,7 +125,7 @@ private final class Find {
 
   /// In JSON, the values of `distinct` need no documents around them. Returns `nil` for any other output.
   private func writeDistinctValues(of search: Search) throws -> QueryReply? {
-    guard search.pipeline?.isDistinct == true else { return nil }
+    guard search.pipeline.isDistinct else { return nil }
     for option in [QueryOptions.fields, Self.distanceField] as [any FlagProviding] {
       try arguments.refuse(option, because: "has no effect on the values of distinct")
     }

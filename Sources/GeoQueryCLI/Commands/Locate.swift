@@ -77,14 +77,12 @@ private struct Locate {
     let named = try arguments.value(of: Self.field).map(FieldPath.init(strict:))
     var (files, fields) = ([DataFile](), [String]())
     for file in try DataOptions.open(arguments.values(of: Self.places), arguments) {
-      let field =
-        try named.map { try file.location(meantBy: $0, among: [], under: nil) ?? $0 }
-        ?? file.locationField(under: nil)
-      files.append(try file.reading(locationsIn: field.map { [$0] } ?? []))
+      let (located, field) = try file.located(by: named)
+      files.append(located)
       if let field, !fields.contains(field.text) { fields.append(field.text) }
     }
-    let data = try LoadedFiles(files, progress: console.progress(reading:))
-    data.warnings.forEach(console.warn)
+    let data = try LocalCollection(
+      loading: files, derivesLocations: false, progress: console.progress(reading:), onWarning: console.warn)
     let geocoder = try OfflineGeocoder(
       data.documents, nameField: arguments.value(of: Self.nameField), locationFields: fields)
     if geocoder.omittedCount > 0 {

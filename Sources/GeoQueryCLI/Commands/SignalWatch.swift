@@ -1,6 +1,6 @@
 import Dispatch
-import Synchronization
 import LibC
+import Synchronization
 
 /// Turns SIGHUP, SIGTERM and SIGINT into events that a server's main thread waits for.
 final class SignalWatch {

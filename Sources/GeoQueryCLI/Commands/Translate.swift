@@ -45,13 +45,13 @@ private enum TranslationForm: String, CaseIterable {
       let (document, warnings) = try engine.translation(of: request, in: dialect)
       return (document.json, warnings)
     case .url:
-      let query = try engine.resolve(request, for: dialect)
+      let query = try engine.query(of: request, for: dialect)
       return (try query.url(in: dialect), query.warnings)
     case .pipeline:
       guard dialect == .mongo else {
         throw QueryError.usage("--as pipeline is for MongoDB, not --to \(dialect)")
       }
-      let pipeline = try engine.resolvePipeline(request)
+      let pipeline = try engine.pipeline(of: request)
       guard !pipeline.isDistinct else {
         throw QueryError.usage(
           "distinct is a command, and no stage of a pipeline", hint: "leave out --as pipeline")

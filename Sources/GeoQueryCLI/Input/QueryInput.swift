@@ -6,9 +6,10 @@ struct QueryInput {
 
   /// The operands that are not the predicate.
   let files: [String]
-  private let source: QueryRequest.Source
-  /// Whether the query asks for a count beside its results.
-  let wantsCount: Bool
+  /// The query as it reads without data.
+  private let written: Pipeline
+  /// A Parse query, whose meaning depends on the collection's schema.
+  private let parseDocument: Document?
   /// What `--filter` gave, which may name a collection or ask for a count.
   let statement: ShellStatement?
   /// The class's schema, from `--schema`.
@@ -61,29 +62,20 @@ struct QueryInput {
       try arguments.refuse(SchemaOptions.schema, because: "needs a Parse query, or --output parse")
     }
     policy = try arguments.value(of: Options.policy)
+    parseDocument = document?[Dialect.parse.name] == nil ? nil : document
     // Read here, so that a mistake in it is told before any data is waited for.
-    let limits = try policy ?? Policy()
-    let pipeline = try document.flatMap { document in
-      try limits.limitingReading { () throws(QueryError) in
-        Pipeline.isSpelt(by: document) ? try Pipeline(document: document) : nil
-      }
-    }
-    if near == nil, pipeline?.needsLocationField != true {
+    var request = document.map { QueryRequest(document: $0) } ?? QueryRequest(Query())
+    request.policy = policy
+    let pipeline = try QueryEngine().read(request)
+    if near == nil, !pipeline.needsLocationField {
       try arguments.refuse(Options.field, because: "needs --near")
     }
-    if let pipeline {
-      let key = try arguments.value(of: Options.field).map(FieldPath.init(strict:))
-      (source, wantsCount) = (.pipeline(key.map(pipeline.withLocationField) ?? pipeline), false)
-      return
-    }
-    let written = try limits.limitingReading { [document] () throws(QueryError) in
-      try document.map(Query.init(document:)) ?? Query()
-    }
-    wantsCount = written.wantsCount
-    // What a Parse query means depends on the collection's schema, so the engine reads it again.
-    source =
-      if let document, document[Dialect.parse.name] != nil { .document(document) } else { .query(written) }
+    let key = pipeline.needsLocationField ? try arguments.value(of: Options.field) : nil
+    written = try key.map { try pipeline.withLocationField(FieldPath(strict: $0)) } ?? pipeline
   }
+
+  /// Whether the query asks for a count beside its results.
+  var wantsCount: Bool { written.source.wantsCount }
 
   /// Whether near is `here`.
   var asksGpsd: Bool { near != nil && near?.center == nil }
@@ -92,13 +84,14 @@ struct QueryInput {
   func requestWithCountAsStage(_ console: Console) throws -> QueryRequest {
     var request = try request(console)
     guard statement?.isCount == true else { return request }
-    if case .query(var query) = source {
-      (query.wantsCount, query.limit) = (true, 0)
-      request.source = .pipeline(try Pipeline(query))
-    } else if case .pipeline(var pipeline) = source {
-      pipeline.append(.count(FieldPath(literal: "count")))
-      request.source = .pipeline(pipeline)
+    var counted = written
+    if written.isQuery {
+      (counted.source.wantsCount, counted.source.limit) = (true, 0)
+      counted = try Pipeline(counted.source)
+    } else {
+      counted.append(.count(FieldPath(literal: "count")))
     }
+    request.source = .pipeline(counted)
     return request
   }
 
@@ -108,15 +101,20 @@ struct QueryInput {
     if !asksGpsd {
       console.warn(ofIgnored: CurrentPosition.gpsd, in: arguments, because: "--near is not 'here'")
     }
+    // Beside a Parse query, names are Parse's, in which `createdAt` means `_created_at`.
+    func stored(_ name: String) -> String { parseDocument == nil ? name : ParseStorage.storageName(name) }
     var modifiers = QueryModifiers()
-    modifiers.sort = try arguments.value(of: Options.sort)
+    modifiers.sort = try arguments.value(of: Options.sort)?.map {
+      SortKey(try FieldPath(stored($0.path.text)), isAscending: $0.isAscending)
+    }
     modifiers.skip = try arguments.value(of: Options.skip)
     modifiers.limit = try arguments.value(of: Options.limit)
-    modifiers.fields = try arguments.value(of: Options.fields)
-    var request = QueryRequest(source: source)
+    modifiers.fields = try arguments.value(of: Options.fields)?.map(stored)
+    if parseDocument != nil { modifiers.defaultLocation = FieldPath(literal: "location") }
+    var request = QueryRequest(
+      source: parseDocument.map { .document($0, parseClass: parseSchema) } ?? .pipeline(written))
     request.renamings = try arguments.values(of: Options.rename)
     request.policy = policy
-    request.parseSchema = parseSchema
     if let near {
       let center = try near.center ?? CurrentPosition.fetch(arguments, console)
       modifiers.near = (center, near.radius, try arguments.value(of: Options.field))

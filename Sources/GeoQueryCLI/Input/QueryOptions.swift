@@ -77,9 +77,12 @@ enum QueryOptions {
     "--policy", "FILE", "refuse what this policy does not allow", completion: .files
   ) { try Policy(document: yamlObject($0)) }
 
-  static let rename = Option<(old: String, new: String)>(
+  static let rename = Option<FieldAlias>(
     "--rename", "OLD=NEW", "rename a field throughout the query", isRepeatable: true
-  ) { try pair($0, "OLD=NEW") }
+  ) { text in
+    let (old, new) = try pair(text, "OLD=NEW")
+    return FieldAlias(old: old, new: new)
+  }
 
   static let strict = Switch("--strict", "treat a warning as an error")
 

@@ -1,6 +1,6 @@
 import GeoQuery
-import Synchronization
 import LibC
+import Synchronization
 
 /// Standard input, which only one part of a command line can have.
 enum StandardInput {

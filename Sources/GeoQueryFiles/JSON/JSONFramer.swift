@@ -138,15 +138,3 @@ struct JSONFramer: Framer {
     }
   }
 }
-
-extension UnsafeBufferPointer<UInt8> {
-  /// The first place from `start` that is neither white space nor the RS that starts a record of a sequence.
-  @inline(__always)
-  func skippingJSONSpace(from start: Int) -> Int {
-    var offset = start
-    while offset < count, self[offset] <= 0x20, (1 as UInt64) &<< self[offset] & 0x1_4000_2600 != 0 {
-      offset &+= 1
-    }
-    return offset
-  }
-}

@@ -21,12 +21,16 @@ final class Findings: Sendable {
   }
 
   /// A table once all of its rows have been seen.
-  let settled = Slot<(text: SourceText, layout: FileLayout)>()
+  let settled: Slot<(text: SourceText, layout: FileLayout)>
   /// The file as it was opened again after a change.
   let successor = Slot<DataFile>()
-  let firstDocuments = Slot<(documents: [Document], areAll: Bool)>()
-  /// For the last policy that was asked about.
-  let derivable = Slot<(policy: Policy?, locations: DerivableLocations)>()
-  /// A file for each array in a wrapper whose records have a location.
-  let wrappedFiles = Slot<[DataFile]>()
+  let firstDocuments: Slot<(documents: [Document], areAll: Bool)>
+  let schemas = Cache<SchemaRequest, CollectionSchema>(capacity: 100)
+  /// The file as the records of each array in its first object.
+  let records = Cache<String, DataFile?>(capacity: 100)
+
+  /// `other` is that of the same file, read with other derived locations.
+  init(keeping other: Findings? = nil) {
+    (settled, firstDocuments) = (other?.settled ?? Slot(), other?.firstDocuments ?? Slot())
+  }
 }

@@ -11,7 +11,6 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
   private let addsLocations: Bool
   private let lineEnd: UInt8
   private let isText: Bool
-  private let origin: DocumentOrigin?
   private let skipsInvalidRecords: Bool
   var lines: LineCounter
   var notes = BlockNotes()
@@ -29,7 +28,6 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
   init(task: Task, file: DataFile) {
     self.task = task
     locator = Locator(file.derived)
-    origin = file.origin
     addsLocations = !file.derived.isEmpty
     lineEnd = file.text.lineEnd
     isText = if case .bson = file.layout { false } else { true }
@@ -143,7 +141,7 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
     guard !offsets.isEmpty else { return [] }
     var exact = PackedWriter(capacity: selected.offset)
     for offset in offsets { exact.append(packed: selected.value(at: offset)) }
-    let documents = exact.finish(documentsAt: offsets, origin: origin)
+    let documents = exact.finish(documentsAt: offsets)
     selected.rewind(to: 0)
     offsets.removeAll(keepingCapacity: true)
     return documents

@@ -55,7 +55,9 @@ extension DataFile {
 
   /// The latitude's and the longitude's keys, as a message names them, that would give the right location.
   private func coordinateKeys(mending warning: QueryWarning) -> String? {
-    if warning.code != .unknownField, let keys = (try? derivable())?.likeliest.first, keys.textPath == nil {
+    if warning.code != .unknownField, let keys = (try? sample.derivable())?.likeliest.first,
+      keys.textPath == nil
+    {
       return keys.sourceName
     }
     guard layout.table == nil, let field = warning.fields.last,

@@ -12,24 +12,24 @@ package struct FileSearch {
   }
 }
 
-extension FileSearch: SearchBackend {
+extension FileSearch: QueryBackend {
   /// One file, and the search in its terms.
   private typealias Part = (file: DataFile, search: Search)
 
-  package var namesLocation: Bool { files[0].namesLocation }
-
-  package func location(meantBy field: FieldPath, among visible: [FilterNode], under policy: Policy?)
-    throws(QueryError)
-    -> FieldPath?
-  {
-    try files[0].location(meantBy: field, among: visible, under: policy)
+  package func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
+    try search(for: query).forEachResult { try body($0.document) }
   }
 
-  package func locationField(under policy: Policy?) throws(QueryError) -> FieldPath? {
-    try files[0].locationField(under: policy)
+  package func count(_ query: Query) throws(QueryError) -> Int {
+    try search(for: query, result: .count).total()
   }
 
-  package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
+  /// That of the first file. A search is bound again for each other one.
+  package func schema(for request: SchemaRequest) throws(QueryError) -> CollectionSchema {
+    try files[0].schema(for: request)
+  }
+
+  package func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
     var count = 0
     let warnings = try scan(parts(of: search), keepingMatches: false) { _, block, _ in
       count += block.report.matchCount
@@ -65,7 +65,7 @@ extension FileSearch: SearchBackend {
   private func parts(of search: Search) throws(QueryError) -> [Part] {
     try files.enumerated().map { index, file throws(QueryError) in
       let search = index == 0 ? search : try search.rebound(to: file)
-      return (try file.reading(locationsIn: search.locatedFields, under: search.query.policy), search)
+      return (try file.read(as: search.schema), search)
     }
   }
 
@@ -100,7 +100,8 @@ extension FileSearch: SearchBackend {
     for (index, (file, search)) in parts.enumerated() {
       guard wantsMore else { return warnings }
       let task = MatchTask(
-        try PreparedQuery(keepingMatches ? search.query : search.query.counted, budget: search.budget),
+        try PreparedQuery(
+          keepingMatches ? search.query : search.query.withNearAsCircle, budget: search.budget),
         keepsMatches: keepingMatches,
         presumedAbsent: try file.fieldsPresumedAbsent(by: search))
       var count = 0
@@ -123,7 +124,7 @@ extension FileSearch: SearchBackend {
         wantsMore = try consume(index, block, start)
         return wantsMore
       }
-      warnings += readingWarnings.shown(under: search.query.policy)
+      warnings += readingWarnings.filter { $0.isShown(under: search.query.policy) }
       start += count
     }
     // Whether a scan that stopped had seen everything tells how much is hidden after its last result.
@@ -134,21 +135,40 @@ extension FileSearch: SearchBackend {
   }
 }
 
-extension DataFile: SharedSearchBackend {
-  package func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+extension DataFile: QueryBackend {
+  /// Calls `body` with each result in order. Without a sort or near, it stops reading at the limit.
+  ///
+  /// A geo field that the file lacks means its own location: a feature's geometry, or what its coordinates make.
+  public func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
+    try FileSearch([self]).forEach(matching: query, body)
+  }
+
+  /// Returns how many documents match, ignoring skip and limit.
+  public func count(_ query: Query) throws(QueryError) -> Int { try FileSearch([self]).count(query) }
+
+  /// Answers the engine by a scan of the file.
+  public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
     try FileSearch([self]).forEachMatch(of: search, body)
   }
 
-  package func count(_ search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
-    try FileSearch([self]).count(search)
+  /// Counts for the engine by a scan of the file.
+  public func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
+    try FileSearch([self]).count(of: search)
   }
 
   /// The geo fields that were taken for the reader's location on the evidence of a pipe's first bytes alone.
-  fileprivate func fieldsPresumedAbsent(by search: Search) throws(QueryError) -> [FieldPresenceTask] {
+  fileprivate func fieldsPresumedAbsent(by search: Search) throws(QueryError) -> [PresumedAbsence] {
     guard text.source.isPipe else { return [] }
-    let (query, bound) = (search.query, search.query.geoFields)
-    return try search.writtenGeoFields.filter { !bound.contains($0) && !query.hides($0) }
-      .map { field throws(QueryError) in try FieldPresenceTask(field, among: query.policy?.requirements ?? [])
+    let query = search.query
+    return try search.writtenGeoFields.filter { search.schema.field(meantBy: $0) != $0 && !query.hides($0) }
+      .map { field throws(QueryError) in
+        try PresumedAbsence(of: field, among: query.policy?.requirements ?? [])
       }
   }
+}
+
+extension QueryWarning {
+  /// Whether a client under `policy` may see this warning of reading. One about a table's cells tells of every row
+  /// and column, hidden or not.
+  package func isShown(under policy: Policy?) -> Bool { policy?.hidesData != true || code == .skippedRecords }
 }

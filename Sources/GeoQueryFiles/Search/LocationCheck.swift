@@ -20,12 +20,8 @@ package struct LocationCheck {
 
   /// Without `field`, it is the one that holds the file's locations.
   package init(_ file: DataFile, field: String? = nil) throws(QueryError) {
-    let name = if let field { field } else { try file.fieldToCheck() }
-    let named = try FieldPath(strict: name)
-    path =
-      try file.location(meantBy: named, among: [], under: nil)
-      ?? named
-    self.file = try file.reading(locationsIn: [path])
+    // A file without a good location is most in need of a check.
+    (self.file, path) = try file.requireLocation(field.map(FieldPath.init(strict:)), evenIfInvalid: true)
   }
 
   /// The field that is checked.
@@ -52,17 +48,6 @@ package struct LocationCheck {
     }
     if let failure { throw failure }
     return (count, warnings + advisor.warnings)
-  }
-}
-
-extension DataFile {
-  /// A file without a good location is most in need of a check, so a usual name will do whatever it holds.
-  fileprivate func fieldToCheck() throws(QueryError) -> String {
-    if let field = try locationField() { return field }
-    let first = try firstDocuments().documents
-    let usual = LocationRanking.usualNames.first { name in first.contains { $0[name] != nil } }
-    if usual == nil, !first.isEmpty { return try requireLocationField() }
-    return usual ?? "location"
   }
 }
 

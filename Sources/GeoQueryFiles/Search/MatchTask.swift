@@ -11,14 +11,13 @@ struct MatchTask: RecordTask {
   private var advisor: StreamAdvisor
   private let keepsMatches: Bool
   private var matchCount = 0
-  /// Fields that were taken to be absent on the evidence of a pipe's first bytes alone.
-  private let presumedAbsent: [FieldPresenceTask]
+  private let presumedAbsent: [PresumedAbsence]
   /// Set for near with a limit, where most matches are too far to be worth decoding.
   private var nearest: NearestBound?
   private var hasMatched = false
   private(set) var band: LatitudeBand?
 
-  init(_ prepared: PreparedQuery, keepsMatches: Bool, presumedAbsent: [FieldPresenceTask]) {
+  init(_ prepared: PreparedQuery, keepsMatches: Bool, presumedAbsent: [PresumedAbsence]) {
     let query = prepared.query
     (self.prepared, advisor) = (prepared, StreamAdvisor(for: query))
     self.keepsMatches = keepsMatches
@@ -39,7 +38,7 @@ struct MatchTask: RecordTask {
 
   @inline(__always)
   mutating func select(_ document: PackedValue) throws(QueryError) -> Double? {
-    if !presumedAbsent.isEmpty { try checkPresumption(document) }
+    if !presumedAbsent.isEmpty { for absence in presumedAbsent { try absence.check(document) } }
     let distance = try prepared.distance(ifMatching: document)
     advisor.observe(document, matched: distance != nil)
     guard let distance else { return nil }
@@ -60,14 +59,6 @@ struct MatchTask: RecordTask {
       return nil
     }
     return LatitudeBand(of: prepared, reach: keepsMatches ? nearest?.bound ?? .infinity : .infinity)
-  }
-
-  private func checkPresumption(_ document: PackedValue) throws(QueryError) {
-    guard let field = presumedAbsent.first(where: { $0.isPresent(in: document) }) else { return }
-    throw QueryError(
-      .invalidQuery,
-      "this record has a field \(field.field.root.quoted), which was taken to mean the file's own location",
-      hint: "name that location in the query, or name the file instead of piping it")
   }
 }
 

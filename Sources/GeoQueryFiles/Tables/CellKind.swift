@@ -79,24 +79,26 @@ enum CellKind: Int, CaseIterable {
     } else if CellValue.objectID(text) != nil {
       self = .objectID
     } else {
-      self = CellValue.scriptDate(text) != nil ? .scriptDate : Self.isPlaceholder(text) ? .placeholder : .word
+      self = CellValue.scriptDate(text) != nil ? .scriptDate : text.isPlaceholder ? .placeholder : .word
     }
   }
 
   /// The kind of a cell in a column of latitudes or longitudes.
   init(_ text: Bytes, axis: Axis) {
-    if let degrees = CellDegrees(text, axis: axis) {
-      self = abs(degrees.value) <= axis.bound ? degrees.kind : .offEarth
+    if let degrees = WrittenDegrees(text, axis: axis) {
+      self =
+        abs(degrees.value) <= axis.bound
+        ? degrees.decimalMark.map { $0 == "," ? .decimalComma : .decimalPoint } ?? .integer : .offEarth
     } else {
-      self = Self.isPlaceholder(text) ? .placeholder : .word
+      self = text.isPlaceholder ? .placeholder : .word
     }
   }
 
   private static func numberKind(of text: Bytes) -> CellKind? {
-    let point = CellNumber(text, mark: UInt8(ascii: "."))
+    let point = WrittenNumber(text, mark: UInt8(ascii: "."))
     if let point, point.isCode { return .code }
     if let point, point.integer != nil, point.groupMark == nil { return .integer }
-    switch (point, CellNumber(text, mark: UInt8(ascii: ","))) {
+    switch (point, WrittenNumber(text, mark: UInt8(ascii: ","))) {
     case (nil, nil): return nil
     case (let point?, nil): return point.integer == nil ? .decimalPoint : .groupedByCommas
     case (nil, let comma?):
@@ -107,20 +109,6 @@ enum CellKind: Int, CaseIterable {
       if point.groupMark == nil { return isRound ? .roundWithPoint : .eitherWithPoint }
       return isRound ? .roundWithComma : .eitherWithComma
     }
-  }
-
-  static func isPlaceholder(_ text: Bytes) -> Bool {
-    guard text.count <= 4 else { return false }
-    return text.equals(literal: "#N/A")
-      || withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 4) { lowered in
-        for (index, byte) in text.enumerated() {
-          lowered[index] = (65...90).contains(byte) ? byte | 0x20 : byte
-        }
-        switch Bytes(rebasing: lowered[..<text.count]) {
-        case "na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", "\\n": return true
-        default: return false
-        }
-      }
   }
 }
 

@@ -135,9 +135,9 @@ struct RowDecoder: ~Copyable {
     case .objectID: return CellValue.objectID(cell).map { writer.append(.objectID($0)) } != nil
     case .scriptDate: return CellValue.scriptDate(cell).map { writer.append(.date(milliseconds: $0)) } != nil
     case .degrees(let axis):
-      return CellDegrees(cell, axis: axis).map { writer.append(double: $0.value) } != nil
+      return WrittenDegrees(cell, axis: axis).map { writer.append(double: $0.value) } != nil
     case .integer(let mark), .double(let mark):
-      guard let number = CellNumber(cell, mark: mark) else { return false }
+      guard let number = WrittenNumber(cell, mark: mark) else { return false }
       // An integer that no double holds keeps its digits.
       if let integer = number.integer, type == .integer(mark: mark) || integer.magnitude > 1 << 53 {
         writer.append(integer: integer)
@@ -153,17 +153,6 @@ extension UnsafeBufferPointer<UInt8> {
   @inline(__always)
   fileprivate func degrees(in cell: Range<Int>, axis: Axis) -> Double? {
     guard !cell.isEmpty else { return nil }
-    return plainNumber(filling: cell)?.double ?? CellDegrees(part(cell), axis: axis)?.value
-  }
-}
-
-extension PackedWriter {
-  /// Appends the pair `[longitude, latitude]`.
-  @inline(__always)
-  mutating func append(longitude: Double, latitude: Double) {
-    let pair = begin(.array)
-    append(double: longitude)
-    append(double: latitude)
-    end(pair)
+    return plainNumber(filling: cell)?.double ?? WrittenDegrees(part(cell), axis: axis)?.value
   }
 }

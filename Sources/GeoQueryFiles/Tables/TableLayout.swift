@@ -138,12 +138,3 @@ struct TableLayout: Sendable {
   }
 
 }
-
-extension Set<String> {
-  /// A name for the reader's location that none of these top-level keys has.
-  var freeLocationName: String {
-    var name = contains("location") ? "geometry" : "location"
-    while contains(name) { name = "_" + name }
-    return name
-  }
-}

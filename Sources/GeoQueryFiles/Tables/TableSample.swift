@@ -31,7 +31,7 @@ struct TableSample {
         return false
       }
       return cells.enumerated().contains { index, cell in
-        let number = cell.withBytes { CellNumber(ungrouped: $0) }
+        let number = cell.withBytes { WrittenNumber(ungrouped: $0) }
         return cell.hasPrefix("{\"")
           || number.map { index == 0 || !(1000...2999).contains($0.integer ?? 0) } == true
       }
@@ -111,7 +111,7 @@ struct TableSample {
     guard let first = rows.first(where: { $0.filledCount > 1 }), first.hasGeoNamesShape else { return nil }
     let isConfirmed = rows.contains { row in
       row.hasGeoNamesShape && (syntax.delimiter == UInt8(ascii: "\t") || row.cells[17].contains("/"))
-        && row.cells[4...5].allSatisfy { $0.isEmpty || $0.withBytes { CellNumber(ungrouped: $0) } != nil }
+        && row.cells[4...5].allSatisfy { $0.isEmpty || $0.withBytes { WrittenNumber(ungrouped: $0) } != nil }
     }
     return isConfirmed ? first : nil
   }
@@ -124,17 +124,9 @@ struct TableSample {
         && CoordinateColumns.candidates(among: row.cells).contains { pair in
           rows.contains { later in
             later.line > row.line && later.cells.count > pair.latitude
-              && later.cells[pair.latitude].withBytes { CellDegrees($0, axis: .latitude) } != nil
+              && later.cells[pair.latitude].withBytes { WrittenDegrees($0, axis: .latitude) } != nil
           }
         }
     }.max { merit($0) < merit($1) }
-  }
-}
-
-extension String {
-  var trimmingSpaces: String {
-    var text = drop(while: \.isWhitespace)
-    while text.last?.isWhitespace == true { text.removeLast() }
-    return String(text)
   }
 }

@@ -138,12 +138,12 @@ struct BatchRequest {
     return documents
   }
 
-  private static func renaming(_ old: String, _ new: Value) throws(QueryError) -> (old: String, new: String) {
+  private static func renaming(_ old: String, _ new: Value) throws(QueryError) -> FieldAlias {
     guard let name = new.stringValue else {
       throw QueryError(
         .invalidQuery, "the new name of \(old.quoted) must be a string, not \(new.typeDescription)")
     }
-    return (old, name)
+    return FieldAlias(old: old, new: name)
   }
 
   private static func dialect(_ name: Value?) throws(QueryError) -> Dialect {

@@ -113,12 +113,20 @@ package struct BatchSession: ~Copyable {
       let request = try prepare(request, for: .ids)
       let search = try engine.search(for: request)
       replies.append(literal: #"{"ids":["#)
-      let reply = try search.forEachID { id in
-        replies.appendJSON(id)
-        replies.append(UInt8(ascii: ","))
+      let reply = try QueryError.wrapping {
+        try search.reply { match in
+          match.document.withPacked { fields in
+            guard let id = fields["_id"] else {
+              return search.id(of: match).withPacked { replies.appendJSON($0) }
+            }
+            replies.appendJSON(id)
+          }
+          replies.append(UInt8(ascii: ","))
+        }
       }
       replies.closeList(with: "]")
-      return finish(reply, totalLabel: "")
+      replies.append(UInt8(ascii: "}"))
+      return reply.warnings
     case .count:
       let request = try prepare(request, for: .count)
       return finish(try engine.reply(to: request), totalLabel: #"{"count":"#)
@@ -153,15 +161,9 @@ package struct BatchSession: ~Copyable {
     if let policy = name.flatMap({ options.policies[$0] }) {
       request.policy = Policy.both(policy, request.policy)
     }
-    guard case .document(let document) = request.source, let parse = document["parse"]?.documentValue,
-      document.count == 1, let schema = try definedSchema(of: name)
-    else { return request }
-    request.budget = timeLimit.map { Budget($0) }
-    request.source = .query(
-      try QueryEngine.reading(under: engine.policy(for: request), within: request.budget) {
-        () throws(QueryError) in
-        try Query(ParseQuery(document: parse), schema: schema)
-      })
+    if case .document(let document, _) = request.source, document["parse"] != nil {
+      request.source = .document(document, parseClass: try definedSchema(of: name))
+    }
     return request
   }
 

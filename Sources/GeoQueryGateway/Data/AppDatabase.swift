@@ -13,8 +13,9 @@ final class AppDatabase: Sendable {
   init(_ database: QueryDatabase, options: Gateway.Options) {
     engine = QueryEngine(database)
     self.options = options
-    isUnchanging = database.isInMemory
-    namesInMemory = Self.names(among: database.namesInMemory, prefix: options.collectionPrefix)
+    let inMemory = database.heldCollections.filter { $0.value is LocalCollection }
+    isUnchanging = !database.opensCollections && inMemory.count == database.heldCollections.count
+    namesInMemory = Self.names(among: inMemory.keys.sorted(), prefix: options.collectionPrefix)
     audits = Dictionary(uniqueKeysWithValues: namesInMemory.map { (ExactString($0), Memo()) })
   }
 
@@ -31,15 +32,20 @@ final class AppDatabase: Sendable {
   /// What is doubtful about a collection's records. A server holds them as the old server reads them, so nothing is.
   func audit(of name: String, within budget: Budget) throws(QueryError) -> RecordAudit {
     func audit(within budget: Budget) throws(QueryError) -> RecordAudit {
-      var audit = RecordAudit(options)
+      var audit = RecordAudit(options, schema: try statedSchema(of: name))
       try Store(database: self, budget: budget).forEach(in: name, Query()) { audit.add($0) }
       return audit
     }
     if let memo = audits[ExactString(name)] {
       return try memo.value { () throws(QueryError) in try audit(within: Budget()) }
     }
-    return engine.database.isFile(options.collectionPrefix + name)
-      ? try audit(within: budget) : RecordAudit(options)
+    return try statedSchema(of: name).origin == .file ? audit(within: budget) : RecordAudit(options)
+  }
+
+  /// What a collection's file states, such as a table's columns. No document is read.
+  func statedSchema(of name: String) throws(QueryError) -> CollectionSchema {
+    try engine.database.collection(named: options.collectionPrefix + name)?.schema(for: SchemaRequest())
+      ?? CollectionSchema()
   }
 
   /// Fails if a server, or the prefix, gives no collection, which shows a slip in a name. A server may yet get some.

@@ -11,11 +11,13 @@ struct RecordAudit: Sendable {
   private var recordDoubt: String?
   private var aclDoubt: String?
   /// What the reader of the file knows of the records.
-  private(set) var origin: DocumentOrigin?
+  let schema: CollectionSchema
   /// The types that were read from each column of a table, whose cells do not state theirs.
-  private var cellTypes: [String: Set<ParseFieldType>] = [:]
+  private var cellTypes: [String: Set<FieldType>] = [:]
 
-  init(_ options: Gateway.Options) { (api, isPublic) = (options.api, options.isPublic) }
+  init(_ options: Gateway.Options, schema: CollectionSchema = CollectionSchema()) {
+    (api, isPublic, self.schema) = (options.api, options.isPublic, schema)
+  }
 
   /// Why the collection is closed, if it is. It quotes no data.
   func doubt(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
@@ -35,19 +37,18 @@ struct RecordAudit: Sendable {
 
   mutating func add(_ record: Document) {
     count += 1
-    origin = origin ?? record.origin
-    let columns = origin?.columns ?? []
+    let columns = schema.columns
     if count == 1, !columns.isEmpty, !isPublic, !columns.contains(where: isACLColumn) {
       aclDoubt = "its table has no column of ACLs; export them too, or give --public if it has none"
     }
     record.withPacked { fields in
       if !columns.isEmpty, api == .parse {
         for (key, value) in fields.fields where value.kind != .null {
-          cellTypes[key.string, default: []].insert(ParseFieldType(guessedFrom: value))
+          cellTypes[key.string, default: []].insert(FieldType(guessedFrom: value))
         }
       }
       // A row with coordinates, or a GeoJSON feature, is a record whatever else it has.
-      if recordDoubt == nil, fields["_id"] ?? fields["objectId"] == nil, origin?.locationField == nil {
+      if recordDoubt == nil, fields["_id"] ?? fields["objectId"] == nil, schema.location == nil {
         recordDoubt = "its record \(count) has no _id or objectId, and so may be no object"
       }
       guard aclDoubt == nil,
@@ -86,7 +87,7 @@ struct RecordAudit: Sendable {
       return isList ? nil : "has an _rperm that is no list of names"
     }
     if fields["_acl"].map({ $0.kind != .null }) == true { return "has an _acl but no _rperm" }
-    let columns = origin?.columns ?? []
+    let columns = schema.columns
     guard !columns.contains("_rperm"), !columns.contains("ACL"),
       columns.contains(where: { name in ["_rperm", "_wperm", "_acl", "ACL."].contains(where: name.hasPrefix) }
       )

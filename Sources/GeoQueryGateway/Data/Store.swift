@@ -50,9 +50,11 @@ struct Store {
     return try database.engine.reply(to: request).total ?? 0
   }
 
-  /// Reads a client's query within the budget, and with no costly check of what `policy` refuses anyway.
-  func reading(for policy: Policy?, _ read: () throws(QueryError) -> Query) throws(QueryError) -> Query {
-    try QueryEngine.reading(under: policy, within: budget, read)
+  /// Has the engine read a client's query, within the budget and with no costly check of what `policy` refuses.
+  func read(_ source: QuerySource, under policy: Policy?) throws(QueryError) -> Query {
+    var request = QueryRequest(source: source)
+    (request.policy, request.budget) = (policy, budget)
+    return try database.engine.read(request).source
   }
 
   private func request(for query: Query, in collection: String, under policy: Policy?) throws(QueryError)

@@ -15,9 +15,7 @@ struct KinveyCollection {
 
   func list(_ parameters: [(name: String, value: String)]) throws -> [Document] {
     var query = try self.query(parameters)
-    let asked =
-      query.limit ?? appPolicy?.defaultLimit.map { min($0, appPolicy?.maxLimit ?? .max) }
-      ?? appPolicy?.maxLimit
+    let asked = try query.limit ?? appPolicy?.limit(asked: nil)
     query.limit = asked.map { min($0, Self.cap) } ?? Self.cap + 1
     let entities = try store.documents(in: name, query, under: policy)
     guard entities.count <= Self.cap else {
@@ -59,7 +57,7 @@ struct KinveyCollection {
     kinvey.query = kinvey.query?.replacingConstraints { key, constraint in
       key == "_id" ? Self.findingObjectIDs(constraint) : nil
     }
-    return try store.reading(for: appPolicy) { () throws(QueryError) in try Query(kinvey) }
+    return try store.read(.kinvey(kinvey), under: appPolicy)
   }
 
   /// Declines an entity that refers to a file, for which Kinvey adds an address to download it from.

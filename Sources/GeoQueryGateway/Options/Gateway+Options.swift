@@ -104,10 +104,3 @@ extension Gateway {
     package var mount: [String] { mountPath.split(separator: "/").map(String.init) }
   }
 }
-
-extension Policy {
-  /// What holds where both do.
-  static func both(_ one: Policy?, _ other: Policy?) -> Policy? {
-    one.map { other.map($0.combined(with:)) ?? $0 } ?? other
-  }
-}

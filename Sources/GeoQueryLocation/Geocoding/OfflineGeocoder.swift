@@ -30,7 +30,7 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
   /// - Parameters:
   ///   - documents: The places. Fields such as `country` and `population` are used if they are there.
   ///   - nameField: The path of the name. By default it is `name` or `title`, or the like, in any case.
-  ///   - locationField: The path of the location. By default it is `_geoloc`, `location` or `geometry`.
+  ///   - locationField: The path of the location. By default it is found as in a data file.
   /// - Throws: `invalid-data` if there are documents, but none has both.
   public convenience init(
     _ documents: [Document], nameField: String? = nil, locationField: String? = nil
@@ -54,7 +54,7 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
   ) throws(QueryError) {
     try maximum?.requireNonNegative("a distance")
     maximumDistance = maximum
-    let fields = try PlaceFields(name: nameField, locations: locationFields)
+    let fields = try PlaceFields(name: nameField, locations: locationFields, in: documents)
     var (rows, names) = ([Document](), [(name: String, position: Int)]())
     for (position, document) in documents.enumerated() {
       guard let name = fields.name(in: document), let location = fields.location(in: document) else {

@@ -6,20 +6,27 @@ struct PlaceFields: Sendable {
   private static let usualNames = [
     "name", "title", "city", "place", "label", "placename", "place_name", "name_en",
   ]
-  private static let usualLocations = ["_geoloc", "location", "geometry"]
 
   private let namePath: CompiledPath?
   private let locationPaths: [CompiledPath]
+  private var derived: [DerivedLocation] = []
   /// For messages.
   private let labels: (name: String, location: String)
 
-  init(name: String?, locations: [String]) throws(QueryError) {
-    let locations = locations.isEmpty ? Self.usualLocations : locations
+  /// With no `locations`, they are found in `documents`, which may keep them in several ways.
+  init(name: String?, locations: [String], in documents: [Document]) throws(QueryError) {
+    var fields = try locations.map(FieldPath.init(strict:))
+    var rest = locations.isEmpty ? documents.map { $0.withQueryableLocations ?? $0 } : []
+    while !rest.isEmpty, fields.count < 4 {
+      let data = LocalCollection(rest, schema: CollectionSchema(origin: .file, derivesLocations: true))
+      let schema = try data.schema(for: SchemaRequest(location: .valid))
+      guard let field = schema.location else { break }
+      (fields, derived) = (fields + [field], derived + schema.derived)
+      rest = Locator.locating(rest[...], by: schema.derived).filter { $0[field.root] == nil }
+    }
     namePath = try name.map(FieldPath.init(strict:)).map { CompiledPath($0) }
-    locationPaths = try locations.map(FieldPath.init(strict:)).map { CompiledPath($0) }
-    labels = (
-      name?.quoted ?? "'name', 'title' or the like", locations.map(\.quoted).joined(separator: " or ")
-    )
+    locationPaths = fields.map { CompiledPath($0) }
+    labels = (name?.quoted ?? "'name', 'title' or the like", fields.first?.text.quoted ?? "any field")
   }
 
   func place(in document: Document) -> Place? {
@@ -46,15 +53,11 @@ struct PlaceFields: Sendable {
     return found.flatMap { $0.stringValue ?? $0.intValue.map(String.init) }.flatMap { $0.isEmpty ? nil : $0 }
   }
 
-  /// The first valid location, and a value that spells it for a query. Keys that name an axis are honoured, and
-  /// the document's own latitude and longitude come last.
+  /// The first valid location, and a value that spells it for a query. Keys that name an axis are honoured.
   func location(in document: Document) -> (location: StoredLocation, value: Value)? {
-    storedLocation(in: document.withQueryableLocations ?? document)
-      ?? storedLocation(in: document.addingLocation(as: "location"))
-  }
-
-  private func storedLocation(in document: Document) -> (location: StoredLocation, value: Value)? {
-    document.withPacked { packed in
+    var document = document.withQueryableLocations ?? document
+    if !derived.isEmpty { document = Locator.locating([document], by: derived)[0] }
+    return document.withPacked { packed in
       for value in locationPaths.flatMap({ $0.values(in: packed) }) {
         guard let location = try? StoredLocation(reading: value) else { continue }
         if case .point(let point) = location, !point.isOnEarth { continue }

@@ -1,5 +1,5 @@
-import Synchronization
 import LibC
+import Synchronization
 
 /// Why a socket call failed, in the system's words.
 struct SocketError: Error {

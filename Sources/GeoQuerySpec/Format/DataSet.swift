@@ -6,7 +6,17 @@ package final class DataSet: Sendable {
   struct Collection: Sendable {
     let documents: [Document]
     /// The file that they were read from, unless the spec holds them.
-    var file: DataFile?
+    let file: DataFile?
+    let inMemory: LocalCollection
+
+    init(documents: [Document]) {
+      (self.documents, file, inMemory) = (documents, nil, LocalCollection(documents))
+    }
+
+    init(file: DataFile) throws(QueryError) {
+      (self.file, inMemory) = (file, try file.load())
+      documents = inMemory.documents
+    }
 
     /// The collection as Parse Server would store it, or `nil` if it has nothing in Parse's REST form.
     func convertedFromParseREST() throws(QueryError) -> Collection? {

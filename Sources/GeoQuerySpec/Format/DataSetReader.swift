@@ -66,8 +66,7 @@ struct DataSetReader {
     guard readsFiles else { return Collection(documents: []) }
     if let known = files[path] { return known }
     do {
-      let file = try DataFile(path: path)
-      let collection = Collection(documents: try file.documents(), file: file)
+      let collection = try Collection(file: DataFile(path: path))
       files[path] = collection
       return collection
     } catch {
@@ -81,7 +80,7 @@ struct DataSetReader {
     do {
       var collections: [String: Collection] = [:]
       for (name, file) in try DataFolder(path: path).files {
-        collections[name] = Collection(documents: try file.documents(), file: file)
+        collections[name] = try Collection(file: file)
       }
       folders[path] = collections
       return collections

@@ -37,7 +37,7 @@ struct Judge {
       let verbatim = try reference.serverAnswer(toFind: arguments, over: data)
     else { return [try reference.reply(to: question, over: data).result] }
     let translation =
-      Pipeline.isSpelt(by: question.query) ? nil : try? Query(document: question.query).document(in: .mongo)
+      Pipeline.isPipeline(question.query) ? nil : try? Query(document: question.query).document(in: .mongo)
     guard translation != question.query else { return [verbatim] }
     return [verbatim, try reference.reply(to: question, over: data).result]
   }
@@ -76,9 +76,7 @@ struct Judge {
   /// A server does not sort what it fetches by `_id`, and so misses a sort that cannot be done.
   private func isLookUpByID(_ trial: Trial) -> Bool {
     guard let query = try? Query(document: trial.query), !query.sort.isEmpty else { return false }
-    var paths: Set<FieldPath> = []
-    query.root.forEachField { path, _ in paths.insert(path) }
-    return paths == [.id]
+    return Set(query.root.paths) == [.id]
   }
 
   /// Whether `theirs` has, at each place, a matching document that ties with the one that is there locally.

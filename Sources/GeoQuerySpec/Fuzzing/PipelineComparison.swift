@@ -13,7 +13,7 @@ struct PipelineComparison {
 
   /// Returns `nil` unless `query` holds a valid pipeline, or `distinct`.
   init?(_ query: Document) {
-    guard Pipeline.isSpelt(by: query), let pipeline = try? Pipeline(document: query) else { return nil }
+    guard Pipeline.isPipeline(query), let pipeline = try? Pipeline(document: query) else { return nil }
     // The stages as written, since what the reader makes of them is under test.
     let stages = query[Dialect.mongo.name]?.documentValue?["pipeline"]?.arrayValue?.compactMap(
       \.documentValue)

@@ -1,6 +1,6 @@
 import GeoQuery
-import Synchronization
 import LibC
+import Synchronization
 
 /// Holds back Ctrl-C and its like while there is a database to drop or a process to end.
 enum Interruption {

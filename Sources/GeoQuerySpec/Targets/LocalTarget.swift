@@ -52,7 +52,7 @@ package final class LocalTarget: SpecTarget {
     if let loaded, loaded.data === data { return loaded.database }
     let database = try data.database { name, collection throws(QueryError) in
       guard storage == .file else {
-        return LocalCollection(collection.documents, usesIndexes: storage == .index)
+        return storage == .index ? collection.inMemory : collection.inMemory.withoutIndexes
       }
       if let file = collection.file { return file }
       var options = ReadOptions()

@@ -12,10 +12,11 @@ extension QueryDatabase {
         let (translation, warnings) = try engine.translation(of: request, in: dialect)
         return Answer(result: .success(translation[dialect.name] ?? .null), warnings: warnings.map(\.code))
       }
-      let reply = try engine.reply(to: request)
+      let search = try engine.search(for: request)
+      let reply = try search.reply()
       let value: Value =
         switch request.result {
-        case .ids: .array(reply.ids)
+        case .ids: .array(reply.matches.map(search.id(of:)))
         case .count: Value(reply.total ?? 0)
         default: .array(reply.documents.map(Value.document))
         }

@@ -30,7 +30,9 @@ func timeQueries(over data: String, in requestFiles: some Sequence<String>) thro
       ids.removeAll(keepingCapacity: true)
       ends.removeAll(keepingCapacity: true)
       for query in queries {
-        try collection.forEachID(Query(document: query)) { ids.append(Int($0.number ?? -1)) }
+        for document in try collection.find(Query(document: query)) {
+          ids.append(document["_id"]?.intValue ?? -1)
+        }
         ends.append(ids.count)
       }
     }

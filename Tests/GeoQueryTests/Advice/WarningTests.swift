@@ -12,14 +12,16 @@ import Testing
     #"{"filter":{"at":{"$geoWithin":{"$geometry":{"type":"Polygon","coordinates":[[\#(ring)]]}}}}}"#
   }
 
-  /// The warnings about data, once the collection and a stream in two parts agree on them.
+  /// The warnings about data, once the collection, a user's backend and a stream in two parts agree on them.
   private func dataWarnings(_ text: String, policy: Policy? = nil) throws -> [QueryWarning] {
     let query = try Query(mongoText: text)
     let restricted = try policy.map(query.restricted) ?? query
     let collection = LocalCollection(Self.documents)
     let warnings = collection.warnings(for: restricted)
-    #expect(
-      try collection.warnings(for: restricted, resultCount: collection.find(restricted).count) == warnings)
+    for backend in [collection, PlainBackend(collection: collection)] as [QueryDatabase.Collection] {
+      let reply = try QueryEngine(QueryDatabase(["c": backend])).reply(to: QueryRequest(restricted))
+      #expect(reply.warnings == restricted.warnings + warnings, "\(type(of: backend))")
+    }
 
     var parts = [StreamAdvisor(for: restricted), StreamAdvisor(for: restricted)]
     for (index, document) in Self.documents.enumerated() {

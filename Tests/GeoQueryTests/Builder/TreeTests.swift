@@ -25,6 +25,7 @@ import Testing
     case .not(let operand): "not(\(text(operand)))"
     case .field(let path, let condition): "\(path) \(test(condition))"
     case .itself(let condition): "it \(test(condition))"
+    case .invalid(let error): "invalid(\(error.code))"
     }
   }
 
@@ -81,6 +82,13 @@ import Testing
     #expect(
       try rewritten.mongoText
         == #"{"filter":{"$and":[{"a":{"$gt":1,"$lt":5}},{"b":1}],"d":{"$exists":true}},"limit":3}"#)
+  }
+
+  @Test func `a mistake reads as a case of its own, also under NOT`() throws {
+    guard case .invalid(let error) = (!(Field("$where") == 1) && Field("a").exists).node else {
+      throw QueryError(.invalidQuery, "the filter reads as a valid one")
+    }
+    #expect(error.code == .invalidQuery)
   }
 
   @Test func `a walk reaches every node, parents first`() throws {

@@ -3,24 +3,9 @@ import GeoQuery
 import Testing
 
 @Suite struct EngineTests {
-  /// A user's backend, which knows only the public protocol.
-  private struct OwnBackend: QueryBackend, Sendable {
-    let collection: LocalCollection
-    var onDocument: @Sendable () -> Void = {}
-
-    func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
-      for document in try collection.find(query) {
-        onDocument()
-        try body(document)
-      }
-    }
-
-    func count(_ query: Query) throws(QueryError) -> Int { try collection.count(query) }
-  }
-
   private static let places = LocalCollection(
     (0..<4).map { ["_id": Value($0), "n": Value($0), "at": [0, Value($0)]] })
-  private let engine = QueryEngine(QueryDatabase(["local": places, "own": OwnBackend(collection: places)]))
+  private let engine = QueryEngine(QueryDatabase(["local": places, "own": PlainBackend(collection: places)]))
 
   @Test(arguments: ["local", "own"])
   func `a reply holds the documents, their distances, the total and the warnings`(collection: String) throws {
@@ -113,11 +98,13 @@ import Testing
     let many = QueryEngine(QueryDatabase(LocalCollection(Array(repeating: ["a": 1], count: 100))))
     let query = try Query(MongoQuery(projection: ["b": .string(String(repeating: "x", count: 1 << 20))]))
     #expect(#expect(throws: QueryError.self) { try many.reply(to: QueryRequest(query)) }?.code == .limit)
+    let collection = try #require(try many.database.collection(named: nil))
+    #expect(#expect(throws: QueryError.self) { try collection.find(query) }?.code == .limit)
   }
 
   @Test func `a cancelled task ends its request`() async {
     let (started, start) = AsyncStream<Void>.makeStream()
-    let endless = OwnBackend(collection: LocalCollection(Array(repeating: [:], count: 100_000))) {
+    let endless = PlainBackend(collection: LocalCollection(Array(repeating: [:], count: 100_000))) {
       start.yield()
       Thread.sleep(forTimeInterval: 0.01)
     }

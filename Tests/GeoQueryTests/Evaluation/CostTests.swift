@@ -7,7 +7,7 @@ struct CostTests {
   private static let note: Value = "A long confidential note that no one else may read at all"
 
   private static func collections(_ documents: [Document]) -> [LocalCollection] {
-    [LocalCollection(documents), LocalCollection(documents, usesIndexes: false)]
+    [LocalCollection(documents), LocalCollection(documents).withoutIndexes]
   }
 
   @Test func `a list of texts ignores case as each of its patterns does`() throws {
@@ -93,9 +93,13 @@ struct CostTests {
     let documents = (0..<50).map { area.document(id: $0) }
     let query = try area.query(kind: kind)
     for collection in Self.collections(documents) {
-      let error = #expect(throws: QueryError.self) { try collection.matches(query, budget: Budget(.zero)) }
+      let error = #expect(throws: QueryError.self) {
+        try collection.search(for: query, within: Budget(.zero)).reply()
+      }
       #expect(error?.code == .limit)
-      #expect(try collection.matches(query, budget: Budget(.seconds(600))) == collection.matches(query))
+      #expect(
+        try collection.search(for: query, within: Budget(.seconds(600))).reply().matches
+          == collection.matches(query))
     }
   }
 }

@@ -5,7 +5,7 @@ struct IndexConcurrencyTests {
   @Test func `many tasks can make and read the index at once`() async throws {
     var area = Area(longitude: 180, latitude: 0)
     let documents = (0..<500).map { area.document(id: $0) }
-    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
+    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents).withoutIndexes)
     let queries = try (0..<40).map { try area.query(kind: $0 % Area.queryKinds) }
     try await withThrowingTaskGroup { group in
       for query in queries { group.addTask { try #expect(indexed.ids(query) == scanned.ids(query)) } }

@@ -12,7 +12,7 @@ struct IndexTests {
   func `every shape finds what a scan finds`(longitude: Double, latitude: Double) throws {
     var area = Area(longitude: longitude, latitude: latitude)
     let documents = (0..<1500).map { area.document(id: $0) }
-    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
+    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents).withoutIndexes)
     var selectiveCount = 0
     for kind in (0..<100).map({ $0 % Area.queryKinds }) {
       let query = try area.query(kind: kind)
@@ -61,7 +61,7 @@ struct IndexTests {
   @Test func `every index on a plain field finds what a scan finds`() throws {
     var area = Area(longitude: 0, latitude: 0)
     let documents = (0..<400).map { area.document(id: $0) }
-    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents, usesIndexes: false))
+    let (indexed, scanned) = (LocalCollection(documents), LocalCollection(documents).withoutIndexes)
     var selectiveCount = 0
     for _ in 0..<600 {
       let query = try Query(MongoQuery(filter: area.fieldFilter()))
@@ -93,7 +93,7 @@ struct IndexTests {
   @Test func `shapes that share a tree under OR find what they find one by one`() throws {
     var area = Area(longitude: 180, latitude: 0)
     let documents = (0..<300).map { area.document(id: $0) }
-    let scanned = LocalCollection(documents, usesIndexes: false)
+    let scanned = LocalCollection(documents).withoutIndexes
     for kind in [5, 6, 8, 9] {
       let branches: [Document] = (0..<10).map { ["at": area.shape(kind: kind), "n": Value($0 % 7)] }
       let expected = try Set(branches.flatMap { try scanned.ids(Query(MongoQuery(filter: $0))) })
@@ -148,7 +148,7 @@ struct IndexTests {
           try collection.update(area.document(id: id))
         }
       }
-      let scanned = LocalCollection(collection.documents, usesIndexes: false)
+      let scanned = LocalCollection(collection.documents).withoutIndexes
       #expect(try collection.ids(query) == scanned.ids(query), "round \(round)")
       #expect(try before.ids(query) == answerBefore, "a copy is unchanged")
     }

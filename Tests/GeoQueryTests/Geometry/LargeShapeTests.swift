@@ -31,7 +31,8 @@ struct LargeShapeTests {
     -> Int
   {
     let query = try Query(MongoQuery(filter: ["g": [test: ["$geometry": .document(shape)]]]))
-    return try LocalCollection([["g": .document(stored)]]).count(query, budget: budget)
+    return try LocalCollection([["g": .document(stored)]]).search(for: query, result: .count, within: budget)
+      .total()
   }
 
   @Test func `spirals meet only where they touch`() throws {
@@ -101,7 +102,7 @@ struct LargeShapeTests {
     }
     for shape in [["$geometry": .document(Self.polygon([ring]))], ["$polygon": Self.list(ring)]] as [Value] {
       let query = try Query(MongoQuery(filter: ["g": ["$geoWithin": shape]]))
-      let expected = try LocalCollection(documents, usesIndexes: false).ids(query)
+      let expected = try LocalCollection(documents).withoutIndexes.ids(query)
       #expect(try LocalCollection(documents).ids(query) == expected)
       #expect((200..<1150).contains(expected.count))
     }

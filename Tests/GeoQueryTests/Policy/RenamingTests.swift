@@ -4,7 +4,9 @@ import Testing
 @Suite struct RenamingTests {
   private func rename(_ query: String, _ pairs: String) throws -> String {
     let names = pairs.split(separator: " ").map { $0.split(separator: "=", omittingEmptySubsequences: false) }
-    return try Query(mongoText: query).renaming(names.map { (String($0[0]), String($0[1])) }).mongoText
+    return try Query(mongoText: query).renaming(
+      names.map { FieldAlias(old: String($0[0]), new: String($0[1])) }
+    ).mongoText
   }
 
   @Test(arguments: [

@@ -92,10 +92,6 @@ final class IndexCache: Sendable {
     }
   }
 
-  func idColumn(in segment: SpatialSegment, of rows: Rows) -> IDColumn? {
-    segment.ids.index(at: .id, of: rows, rent: 0, price: 0) { IDColumn(of: segment, in: rows) }
-  }
-
   /// False only if no document has a value at `path`.
   func mayHave(_ path: CompiledPath, in rows: Rows) -> Bool {
     if rows.countInSample(of: 8, where: { path.hasEnd(in: $0) { value, _ in value != nil } }) > 0 {

@@ -25,7 +25,6 @@ final class SpatialSegment: IndexSegment {
   let sites: BoxedItems<Site>
   let siteRows: [UInt32]
   let sketches = IndexShelf<SketchColumn>()
-  let ids = IndexShelf<IDColumn>()
 
   init(_ selected: [UInt32]?, of rows: Rows, at path: CompiledPath, in space: Space) {
     version = rows.version

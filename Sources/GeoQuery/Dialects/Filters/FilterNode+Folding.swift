@@ -3,8 +3,9 @@ extension FilterNode {
   /// The same test, as ``always``, as ``never``, or else with neither of them under its AND, OR and NOR.
   var folded: FilterNode {
     switch self {
-    case .and(_, .nearPlace): return self
-    case .field(_, let conditions): return conditions.constant.map { $0 ? .always : .never } ?? self
+    case .nearPlace: return self
+    case .field(_, let conditions), .itself(let conditions):
+      return conditions.constant.map { $0 ? .always : .never } ?? self
     case .and(let nodes, _):
       let rest = nodes.map(\.folded).filter { $0 != .always }
       return rest.contains(.never) ? .never : .conjunction(of: rest)
@@ -17,14 +18,10 @@ extension FilterNode {
     }
   }
 
-  /// Whether near stands under OR or NOR. `nil` if it stands nowhere.
-  var isNearBarred: Bool? {
-    switch self {
-    case .and(_, .nearPlace): false
-    case .field: nil
-    case .and(let nodes, _): nodes.lazy.compactMap(\.isNearBarred).first { _ in true }
-    case .or(let nodes), .nor(let nodes): nodes.contains { $0.isNearBarred != nil } ? true : nil
-    }
+  /// Whether near stands under OR or NOR.
+  var holdsMisplacedNear: Bool {
+    guard case .and(let nodes, _) = self else { return self != .nearPlace && holdsNearPlace }
+    return nodes.contains(where: \.holdsMisplacedNear)
   }
 }
 
@@ -33,8 +30,7 @@ extension [Condition] {
   fileprivate var constant: Bool? {
     let results: [Bool?] = map { condition in
       if case .not(let inner) = condition { return inner.constant.map(!) }
-      if case .element(.conditions(let inner)) = condition, inner.constant == false { return false }
-      if case .element(.filter(let inner)) = condition, inner.folded == .never { return false }
+      if case .element(let inner) = condition, inner.folded == .never { return false }
       return condition == .noneOf([]) ? true : [.oneOf([]), .allOf([])].contains(condition) ? false : nil
     }
     return results.contains(false) ? false : results.contains(nil) ? nil : true

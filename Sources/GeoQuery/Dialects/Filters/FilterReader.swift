@@ -22,8 +22,8 @@ struct FilterReader {
     if !reader.warnings.isEmpty { query.readerWarnings = reader.warnings }
     guard let misplacement = reader.misplacement else { return query }
     query.root = query.root.folded
-    guard query.root.isNearBarred != true else { throw misplacement }
-    if query.root.isNearBarred == nil {
+    guard !query.root.holdsMisplacedNear else { throw misplacement }
+    if !query.root.holdsNearPlace {
       query.near = nil
       query.readerWarnings.append(
         QueryWarning(
@@ -150,19 +150,19 @@ struct FilterReader {
     return try conditions(operand)
   }
 
-  private mutating func elementTest(_ operand: PackedValue) throws(QueryError) -> ElementTest {
+  private mutating func elementTest(_ operand: PackedValue) throws(QueryError) -> FilterNode {
     guard operand.kind == .document else { throw QueryError(.invalidQuery, "$elemMatch needs an object") }
     guard !operand.startsWithNear else { throw Near.misplaced(under: "$elemMatch") }
     elementDepth += 1
     defer { elementDepth -= 1 }
     guard let key = operand.firstKey, key.first == UInt8(ascii: "$"), !FilterOperator.isTopLevel(key),
       !operand.fields.contains(where: { FilterOperator.isReferenceKey($0.key) })
-    else { return .filter(try filter(operand, barringNearUnder: nil)) }
-    return .conditions(try conditions(operand))
+    else { return try filter(operand, barringNearUnder: nil) }
+    return .itself(try conditions(operand))
   }
 
-  private mutating func elementTests(_ list: PackedValue) throws(QueryError) -> [ElementTest] {
-    var tests: [ElementTest] = []
+  private mutating func elementTests(_ list: PackedValue) throws(QueryError) -> [FilterNode] {
+    var tests: [FilterNode] = []
     for member in list.elements {
       guard member.startsWithElemMatch, let operand = member["$elemMatch"] else {
         throw QueryError(.invalidQuery, "$all cannot mix $elemMatch with values")

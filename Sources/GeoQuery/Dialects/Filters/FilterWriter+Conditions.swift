@@ -26,23 +26,28 @@ extension FilterWriter {
   }
 
   private mutating func writeOperators(_ conditions: [Condition]) throws(QueryError) {
+    let mark = output.begin(.document)
+    try writeOperatorFields(conditions)
+    output.end(mark)
+  }
+
+  /// Writes an operator for each condition into the open object.
+  mutating func writeOperatorFields(_ conditions: [Condition]) throws(QueryError) {
     guard conditions.canShareAnObject else {
       throw QueryError(
         .unsupported,
         "under $not or $elemMatch, MongoDB JSON cannot repeat an operator or join one to a shape")
     }
-    let mark = output.begin(.document)
     for condition in conditions {
       output.key(condition.mongoOperator)
       if case .not(let negated) = condition {
         try writeNegated(negated)
       } else if case .element(let test) = condition {
-        try write(test)
+        try writeObject(test)
       } else {
         try writeOperand(of: condition)
       }
     }
-    output.end(mark)
   }
 
   private mutating func writeNegated(_ conditions: [Condition]) throws(QueryError) {
@@ -50,13 +55,6 @@ extension FilterWriter {
       return try writeOperators(conditions)
     }
     output.append(pattern.value)
-  }
-
-  private mutating func write(_ test: ElementTest) throws(QueryError) {
-    switch test {
-    case .conditions(let conditions): try writeOperators(conditions)
-    case .filter(let node): try writeObject(node)
-    }
   }
 
   private mutating func writeOperand(of condition: Condition) throws(QueryError) {
@@ -70,7 +68,7 @@ extension FilterWriter {
       let list = output.begin(.array)
       for test in tests { try writeOperators([.element(test)]) }
       output.end(list)
-    case .element(let test): try write(test)
+    case .element(let test): try writeObject(test)
     case .not(let negated): try writeNegated(negated)
     case .matches(let pattern):
       output.append(.string(pattern.source))

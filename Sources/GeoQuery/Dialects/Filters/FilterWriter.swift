@@ -28,11 +28,12 @@ struct FilterWriter: ~Copyable {
   private mutating func writeFields(_ node: FilterNode) throws(QueryError) {
     switch node {
     case .field(let path, let conditions): try writeField(path, conditions)
+    case .itself(let conditions): try writeOperatorFields(conditions)
     case .and(let nodes, .keys): try writeMerged(nodes)
     case .and(let nodes, .list): try writeList("$and", nodes)
     case .or(let nodes): try nodes.isEmpty ? writeList("$nor", [.always]) : writeList("$or", nodes)
     case .nor(let nodes): try writeList("$nor", nodes)
-    case .and(_, .nearPlace): if let near = near.take() { output.write(near) }
+    case .nearPlace: if let near = near.take() { output.write(near) }
     }
   }
 

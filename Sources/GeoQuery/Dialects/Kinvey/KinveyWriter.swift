@@ -6,7 +6,7 @@ extension KinveyQuery {
   public init(_ query: Query) throws(QueryError) { try self.init(query, prefersPredicate: true) }
 
   init(_ query: Query, prefersPredicate: Bool) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     guard !query.wantsCount else {
       throw .inexpressible(
         "a count beside the documents", in: "Kinvey", hint: "count with a request of its own")

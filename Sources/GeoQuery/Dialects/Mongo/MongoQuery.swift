@@ -32,7 +32,7 @@ public struct MongoQuery: Hashable, Sendable {
   ///
   /// - Throws: `limit` if the result would be too large or too deep to read back.
   public init(_ query: Query) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     document = try MongoWriter.document(for: query)
   }
 

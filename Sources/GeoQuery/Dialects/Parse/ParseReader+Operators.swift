@@ -24,7 +24,7 @@ extension ParseReader {
       case "$options" where operators["$regex"] != nil: break
       case "$containedBy":
         let allowed = try members(of: operand, under: name, on: field, flattening: false)
-        apart.append(.nor([.field(field.path, [.element(.conditions([.noneOf(allowed)]))])]))
+        apart.append(.nor([.field(field.path, [.element(.itself([.noneOf(allowed)]))])]))
       case "$within": apart.append(.field(field.path, [.within(try box(operand, on: field))]))
       case "$geoWithin": apart.append(.field(field.path, [.within(try area(operand, on: field))]))
       case "$geoIntersects": apart.append(.field(field.path, [.intersects(try containedPoint(operand))]))

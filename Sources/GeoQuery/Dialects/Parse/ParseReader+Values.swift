@@ -13,7 +13,7 @@ extension ParseReader {
     case .int32, .int64, .double, .bool, .null: return Value(copying: operand)
     case .string:
       if field.isTimestamp { return try ParseStorage.date(operand) }
-      guard case .pointer(let targetClass) = field.type, !schema.storesPointersAsIDs else {
+      guard case .pointer(let targetClass) = field.type, !schema.stored.storesPointersAsIDs else {
         return .string(operand.contents.string)
       }
       guard let targetClass else {
@@ -23,7 +23,7 @@ extension ParseReader {
       return ParsePointer(className: targetClass, objectId: operand.contents.string).stored
     default:
       if field.type == .array { return try interiorValue(of: operand, on: field) }
-      if schema.storesPointersAsIDs, operand["__type"]?.equals(literal: "Pointer") == true {
+      if schema.stored.storesPointersAsIDs, operand["__type"]?.equals(literal: "Pointer") == true {
         return .string(try ParsePointer(operand).objectId)
       }
       if let point = try checkLocation(operand, on: field) { return point.planar.value }

@@ -135,8 +135,8 @@ extension ParseWriter {
   // MARK: Elements
 
   /// The list for `$containedBy`, if `test` is passed by just the elements outside one.
-  private mutating func allowedElements(_ test: ElementTest, on key: Key) -> Value? {
-    guard case .conditions(let conditions) = test else { return nil }
+  private mutating func allowedElements(_ test: FilterNode, on key: Key) -> Value? {
+    guard case .itself(let conditions) = test else { return nil }
     let opposite = conditions.negated
     guard opposite.count == 1 else { return nil }
     var members: [Member]
@@ -155,13 +155,13 @@ extension ParseWriter {
     return .array(allowed)
   }
 
-  private mutating func someElement(_ test: ElementTest, on key: Key) throws(QueryError) -> [Clause] {
+  private mutating func someElement(_ test: FilterNode, on key: Key) throws(QueryError) -> [Clause] {
     func outside(_ allowed: Value) -> [Clause] {
       Self.group("$nor", [[(key.name, ["$containedBy": allowed])]])
     }
     if let allowed = allowedElements(test, on: key) { return outside(allowed) }
     // One test of a scalar already tries each element. All that $elemMatch adds is that there be an element.
-    guard !key.isDotted, case .conditions(let conditions) = test, conditions.count == 1,
+    guard !key.isDotted, case .itself(let conditions) = test, conditions.count == 1,
       Self.testsScalar(conditions[0])
     else { throw .inexpressible("$elemMatch, other than with one test of a plain value", in: "Parse") }
     return try clauses(for: conditions, on: key) + outside([])

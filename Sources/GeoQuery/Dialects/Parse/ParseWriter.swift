@@ -7,7 +7,7 @@ extension ParseQuery {
   /// - Throws: `unsupported`, naming the construct, if Parse cannot say it exactly; `limit` if the result would
   ///   be too large or deep to read back.
   public init(_ query: Query) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     var writer = ParseWriter(near: query.near, isCounted: query.wantsCount)
     self.init(where: try writer.constraints(for: query.root))
     order = try query.sort.map { key throws(QueryError) in
@@ -82,7 +82,8 @@ struct ParseWriter {
         return try negation(of: conditions, on: names.key(for: path))
       }
       return nodes.isEmpty ? [] : Self.group("$nor", try parts(nodes))
-    case .and(_, .nearPlace): return try nearClauses()
+    case .itself: throw .inexpressible("a test of an element itself", in: "Parse")
+    case .nearPlace: return try nearClauses()
     }
   }
 

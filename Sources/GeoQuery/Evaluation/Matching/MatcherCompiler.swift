@@ -18,6 +18,8 @@ struct MatcherCompiler {
   func compile(_ node: FilterNode) throws(QueryError) -> Matcher {
     switch node {
     case .field(let path, let conditions): try compile(conditions, at: CompiledPath(path))
+    case .itself(let conditions): try compile(conditions, at: nil)
+    case .nearPlace: .all([])
     case .and(let nodes, _) where nodes.isEmpty: .all([])
     case .and(let nodes, _): nodes.count == 1 ? try compile(nodes[0]) : .all(try nodes.map(compile))
     case .or(let nodes): .any(try Self.listing(nodes).map(compile))
@@ -46,13 +48,9 @@ struct MatcherCompiler {
     return .all(try conditions.map { condition throws(QueryError) in try compile(condition, at: path) })
   }
 
-  private func compile(_ test: ElementTest, at path: CompiledPath?) throws(QueryError) -> Matcher {
-    switch test {
-    case .conditions(let conditions):
-      Matcher(.value(path, ValueTest(.element(try compile(conditions, at: nil), needsContainer: false))))
-    case .filter(let node):
-      Matcher(.value(path, ValueTest(.element(try compile(node), needsContainer: true))))
-    }
+  private func compile(_ test: FilterNode, at path: CompiledPath?) throws(QueryError) -> Matcher {
+    let needsContainer = if case .itself = test { false } else { true }
+    return Matcher(.value(path, ValueTest(.element(try compile(test), needsContainer: needsContainer))))
   }
 
   private func compile(_ condition: Condition, at path: CompiledPath?) throws(QueryError) -> Matcher {

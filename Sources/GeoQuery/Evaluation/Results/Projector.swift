@@ -170,3 +170,14 @@ final class Projector: Sendable {
     }
   }
 }
+
+extension Projection {
+  /// Returns what the projection gives of `document`, for a backend that fetches whole documents.
+  ///
+  /// - Parameters:
+  ///   - document: A whole document.
+  ///   - near: The query's near condition, from which ``Rule/distance`` is measured.
+  public func apply(to document: Document, near: Near? = nil) throws(QueryError) -> Document {
+    try Projector(self, near: near).projected(document)
+  }
+}

@@ -14,6 +14,8 @@ extension Filter {
     /// `{$elemMatch: {$gt: 2}}`: an array's element itself meets the condition. It stands only inside
     /// ``Filter/Condition/element(_:)``, and not beside a test of a field.
     case itself(Condition)
+    /// The filter holds a mistake, which translating or running its query throws.
+    case invalid(QueryError)
   }
 
   /// A test of one value, by MongoDB's rules. Most also pass if the value is an array and an element passes.
@@ -54,7 +56,8 @@ extension Filter {
     case .any(let operands): self = .any(operands)
     case .not(let operand): self = !operand
     case .field(let path, let condition): self.init(condition, at: path)
-    case .itself(let condition): self.init(condition, at: .elementItself)
+    case .itself(let condition): self.init(condition, at: nil)
+    case .invalid(let error): self.init(builderError: error)
     }
   }
 
@@ -63,7 +66,7 @@ extension Filter {
     switch node {
     case .all(let operands), .any(let operands): operands
     case .not(let operand), .field(_, .element(let operand)), .itself(.element(let operand)): [operand]
-    case .field, .itself: []
+    case .field, .itself, .invalid: []
     }
   }
 
@@ -104,11 +107,7 @@ extension Filter {
     case .not: !children[0]
     case .field(let path, _): Filter(.field(path, .element(children[0])))
     case .itself: Filter(.itself(.element(children[0])))
+    case .invalid: self
     }
   }
-}
-
-extension FieldPath {
-  /// Marks a test of an array's element itself. No query can name it, since a path holds no NUL.
-  static var elementItself: FieldPath { FieldPath(literal: "\0") }
 }

@@ -1,7 +1,8 @@
 // From a node that a user built to the tree, with the checks that a reader would make.
 
 extension Filter {
-  init(_ condition: Condition, at path: FieldPath) {
+  /// With no path, it tests an array's element itself.
+  init(_ condition: Condition, at path: FieldPath?) {
     do throws(QueryError) {
       self.init(root: try FilterNode(condition, at: path))
     } catch {
@@ -11,7 +12,7 @@ extension Filter {
 }
 
 extension FilterNode {
-  fileprivate init(_ condition: Filter.Condition, at path: FieldPath) throws(QueryError) {
+  fileprivate init(_ condition: Filter.Condition, at path: FieldPath?) throws(QueryError) {
     let checked: Condition
     switch condition {
     case .compare(let comparison, let value):
@@ -38,40 +39,46 @@ extension FilterNode {
         throw QueryError(.invalidQuery, "a bit position must be zero or more, and fit 32 bits")
       }
       checked = .bits(test, positions: positions)
-    case .element(let element): checked = .element(try ElementTest(element.root()))
+    case .element(let element): checked = .element(try element.root().asElementTest())
     case .within(let shape):
       try shape.check()
       checked = .within(shape)
     case .intersects(let geometry): checked = .intersects(geometry)
     }
-    self = .field(path, [checked])
+    self = .test([checked], at: path)
+  }
+
+  static func test(_ conditions: [Condition], at path: FieldPath?) -> FilterNode {
+    path.map { .field($0, conditions) } ?? .itself(conditions)
   }
 
   /// A list of values, or their equalities where MongoDB would not read one of them as data in a list.
   init(
-    _ path: FieldPath, listing values: [Value], as list: ([Member]) -> Condition,
+    _ path: FieldPath?, listing values: [Value], as list: ([Member]) -> Condition,
     orEqualitiesJoinedBy junction: ([FilterNode]) -> FilterNode
   ) {
     self =
       values.contains(where: \.needsExplicitEquality)
-      ? junction(values.map { .field(path, [.equals($0)]) }) : .field(path, [list(values.map(Member.value))])
+      ? junction(values.map { .test([.equals($0)], at: path) })
+      : .test([list(values.map(Member.value))], at: path)
   }
 
   var testsElementItself: Bool {
-    var isFound = false
-    forEachField { path, _ in isFound = isFound || path == .elementItself }
-    return isFound
+    if case .itself = self { true } else { operands?.contains(where: \.testsElementItself) == true }
+  }
+
+  private func asElementTest() throws(QueryError) -> FilterNode {
+    testsElementItself ? .itself(try elementConditions()) : replacingNearPlace(with: .always)
   }
 
   /// The conditions that together mean the same as this test of an element itself.
-  fileprivate func elementConditions() throws(QueryError) -> [Condition] {
+  private func elementConditions() throws(QueryError) -> [Condition] {
     switch self {
-    case .field(let path, let conditions):
-      guard path == .elementItself else {
-        throw QueryError(
-          .unsupported, "one test cannot read both an element itself and its field \(path.text.quoted)")
-      }
-      return conditions
+    case .itself(let conditions): return conditions
+    case .field(let path, _):
+      throw QueryError(
+        .unsupported, "one test cannot read both an element itself and its field \(path.text.quoted)")
+    case .nearPlace: return [.noneOf([])]
     case .and(let nodes, _):
       return nodes.isEmpty ? [.noneOf([])] : Array(try Self.elementConditions(of: nodes).joined())
     case .or(let nodes):
@@ -85,12 +92,6 @@ extension FilterNode {
 
   private static func elementConditions(of nodes: [FilterNode]) throws(QueryError) -> [[Condition]] {
     try nodes.map { node throws(QueryError) in try node.elementConditions() }
-  }
-}
-
-extension ElementTest {
-  fileprivate init(_ root: FilterNode) throws(QueryError) {
-    self = root.testsElementItself ? .conditions(try root.elementConditions()) : .filter(root)
   }
 }
 

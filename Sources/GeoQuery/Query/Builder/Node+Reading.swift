@@ -3,8 +3,9 @@
 extension Filter.Node {
   init(_ root: FilterNode) {
     switch root {
-    case .field(let path, let conditions) where conditions.count == 1: self.init(conditions[0], at: path)
-    case .field(let path, let conditions): self = .all(conditions.map { Filter(root: .field(path, [$0])) })
+    case .field(let path, let conditions): self.init(conditions, at: path)
+    case .itself(let conditions): self.init(conditions, at: nil)
+    case .nearPlace: self = .all([])
     case .and(let nodes, _):
       let operands = nodes.filter { $0 != .nearPlace }
       self = operands.count == 1 ? Self(operands[0]) : .all(operands.map { Filter(root: $0) })
@@ -13,11 +14,15 @@ extension Filter.Node {
     }
   }
 
-  private init(_ condition: Condition, at path: FieldPath) {
+  private init(_ conditions: [Condition], at path: FieldPath?) {
     func test(_ condition: Filter.Condition) -> Self {
-      path == .elementItself ? .itself(condition) : .field(path, condition)
+      path.map { .field($0, condition) } ?? .itself(condition)
     }
-    func filter(_ conditions: [Condition]) -> Filter { Filter(root: .field(path, conditions)) }
+    func filter(_ conditions: [Condition]) -> Filter { Filter(root: .test(conditions, at: path)) }
+    guard conditions.count == 1, let condition = conditions.first else {
+      self = .all(conditions.map { filter([$0]) })
+      return
+    }
     switch condition {
     case .equals(let value): self = test(.compare(.equal, value))
     case .compare(let comparison, let value): self = test(.compare(comparison, value))
@@ -29,7 +34,7 @@ extension Filter.Node {
     case .noneOf(let members): self = .not(filter([.oneOf(members)]))
     case .allOf(let members): self = members.isEmpty ? .any([]) : .all(members.map { filter([$0.condition]) })
     case .allElements(let tests): self = .all(tests.map { filter([.element($0)]) })
-    case .element(let element): self = test(.element(Filter(element)))
+    case .element(let element): self = test(.element(Filter(root: element)))
     case .matches(let pattern):
       self = test(
         pattern.meaning.map(Filter.Condition.text) ?? .pattern(pattern.source, options: pattern.options))
@@ -41,15 +46,6 @@ extension Filter.Node {
     case .not(let conditions): self = .not(filter(conditions))
     case .within(let shape): self = test(.within(shape))
     case .intersects(let geometry): self = test(.intersects(geometry))
-    }
-  }
-}
-
-extension Filter {
-  init(_ element: ElementTest) {
-    switch element {
-    case .conditions(let conditions): self.init(root: .field(.elementItself, conditions))
-    case .filter(let root): self.init(root: root)
     }
   }
 }
@@ -79,18 +75,9 @@ extension Projection {
       case .exclude: (entry.path, .exclude)
       case .constant(let value): (entry.path, .constant(value))
       case .slice(let start, let count): (entry.path, .slice(start: start, count: count))
-      case .firstMatch(let test): (entry.path, .firstElement(Filter(test)))
+      case .firstMatch(let test): (entry.path, .firstElement(Filter(root: test)))
       case .distance: (entry.path, .distance)
       }
     }
-  }
-
-  /// Returns what the projection gives of `document`, for a backend that fetches whole documents.
-  ///
-  /// - Parameters:
-  ///   - document: A whole document.
-  ///   - near: The query's near condition, from which ``Rule/distance`` is measured.
-  public func apply(to document: Document, near: Near? = nil) throws(QueryError) -> Document {
-    try Projector(self, near: near).projected(document)
   }
 }

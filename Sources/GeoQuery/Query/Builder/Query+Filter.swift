@@ -18,9 +18,6 @@ extension Query {
     return query
   }
 
-  /// Throws the mistake that building could not, if there is one. A dialect or backend of your own starts here.
-  public func validate() throws(QueryError) { try throwBuilderError() }
-
   /// Returns the query for those of its results that also pass `filter`.
   public static func && (query: Query, filter: Filter) -> Query { query && Query(filter) }
 
@@ -30,7 +27,7 @@ extension Query {
   /// differ on one of these, the result throws `invalid-query` when it is translated or run.
   public static func && (left: Query, right: Query) -> Query {
     var joined = left.keepingMistakes { query throws(QueryError) in
-      try right.throwBuilderError()
+      try right.validate()
       try query.join(right.written)
     }
     guard let policy = right.policy else { return joined }
@@ -65,7 +62,7 @@ extension Query {
   /// ``revised(_:)`` for a caller that cannot throw. A query with a mistake matches nothing.
   private func keepingMistakes(_ change: (inout Query) throws(QueryError) -> Void) -> Query {
     do {
-      try throwBuilderError()
+      try validate()
       return try revised(change)
     } catch {
       var failed = Query(root: .never)
@@ -82,7 +79,8 @@ extension Filter {
     guard !root.testsElementItself else {
       throw QueryError(.invalidQuery, "a test of an element itself stands only inside a test of an array")
     }
-    return root.withoutNearPlace
+    // A filter may be moved under OR or NOT, where near must not be written.
+    return root.replacingNearPlace(with: .always)
   }
 }
 
@@ -90,19 +88,9 @@ extension FilterNode {
   /// The levels of AND, OR, NOT and `$elemMatch`.
   var depth: Int {
     switch self {
-    case .field(_, let conditions): conditions.depth
+    case .field(_, let conditions), .itself(let conditions): conditions.depth
     case .and(let nodes, _), .or(let nodes), .nor(let nodes): nodes.reduce(0) { max($0, $1.depth + 1) }
-    }
-  }
-
-  /// A filter may be moved under OR or NOT, where near must not be written.
-  fileprivate var withoutNearPlace: FilterNode {
-    switch self {
-    case .and(_, .nearPlace): .always
-    case .and(let nodes, let spelling): .and(nodes.map(\.withoutNearPlace), spelling)
-    case .or(let nodes): .or(nodes.map(\.withoutNearPlace))
-    case .nor(let nodes): .nor(nodes.map(\.withoutNearPlace))
-    case .field: self
+    case .nearPlace: 0
     }
   }
 }
@@ -112,12 +100,7 @@ extension [Condition] {
     var depth = 0
     for condition in self where condition.isGroup {
       depth = Swift.max(depth, 1 + condition.negatedConditions.depth)
-      for test in condition.elementTests {
-        switch test {
-        case .conditions(let conditions): depth = Swift.max(depth, 1 + conditions.depth)
-        case .filter(let root): depth = Swift.max(depth, 1 + root.depth)
-        }
-      }
+      for test in condition.elementTests { depth = Swift.max(depth, 1 + test.depth) }
     }
     return depth
   }

@@ -8,10 +8,8 @@ extension Pipeline {
     let isPaged = source.skip > 0 || source.limit != nil
     switch stage {
     case .match(let filter):
-      var paths: [FieldPath] = []
-      filter.forEachField { path, _ in paths.append(path) }
       guard filter != .always else { return true }
-      guard !isPaged, keepsEveryDocument(withFields: paths) else { return false }
+      guard !isPaged, keepsEveryDocument(withFields: filter.paths) else { return false }
       source.root = source.root == .always ? filter : .and(source.root.conjuncts + filter.conjuncts)
     case .sort(let keys):
       if isNearestFirst(keys) { return true }
@@ -45,10 +43,18 @@ extension Pipeline {
       }
   }
 
+  /// Asks the source for no more than the stages need. The results are the same.
+  mutating func narrowSource() {
+    narrowSourceToMatchedDistance()
+    // This also gets a misspelt field of `distinct` its warning.
+    guard case .distinct(let path) = stages.first, source.projection == nil, !path.hasPosition else { return }
+    source.projection = try? Projection(including: [path])
+  }
+
   /// Bounds near by the `$match` that follows `$geoNear` and bounds its distance, so that the rest is never read.
   ///
   /// The results are the same: the stage still runs, and the bound is a little looser than its own.
-  mutating func narrowSourceToMatchedDistance() {
+  private mutating func narrowSourceToMatchedDistance() {
     guard let output = nearOutput, output.locationField == nil, source.sort.isEmpty, var near = source.near,
       case .match(let filter) = stages.dropFirst().first
     else { return }

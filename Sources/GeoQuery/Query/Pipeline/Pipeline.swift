@@ -37,28 +37,15 @@ public struct Pipeline: Hashable, Sendable {
   /// What the collection is asked.
   package var source = Query()
   package var stages: [Stage] = []
-  /// Whether `$geoNear` gave no `key`, so that near's path is yet to be found in the data.
+  /// Whether it was written as one query, whose skip and limit a count ignores and a modifier replaces.
+  package var isQuery = false
+  /// Whether near named no field, so that its path is only a default until the data's location is found.
   package var needsLocationField = false
 
   init() {}
 
-  /// Reads the stages of an aggregation.
-  ///
-  /// - Throws: `unsupported`, naming any other stage; `invalid-query` or `invalid-geometry` for what the server
-  ///   refuses; or `limit`.
-  public init(stages: [Document]) throws(QueryError) {
-    self = try PipelineReader.pipeline(from: .array(stages.map(Value.document)))
-  }
-
-  /// Reads a query document: `{mongo: {pipeline: […]}}`, `{mongo: {distinct: PATH, filter: …}}`, or a query in any
-  /// dialect.
-  public init(document: Document) throws(QueryError) {
-    guard Self.isSpelt(by: document), let parts = document[Dialect.mongo.name]?.documentValue else {
-      try self.init(Query(document: document))
-      return
-    }
-    self = try PipelineReader.pipeline(fromParts: parts)
-  }
+  /// The query as it is, with no further stages.
+  package init(query: Query) { (source, isQuery) = (query, true) }
 
   /// Creates the pipeline that gives the same results as `query`, with near as `$geoNear`.
   ///
@@ -66,7 +53,7 @@ public struct Pipeline: Hashable, Sendable {
   ///
   /// - Throws: `unsupported` for a count beside the documents.
   public init(_ query: Query) throws(QueryError) {
-    try query.throwBuilderError()
+    try query.validate()
     source = query
     guard query.wantsCount else { return }
     guard query.limit == 0 else {
@@ -75,34 +62,6 @@ public struct Pipeline: Hashable, Sendable {
     }
     source = Query(root: query.rootWithNearAsShape)
     stages = [.count(FieldPath(literal: "count"))]
-  }
-
-  /// Whether a query document holds a pipeline, and not the parts of one query.
-  package static func isSpelt(by document: Document) -> Bool {
-    document.withPacked { packed in
-      guard let parts = packed["mongo"], packed.childCount == 1 else { return false }
-      return parts["pipeline"] != nil || parts["distinct"] != nil
-    }
-  }
-
-  /// Returns the query document that means the same in `dialect`.
-  ///
-  /// For MongoDB it is `{mongo: {pipeline: […]}}`. Parse and Kinvey take what one query can say.
-  ///
-  /// - Throws: `unsupported`, naming the construct, if the dialect cannot say it exactly.
-  public func document(in dialect: Dialect = .mongo) throws(QueryError) -> Document {
-    guard dialect == .mongo else { return try query(for: dialect).document(in: dialect) }
-    let parts: Document =
-      if let distinct = try distinctParts() { distinct } else {
-        ["pipeline": .array(try writtenStages().map(Value.document))]
-      }
-    try parts.requireReadableAsQuery()
-    return [dialect.name: .document(parts)]
-  }
-
-  /// The one query that says the same to Parse or Kinvey. Kinvey's only location is `_geoloc`.
-  package func query(for dialect: Dialect) throws(QueryError) -> Query {
-    try Query(dialect == .kinvey ? withLocationField(FieldPath(literal: "_geoloc")) : self)
   }
 
   /// The pipeline with `field` as the `key` of a `$geoNear` that gave none.
@@ -119,7 +78,8 @@ public struct Pipeline: Hashable, Sendable {
   }
 
   var hasConstant: Bool {
-    stages.contains { if case .project(let projection) = $0 { projection.hasConstant } else { false } }
+    source.projection?.hasConstant == true
+      || stages.contains { if case .project(let projection) = $0 { projection.hasConstant } else { false } }
   }
 
   /// Whether the results are `{_id: value}` for each distinct value of a field.

@@ -130,3 +130,16 @@ package struct PlainNumber {
     return (fours &* 0x2710_0000_0001) &>> 32
   }
 }
+
+extension UnsafeBufferPointer<UInt8> {
+  /// The number that fills `cell`, if it is one with no grouping, no padding and no exponent, as most are.
+  @_transparent
+  package func plainNumber(filling cell: Range<Int>, mark: UInt8 = UInt8(ascii: ".")) -> PlainNumber? {
+    guard let start = baseAddress,
+      let number = PlainNumber(
+        at: start + cell.lowerBound, end: start + cell.upperBound, readableEnd: start + count, point: mark),
+      number.length == cell.upperBound &- cell.lowerBound
+    else { return nil }
+    return number
+  }
+}

@@ -74,3 +74,11 @@ extension Double {
   /// The number for a message: `90`, not `90.0`.
   package var shortText: String { abs(self) < 1e15 && self == rounded() ? String(Int64(self)) : description }
 }
+
+extension String {
+  package var trimmingSpaces: String {
+    var text = drop(while: \.isWhitespace)
+    while text.last?.isWhitespace == true { text.removeLast() }
+    return String(text)
+  }
+}

@@ -129,3 +129,17 @@ public struct QueryError: Error, Hashable, Sendable {
     return error
   }
 }
+
+extension QueryError {
+  /// `error` itself if it is one of these, and otherwise a `backend` error that describes it.
+  package init(anyError error: any Error) { self = error as? QueryError ?? QueryError(.backend, "\(error)") }
+
+  /// Runs `body`, and turns any other error into `backend`.
+  package static func wrapping<Output>(_ body: () throws -> Output) throws(QueryError) -> Output {
+    do {
+      return try body()
+    } catch {
+      throw QueryError(anyError: error)
+    }
+  }
+}

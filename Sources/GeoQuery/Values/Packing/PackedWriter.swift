@@ -58,6 +58,15 @@ package struct PackedWriter: ~Copyable {
     if let narrow = Int32(exactly: integer) { append(.int32, narrow) } else { append(.int64, integer) }
   }
 
+  /// Appends the pair `[longitude, latitude]`.
+  @inline(__always)
+  package mutating func append(longitude: Double, latitude: Double) {
+    let pair = begin(.array)
+    append(double: longitude)
+    append(double: latitude)
+    end(pair)
+  }
+
   /// `value` must not point into this writer.
   package mutating func append(packed value: PackedValue) { buffer.append(value.bytes) }
 

@@ -32,7 +32,8 @@ struct ParseAccounts {
     else { throw Declined("the session's user cannot be read") }
     switch session["expiresAt"] {
     case nil, .null:
-      if let columns = session.origin?.columns, !columns.isEmpty, !columns.contains("expiresAt") {
+      let columns = try store.database.statedSchema(of: "_Session").columns
+      if !columns.isEmpty, !columns.contains("expiresAt") {
         throw Declined("the table of sessions has no column expiresAt")
       }
     case .date(let milliseconds):

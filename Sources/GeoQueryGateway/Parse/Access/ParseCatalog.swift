@@ -131,9 +131,8 @@ final class ParseCatalog: Sendable {
     let documents = try store.documents(in: "_SCHEMA", query)
     do throws(QueryError) {
       // An empty object, which closes a class, leaves no trace in columns of its parts.
-      if let columns = documents.first?.origin?.columns, !columns.isEmpty,
-        columns.filter({ $0.hasPrefix("_metadata") }) != ["_metadata"]
-      {
+      let columns = documents.isEmpty ? [] : try database.statedSchema(of: "_SCHEMA").columns
+      if !columns.isEmpty, columns.filter({ $0.hasPrefix("_metadata") }) != ["_metadata"] {
         throw QueryError(
           .invalidData, "a table holds the permissions only in one column '_metadata'",
           hint: "export it as JSON or BSON")

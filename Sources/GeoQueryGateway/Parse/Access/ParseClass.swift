@@ -35,8 +35,8 @@ final class ParseClass: Sendable {
       permissions?.protectedFields["*", default: []] += ["email"] + options.userSensitiveFields
     }
     // A table's location repeats its two columns, and so is protected with either.
-    let columns = audit.origin?.locationColumns.map(\.firstPart) ?? []
-    let location = columns.isEmpty ? nil : audit.origin?.locationField
+    let columns = audit.schema.locationSources.map(\.firstPart)
+    let location = columns.isEmpty ? nil : audit.schema.location?.text
     for (reader, fields) in permissions?.protectedFields ?? [:] where fields.contains(where: columns.contains)
     {
       permissions?.protectedFields[reader] = fields + [location].compactMap { $0 }
@@ -49,8 +49,8 @@ final class ParseClass: Sendable {
     userFields = permissions?.userFields ?? []
   }
 
-  private static func builtInFields(of className: String) -> [(String, ParseFieldType)] {
-    let common: [(String, ParseFieldType)] = [
+  private static func builtInFields(of className: String) -> [(String, FieldType)] {
+    let common: [(String, FieldType)] = [
       ("objectId", .string), ("createdAt", .date), ("updatedAt", .date),
     ]
     switch className {

@@ -27,8 +27,8 @@ final class ParseClassLearner: Sendable {
     }
     guard caller.userID != nil else { return schema }
     let own = Query(whose: "_rperm", isAmong: caller.names.filter { $0 != "*" }.map { .string($0.text) })
-    try store.forEach(in: name, own, under: policy(of: name, for: caller, in: store)) { object in
-      object.withPacked { schema.learn(from: $0) }
+    try store.forEach(in: name, own, under: policy(of: name, for: caller, in: store)) {
+      schema.stored.infer(from: $0)
     }
     return schema
   }
@@ -40,8 +40,11 @@ final class ParseClassLearner: Sendable {
   private func learn(_ name: String, from sample: Query, for caller: ParseCaller, in store: Store) throws
     -> ParseSchema
   {
-    var schema = ParseSchema(
-      learningFrom: try store.documents(in: name, sample, under: policy(of: name, for: caller, in: store)))
+    var schema = ParseSchema()
+    schema.stored = try store.database.statedSchema(of: name).types
+    try store.forEach(in: name, sample, under: policy(of: name, for: caller, in: store)) {
+      schema.stored.infer(from: $0)
+    }
     let names = try store.database.collectionNames()
     for table in names {
       let parts = table.split(separator: ":").map(String.init)

@@ -90,9 +90,8 @@ final class ParseReading {
       query.where = try resolved ?? resolve(constraints, of: parameters, in: parseClass, limit: limit)
       resolved = query.where
       do {
-        return try store.reading(for: appPolicy(of: parseClass)) { () throws(QueryError) in
-          try Query(query, schema: parseClass.schema, checksKeys: !caller.isMaster)
-        }
+        return try store.read(
+          .parse(query, parseClass.schema, checksKeys: !caller.isMaster), under: appPolicy(of: parseClass))
       } catch {
         guard error.code != .limit, query.where.hasMalformedConstraint(in: parseClass.schema) else {
           throw error
@@ -191,14 +190,10 @@ final class ParseReading {
     Policy.both(appPolicy(of: parseClass)?.withoutPaging, policy)
   }
 
-  private func limit(asked: Int?, in parseClass: ParseClass) throws(ParseFailure) -> Int {
-    let policy = appPolicy(of: parseClass)
-    let limit =
-      asked.map { min($0, options.maxLimit ?? .max) } ?? policy?.defaultLimit ?? options.defaultLimit
-    guard let bound = policy?.maxLimit, limit > bound else { return limit }
-    guard asked != nil else { return bound }
-    throw ParseFailure(
-      .operationForbidden, "the limit is \(limit), and at most \(bound) is allowed (policy rule 'maxLimit')")
+  private func limit(asked: Int?, in parseClass: ParseClass) throws(QueryError) -> Int {
+    let asked = asked.map { min($0, options.maxLimit ?? .max) }
+    return try appPolicy(of: parseClass)?.limit(asked: asked, otherwise: options.defaultLimit) ?? asked
+      ?? options.defaultLimit
   }
 
   /// The order without the keys that the class is known to lack.

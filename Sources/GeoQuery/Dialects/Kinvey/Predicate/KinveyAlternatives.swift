@@ -16,7 +16,9 @@ struct KinveyAlternatives {
       guard path == KinveyElements.itself else {
         return [Branch(fieldTests: [isNegated ? node.complement : node])]
       }
-      return [Branch(conditions: isNegated ? conditions.negated : conditions)]
+      return try branches(of: .itself(conditions), isNegated: isNegated)
+    case .itself(let conditions): return [Branch(conditions: isNegated ? conditions.negated : conditions)]
+    case .nearPlace: return try branches(of: .always, isNegated: isNegated)
     case .and(let nodes, _):
       return try branches(of: nodes, isNegated: isNegated, needsAll: !isNegated)
     case .or(let nodes): return try branches(of: nodes, isNegated: isNegated, needsAll: isNegated)

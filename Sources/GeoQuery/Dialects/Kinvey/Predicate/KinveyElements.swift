@@ -26,11 +26,8 @@ enum KinveyElements {
   static func some(of path: FieldPath, passes test: FilterNode, allowance: inout Int) throws(QueryError)
     -> FilterNode
   {
-    var (testsItself, testsFields) = (false, false)
-    test.forEachField { path, _ in
-      if path == itself { testsItself = true } else { testsFields = true }
-    }
-    if testsFields, !testsItself { return .field(path, [.element(.filter(test))]) }
+    let paths = test.paths
+    if !paths.isEmpty, !paths.contains(itself) { return .field(path, [.element(test)]) }
     // Conditions on the element itself have no $or, so each alternative gets an $elemMatch of its own.
     var expansion = KinveyAlternatives(allowance: allowance)
     let branches = try expansion.branches(of: test, isNegated: false)
@@ -39,12 +36,12 @@ enum KinveyElements {
       of: try branches.map { branch throws(QueryError) in .field(path, [.element(try elementTest(branch))]) })
   }
 
-  private static func elementTest(_ branch: KinveyAlternatives.Branch) throws(QueryError) -> ElementTest {
+  private static func elementTest(_ branch: KinveyAlternatives.Branch) throws(QueryError) -> FilterNode {
     if branch.fieldTests.isEmpty {
-      return .conditions(branch.conditions.isEmpty ? [.exists(true)] : try oneObject(branch.conditions))
+      return .itself(branch.conditions.isEmpty ? [.exists(true)] : try oneObject(branch.conditions))
     }
     guard branch.conditions.isEmpty else { throw .noFilter(for: "a test of both an element and its fields") }
-    return .filter(.conjunction(of: branch.fieldTests))
+    return .conjunction(of: branch.fieldTests)
   }
 
   /// The same conditions on a single value, arranged so that no operator is needed twice.

@@ -5,6 +5,8 @@ extension KinveyPredicate {
       switch filter {
       case .field(let path, let conditions):
         Self.all(conditions, on: Subject(parts: path.parts, level: level))
+      case .itself(let conditions): Self.all(conditions, on: Subject(parts: [], level: level))
+      case .nearPlace: .and([])
       case .and(let nodes, _): Self.each(nodes, level).map(Self.and)
       case .or(let nodes): Self.each(nodes, level).map(Self.or)
       case .nor(let nodes): Self.each(nodes, level).map { .not(.or($0)) }
@@ -42,18 +44,12 @@ extension KinveyPredicate {
     return predicates
   }
 
-  private static func subquery(_ test: ElementTest, on subject: Subject) -> KinveyPredicate? {
+  private static func subquery(_ test: FilterNode, on subject: Subject) -> KinveyPredicate? {
     let level = subject.level + 1
-    let inner: KinveyPredicate?
-    switch test {
-    case .conditions(let conditions): inner = all(conditions, on: Subject(parts: [], level: level))
-    case .filter(let filter):
-      // A filter passes only elements that are objects or arrays, and a subquery says so only by naming a field.
-      var namesField = false
-      filter.forEachField { _, _ in namesField = true }
-      inner = namesField ? KinveyPredicate(filter, level: level) : nil
-    }
-    guard let inner, let (text, arguments) = subject.spelling else { return nil }
+    // A filter passes only elements that are objects or arrays, and a subquery says so only by naming a field.
+    guard test.testsElementItself || !test.paths.isEmpty, let inner = KinveyPredicate(test, level: level),
+      let (text, arguments) = subject.spelling
+    else { return nil }
     return .subquery("SUBQUERY(\(text), $x\(level), ", arguments, inner)
   }
 

@@ -109,9 +109,9 @@ package struct ParseObjectWriter: Sendable {
     return ("_p_" + name).withBytes { object[bytes: $0] }?.kind != .string
   }
 
-  private func type(of key: Bytes, _ value: PackedValue) -> ParseFieldType? {
+  private func type(of key: Bytes, _ value: PackedValue) -> FieldType? {
     if let type = schema.type(of: key.string), type != .unknown { return type }
-    return schema.isComplete ? nil : ParseFieldType(guessedFrom: value)
+    return schema.isComplete ? nil : FieldType(guessedFrom: value)
   }
 
   private func write(

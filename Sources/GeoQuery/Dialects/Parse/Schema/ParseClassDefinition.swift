@@ -17,7 +17,7 @@ package struct ParseClassDefinition: Sendable {
     if let name = document["className"]?.stringValue, let fields = document["fields"]?.documentValue {
       for (key, field) in fields {
         do {
-          schema.declare(key, as: try ParseFieldType(definition: field.documentValue, of: key))
+          schema.declare(key, as: try FieldType(definition: field.documentValue, of: key))
         } catch {
           throw error.recoded(as: .invalidData).at("class \(name.quoted)")
         }
@@ -27,7 +27,7 @@ package struct ParseClassDefinition: Sendable {
       statesPermissions = permissions ?? .null != .null
     } else if let name = document["_id"]?.stringValue {
       for (key, type) in document where !key.hasPrefix("_") {
-        schema.declare(key, as: type.stringValue.map(ParseFieldType.init(storedName:)) ?? .unknown)
+        schema.declare(key, as: type.stringValue.map(FieldType.init(storedName:)) ?? .unknown)
       }
       self.name = name
       // Metadata that is no object may hold permissions that cannot be read, so it must not pass for none.

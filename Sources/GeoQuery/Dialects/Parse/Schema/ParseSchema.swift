@@ -4,7 +4,7 @@ package struct ParseSchema: Sendable {
   struct Field {
     /// The name in storage.
     var path: FieldPath
-    var type: ParseFieldType?
+    var type: FieldType?
     /// Whether it is a timestamp that the server keeps, whose operands may be bare ISO strings.
     var isTimestamp = false
     var isDotted = false
@@ -23,11 +23,9 @@ package struct ParseSchema: Sendable {
 
   /// Whether the class has no other fields than the declared ones, as when `_SCHEMA` defines it.
   package var isComplete = false
-  /// Whether a pointer is stored as a bare id under its own name, as in a table that Parse Dashboard exported.
-  package var storesPointersAsIDs = false
-  private var declaredTypes: [String: ParseFieldType] = [:]
+  private var declaredTypes: [String: FieldType] = [:]
   /// What the stored objects show. A declared type wins.
-  var learntTypes: [String: ParseFieldType] = [:]
+  package var stored = FieldTypes()
   /// Each relation, with the value that every object has for it in a reply.
   private(set) var relations: [(name: String, value: Document)] = []
   private(set) var relationNames = NameSet()
@@ -39,11 +37,11 @@ package struct ParseSchema: Sendable {
   mutating func declare(_ definitions: Document) throws(QueryError) {
     guard !definitions.isEmpty else { return }
     for (name, field) in definitions {
-      declare(name, as: try ParseFieldType(definition: field.documentValue, of: name))
+      declare(name, as: try FieldType(definition: field.documentValue, of: name))
     }
   }
 
-  package mutating func declare(_ name: String, as type: ParseFieldType) {
+  package mutating func declare(_ name: String, as type: FieldType) {
     let isNew = declaredTypes.updateValue(type, forKey: name) == nil
     if isNew, type == .file { fileNames.insert(name) }
     if isNew, case .relation(let targetClass?) = type {
@@ -53,12 +51,12 @@ package struct ParseSchema: Sendable {
   }
 
   /// The type of the field with this REST name, if it is declared or some object has it.
-  package func type(of name: String) -> ParseFieldType? {
-    declaredTypes[name] ?? (learntTypes.isEmpty ? nil : learntTypes[name])
+  package func type(of name: String) -> FieldType? {
+    declaredTypes[name] ?? (stored.byName.isEmpty ? nil : stored.byName[name])
   }
 
   /// The REST names of the fields, in no order.
-  package var names: Set<String> { Set(declaredTypes.keys).union(learntTypes.keys) }
+  package var names: Set<String> { Set(declaredTypes.keys).union(stored.byName.keys) }
 
   /// The types that decide how a query is read, as a query's `schema` spells them.
   package var document: Document {
@@ -66,10 +64,10 @@ package struct ParseSchema: Sendable {
       names.sorted().compactMap { name in storageType(of: name)?.definition.map { (name, .document($0)) } })
   }
 
-  /// The type that a query goes by. Of what is only learnt, that is pointers and arrays: the rest is a guess.
-  private func storageType(of name: String) -> ParseFieldType? {
+  /// The type that a query goes by. Of what is only inferred, that is pointers and arrays: the rest is a guess.
+  private func storageType(of name: String) -> FieldType? {
     if let type = declaredTypes.isEmpty ? nil : declaredTypes[name] { return type == .unknown ? nil : type }
-    guard !learntTypes.isEmpty, let type = learntTypes[name] else { return nil }
+    guard !stored.byName.isEmpty, let type = stored.byName[name] else { return nil }
     return type.isPointer || type == .array ? type : nil
   }
 
@@ -89,7 +87,7 @@ package struct ParseSchema: Sendable {
     let name = key.string
     if key.contains(UInt8(ascii: ".")) { return Field(path: try Self.dottedPath(name), isDotted: true) }
     let type = storageType(of: name)
-    if case .pointer = type, !storesPointersAsIDs {
+    if case .pointer = type, !stored.storesPointersAsIDs {
       return Field(path: try FieldPath("_p_" + name), type: type)
     }
     return Field(path: try FieldPath(name), type: type)

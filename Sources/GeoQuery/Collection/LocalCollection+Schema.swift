@@ -1,0 +1,44 @@
+extension LocalCollection {
+  /// What has been found out about one state of a collection.
+  final class Findings: Sendable {
+    struct Survey: Hashable {
+      let question: SurveyQuestion
+      let policy: Policy?
+    }
+
+    let schemas = Cache<SchemaRequest, CollectionSchema>(capacity: 1000)
+    /// The documents with the locations that the last query needed derived.
+    let located = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
+    let surveys = Cache<Survey, QueryWarning?>(capacity: 4096)
+    /// Kept apart, so that a stream of users evicts nothing that all of them share.
+    let surveysUnderRequire = Cache<Survey, QueryWarning?>(capacity: 4096)
+  }
+
+  /// What its data file stated. Other documents with an `_id` could be MongoDB's, and so answer exactly as those do.
+  var statedSchema: CollectionSchema {
+    if let source { return source.schema }
+    let first = rows.presentRows.first { _ in true }
+    let hasID = first.map { rows.documents[$0].packed["_id"] != nil } ?? true
+    return CollectionSchema(origin: hasID ? .database : .values, derivesLocations: !hasID)
+  }
+
+  func preview(within budget: Budget?) -> DataPreview {
+    var data = DataPreview(stating: statedSchema) { query, visit throws(QueryError) in
+      for hit in try search(query, budget: budget).results() where !visit(rows.documents[hit.row]) { return }
+    }
+    data.mayHoldLocation = mayHave
+    data.recordPaths = source?.records.keys.sorted() ?? []
+    data.records = { source?.records[$0]?.preview(within: budget) }
+    return data
+  }
+
+  /// The documents as a request with `schema` sees them. Derived locations are kept until the collection changes.
+  func read(as schema: CollectionSchema) -> LocalCollection {
+    if let path = schema.recordsPath, let records = source?.records[path] { return records.read(as: schema) }
+    guard !schema.derived.isEmpty else { return self }
+    return findings.located.value(for: schema.derived) {
+      let located = LocalCollection(Locator.locating(documents[...], by: schema.derived))
+      return indexes == nil ? located.withoutIndexes : located
+    }
+  }
+}

@@ -1,0 +1,60 @@
+extension Pipeline {
+  /// The pipeline with its geo fields fitted to the backend's schema, and then under the request's policy and its own.
+  func bound(to backend: any QueryBackend, for request: QueryRequest) throws(QueryError)
+    -> (Pipeline, CollectionSchema)
+  {
+    try source.validate()
+    let policy = Policy.both(request.policy, source.policy)
+    var need = SchemaRequest(geoFields: request.bindsLocation ? namedGeoFields : [], policy: policy)
+    need.budget = request.budget
+    let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request) : false
+    let locatesResults = request.locatesResults && source.near == nil && source.visibleShapes.isEmpty
+    if choosesKey || locatesResults { need.location = .valid }
+    let schema = try request.bindsLocation || need.location != .none ? backend.schema(for: need) : .init()
+    guard choosesKey || !schema.aliases.isEmpty || !schema.policyAliases.isEmpty else {
+      return (try restricted(by: request.policy), schema)
+    }
+
+    var bound = self
+    bound.source = source.written
+    bound = try bound.renaming(schema.aliases)
+    if choosesKey, let near = source.near {
+      if schema.location == nil, nearOutput != nil, policy?.hidesFields == true { throw .hiddenNearKey }
+      bound = bound.withLocationField(schema.location ?? near.path)
+    }
+    return (try bound.restricted(by: policy?.renaming(schema.policyAliases)), schema)
+  }
+
+  /// The stored fields that the client reads a location from, in the query or in a stage.
+  var namedGeoFields: [FieldPath] {
+    var query = source.written
+    if needsLocationField { query.near = nil }
+    var (fields, added) = (query.geoFields, Set<String>())
+    for stage in stages {
+      added.formUnion(stage.addedFields.map(\.root))
+      stage.forEachField { place, use in
+        guard use.readsLocation(at: place), !added.contains(place.path.root) else { return }
+        if !fields.contains(place.path) { fields.append(place.path) }
+      }
+    }
+    return fields
+  }
+
+  /// Whether the backend will run this `$geoNear` itself, and so find its key by the geo index.
+  private func leavesKey(to backend: any QueryBackend, for request: QueryRequest) throws(QueryError) -> Bool {
+    // By its index, a server could measure to a hidden field.
+    guard nearOutput != nil, Policy.both(request.policy, source.policy)?.hidesFields != true,
+      try backend.schema(for: SchemaRequest()).hasLocationIndex
+    else { return false }
+    let restricted = try restricted(by: request.policy)
+    return restricted.allowsAggregation(for: request) && (try? restricted.writtenStages()) != nil
+  }
+}
+
+extension QueryError {
+  static var hiddenNearKey: QueryError {
+    .breach(
+      of: "fields", "$geoNear names no key, and no allowed field is known to hold locations",
+      hint: "add key: NAME")
+  }
+}

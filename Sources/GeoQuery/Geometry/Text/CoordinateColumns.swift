@@ -1,0 +1,50 @@
+/// The two columns or keys that make a point, by their places in a list of names.
+package struct CoordinateColumns: Equatable, Sendable {
+  package var latitude: Int
+  package var longitude: Int
+
+  package init(latitude: Int, longitude: Int) { (self.latitude, self.longitude) = (latitude, longitude) }
+
+  package func axis(of column: Int) -> Axis? {
+    column == latitude ? .latitude : column == longitude ? .longitude : nil
+  }
+
+  /// The likeliest pairs: `lat` and `lng`, else such as `stop_lat` and `stop_lon`, else `X` and `Y`.
+  ///
+  /// A pair whose names the others only add to wins, as `latitude_deg` does over `depot_latitude_deg`.
+  package static func candidates(among names: [String]) -> [CoordinateColumns] {
+    let axes = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) }
+    }
+    // `Lat` goes with `Lng`, and `latitude` with `longitude`.
+    func style(of index: Int) -> [Bool] { [names[index].first?.isUppercase == true, names[index].count > 7] }
+    for isPlanar in [false, true] {
+      let latitudes = axes.filter { $0.name.isPlanar == isPlanar && $0.name.isLatitude }.prefix(20)
+      let longitudes = axes.filter { $0.name.isPlanar == isPlanar && !$0.name.isLatitude }.prefix(20)
+      let isOnlyPair = latitudes.count == 1 && longitudes.count == 1
+      let pairs = latitudes.compactMap { latitude in
+        let longitude =
+          longitudes.first {
+            $0.name.rest == latitude.name.rest && style(of: $0.index) == style(of: latitude.index)
+          }
+          ?? longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
+          ?? longitudes.first { $0.name.subject == latitude.name.subject }
+        return longitude.map {
+          (name: latitude.name, columns: Self(latitude: latitude.index, longitude: $0.index))
+        }
+      }
+      let bare = pairs.filter { $0.name.rest.isEmpty }
+      let unprefixed = pairs.filter { pair in
+        pairs.allSatisfy { Set(pair.name.subject).isSubset(of: $0.name.subject) }
+      }
+      if let best = [bare, unprefixed, pairs].first(where: { !$0.isEmpty }) { return best.map(\.columns) }
+    }
+    return []
+  }
+}
+
+extension AxisName {
+  private static let units: Set = ["deg", "degrees", "decimal", "dd", "wgs", "84", "n", "e", "north", "east"]
+
+  /// The words that say what it is the axis of.
+  fileprivate var subject: [String] { rest.filter { !Self.units.contains($0) } }
+}
