@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Kinvey counts, quantifiers and subqueries
 data:
   - {_id: 1, marks: [2, 9], tags: [tea, cake], crew: [{age: 52, pets: [{kind: cat}]}, {age: 19}], room: {sizes: [3, 8]}}

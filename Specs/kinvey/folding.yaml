@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Kinvey text with case, accents and wildcards
 data:
   - {_id: 1, name: "Crème brûlée"}

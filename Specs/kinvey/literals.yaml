@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Kinvey literals, specifiers and keys
 data:
   - {_id: 1, "n": 9007199254740993, word: "A\tB\r\n", order: 1, first name: Ada, box: {size: 2}}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Kinvey paths from arguments and subscripts
 data:
   - {_id: 1, ship: {name: Tern}, stock: {rye: 2, "no 5": 1}, marks: [7, 8], word: ""}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: What a Kinvey predicate can say and a filter cannot
 data: []
 cases:

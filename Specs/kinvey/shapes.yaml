@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Kinvey shapes under each operator, and the REST form
 data:
   - {_id: 1, _geoloc: [10.0, 50.0], since: "2021-03-01T09:00:00.000Z"}

@@ -1,5 +1,5 @@
 # Every expectation is recorded from MongoDB 8.0.23.
-spec: 1
+spec: 2
 name: A decimal beside a double compares by exact value
 data:
   - {_id: rounded-down, a: {$numberDecimal: "0.1000000000000000055511151231257827"}}

@@ -1,5 +1,5 @@
 # Shrunk from disagreements that `spec fuzz` found. Every expectation is MongoDB 8.0's.
-spec: 1
+spec: 2
 name: Found by fuzzing
 data:
   - {_id: 1, at: [3, 0]}

@@ -1,5 +1,5 @@
 # Documents and refusals are recorded from MongoDB 8.0.23. The rules are in docs/mongodb.md.
-spec: 1
+spec: 2
 name: MongoDB pipelines
 indexes: [{at: 2dsphere}]
 data:

@@ -1,5 +1,5 @@
 # Every expectation is recorded from MongoDB 8.0.23. The rules are in docs/mongodb.md.
-spec: 1
+spec: 2
 name: MongoDB planar shapes and stored forms
 data:
   - {_id: middle, loc: [5, 5]}
@@ -243,7 +243,6 @@ cases:
       - {_id: no-type, loc: {coordinates: [2, 30]}}
       - {_id: lower-case, loc: {type: point, coordinates: [2, 30]}}
       - {_id: feature, loc: {type: Feature, geometry: {type: Point, coordinates: [2, 30]}}}
-      - {_id: parse-point, loc: {__type: GeoPoint, latitude: 30, longitude: 2}}
       - {_id: pairs, loc: [[80, 80], [2, 30]]}
       - {_id: points, loc: [{type: Point, coordinates: [80, 80]}, {type: Point, coordinates: [2, 30]}]}
       - {_id: too-deep, loc: [[[2, 30]]]}
@@ -312,13 +311,21 @@ cases:
     expect:
       ids: [lng-362]
 
+  - name: a stored point in Parse's REST form is in no shape
+    data: ../data/rest-point.jsonl
+    query:
+      mongo:
+        filter: {$or: [{at: {$geoWithin: {$box: [[-400, -400], [400, 400]]}}}, {at: {$geoWithin: {$centerSphere: [[10, 50], 1]}}}]}
+    expect:
+      ids: []
+
   - name: $not keeps everything that is no location
     data: *forms
     query:
       mongo:
         filter: {loc: {$not: {$geoWithin: {$box: [[-400, -400], [400, 400]]}}}}
     expect:
-      ids: [label-first, no-type, lower-case, feature, parse-point, too-deep, line, area, multi-point, unclosed, point-362, strings, single, empty, is-null, missing]
+      ids: [label-first, no-type, lower-case, feature, too-deep, line, area, multi-point, unclosed, point-362, strings, single, empty, is-null, missing]
 
   - name: $nor over a shape keeps null and missing
     data: &several

@@ -1,5 +1,5 @@
 # Every expectation is recorded from MongoDB 8.0.23. The rules are in docs/mongodb.md.
-spec: 1
+spec: 2
 name: MongoDB regular expressions
 data:
   - {_id: abc, s: abc}

@@ -1,5 +1,5 @@
 # Unusual ways to write a filter. Every expectation is recorded from MongoDB 8.0.
-spec: 1
+spec: 2
 name: MongoDB spellings
 data:
   - {_id: 1, at: [5, 5], a: [1, {"": 2}]}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Parse queries that are easy to misread
 cases:
   - name: an operator beside a Pointer still holds

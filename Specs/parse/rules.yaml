@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Parse near, shapes and the two rule sets
 data:
   - {_id: a, location: [0.0, 0.0], pickup: [5.0, 5.0]}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Parse values, names and schemas
 data:
   - {_id: a, _p_owner: _User$u1, score: 1, photo: map.png, blob: {$binary: {base64: "AQI=", subType: "00"}}, _updated_at: {$date: "2020-01-01T00:00:00Z"}, _rperm: ["*"], days: [{$date: "2020-01-01T00:00:00Z"}], info: {lead: {__type: Pointer, className: _User, objectId: u1}, size: {w: 1}}}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: "Policy: defaultLimit"
 data: [{_id: 1, n: 1}, {_id: 2, n: 2}, {_id: 3, n: 3}, {_id: 4, n: 4}]
 cases:

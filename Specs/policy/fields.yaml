@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: "Policy: fields"
 indexes: [{location: 2dsphere}, {home: 2dsphere}]
 data:

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: "Policy: maxConditions"
 indexes: [{location: 2dsphere}]
 data:

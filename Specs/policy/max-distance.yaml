@@ -1,5 +1,5 @@
 # The places are due north of latitude 50, longitude 4: about 11, 44, 56 and 222 km away.
-spec: 1
+spec: 2
 name: "Policy: maxDistance"
 indexes: [{location: 2dsphere}, {location: "2d"}]
 data:

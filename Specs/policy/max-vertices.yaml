@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: "Policy: maxVertices"
 data: [{_id: 1, location: [1, 1]}, {_id: 2, location: [9, 9]}]
 cases:

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: "Policy: patterns"
 data:
   - {_id: 1, name: Mill (old), tags: [art, tea]}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: A policy through pipelines and projection operators
 indexes: [{at: 2dsphere}]
 data:

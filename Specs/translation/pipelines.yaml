@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Pipelines in other dialects
 cases:
   - name: stages that one query can say

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: The keys of a query document
 data:
   - {_id: 1, a: 1, b: 2}

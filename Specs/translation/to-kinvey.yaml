@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Writing Kinvey predicates and REST queries
 data: []
 cases:

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Warnings that depend on the data
 indexes: [{location: 2dsphere}]
 data:

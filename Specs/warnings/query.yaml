@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Warnings that the query alone raises
 indexes: [{location: 2dsphere}]
 data:
@@ -78,4 +78,4 @@ cases:
     query:
       parse:
         where: {location: {$nearSphere: {__type: GeoPoint, latitude: 50, longitude: 4, $maxDistanceInMiles: 10}}}
-    expect: {order: [1, 2], warnings: [ignored-key]}
+    expect: {order: [1, 2], warnings: [ignored-key, near-capped]}

@@ -1,4 +1,4 @@
-spec: 1
+spec: 2
 name: Warnings about answers that cannot be what was meant
 data:
   - {_id: {$oid: "650000000000000000000001"}, stars: 4, zip: "02130", opened: {$date: "2024-06-01T00:00:00Z"},
@@ -47,7 +47,7 @@ cases:
     query: {mongo: {filter: {at: {$geoWithin: {$centerSphere: [[10, 50], 0.1]}}}}}
     expect: {ids: [], warnings: [unusable-locations]}
   - name: a point in Parse's REST form
-    data: [{_id: 1, at: {__type: GeoPoint, latitude: 50, longitude: 10}}]
+    data: ../data/rest-point.jsonl
     query: {mongo: {filter: {at: {$geoWithin: {$centerSphere: [[10, 50], 0.1]}}}}}
     expect: {ids: [], warnings: [unusable-locations]}
   - name: a place's name

@@ -70,7 +70,7 @@ package struct Fuzzer {
   package var spec: String {
     findings.isEmpty
       ? ""
-      : "spec: 1\nname: Found by spec fuzz with seed \(seed)\ncases:\n"
+      : "spec: 2\nname: Found by spec fuzz with seed \(seed)\ncases:\n"
         + findings.map(\.yaml).joined(separator: "\n")
   }
 
