@@ -9,6 +9,9 @@ FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export GEOQUERY_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/geoquery
 
+# The major version of libmongoc whose headers are used.
+export GEOQUERY_MONGOC ?= $(if $(shell pkg-config --exists mongoc2 2>/dev/null && echo yes),2,1)
+
 # A trait changes every module, so builds with the traits have a folder of their own.
 FULL_BUILD := .build/full
 WITH_TRAITS = --traits MongoDB,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)

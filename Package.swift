@@ -4,9 +4,12 @@ import PackageDescription
 // Homebrew's folders are found only through pkg-config, which Linux then need not have.
 #if os(macOS)
   let yamlConfig: String? = "yaml-0.1"
+  let usualMongoC = "2"
 #else
   let yamlConfig: String? = nil
+  let usualMongoC = "1"
 #endif
+let mongoC = Context.environment["GEOQUERY_MONGOC"] ?? usualMongoC
 
 let package = Package(
   name: "GeoQuery",
@@ -31,7 +34,7 @@ let package = Package(
       linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS, .iOS, .tvOS, .watchOS, .visionOS]))]),
     .target(
       name: "GeoQueryMongo",
-      dependencies: ["GeoQuery"]),
+      dependencies: ["GeoQuery", .target(name: "CMongoC", condition: .when(traits: ["MongoDB"]))]),
     .target(name: "GeoQueryOutput", dependencies: ["GeoQuery", "GeoQueryFiles"]),
     .target(name: "GeoQueryGateway", dependencies: ["GeoQuery"]),
     .target(
@@ -56,6 +59,8 @@ let package = Package(
     .systemLibrary(name: "CByteMasks"),
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicroHTTPD"),
+    .systemLibrary(
+      name: "CMongoC", pkgConfig: "\(Context.packageDirectory)/Sources/CMongoC/headers-\(mongoC).pc"),
     .systemLibrary(name: "CPrefetch"),
     .systemLibrary(
       name: "CYAML", pkgConfig: yamlConfig, providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),

@@ -46,7 +46,8 @@ public struct Gateway: Sendable {
   }
 
   /// The response for a host that sets the budget itself, or that turns the request away before reading all of it.
-  package func blockingResponse(to request: Request, within budget: Result<Budget, Overrun>) -> Response {
+  package func blockingResponse(to request: Request, within budget: Result<Budget, LimitExceeded>) -> Response
+  {
     switch budget {
     case .success(let budget): service.response(to: request, within: budget)
     case .failure(let overrun): service.response(to: request, past: overrun)

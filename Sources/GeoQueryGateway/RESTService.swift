@@ -19,7 +19,7 @@ protocol RESTFailure: Error {
   var status: Int { get }
   var body: Document { get }
 
-  init(_ overrun: Overrun)
+  init(_ overrun: LimitExceeded)
   /// Status 405.
   init(_ declined: Declined)
   /// A query that a policy forbids.
@@ -46,7 +46,7 @@ extension RESTService {
     do {
       guard request.mayBeRead else { throw Declined.write }
       guard max(request.body.count, request.path.utf8.count) <= RequestLimits.bytes else {
-        throw Overrun.requestSize
+        throw LimitExceeded.requestSize
       }
       // A query's tree and its compiled form are many times the size of its text.
       try budget.memory?.grow(by: 32 * (request.body.count + request.path.utf8.count))
@@ -58,7 +58,7 @@ extension RESTService {
     }
   }
 
-  func response(to request: Gateway.Request, past overrun: Overrun) -> Gateway.Response {
+  func response(to request: Gateway.Request, past overrun: LimitExceeded) -> Gateway.Response {
     Gateway.Response(
       request.mayBeRead ? Failure(overrun) : Failure(Declined.write), headers: headers(for: request))
   }
@@ -68,7 +68,7 @@ extension RESTService {
   private func failure(for error: any Error, within budget: Budget) -> (Failure, cause: QueryError?) {
     if let failure = error as? Failure { return (failure, nil) }
     if let declined = error as? Declined { return (Failure(declined), nil) }
-    if let overrun = Overrun(error, within: budget) { return (Failure(overrun), nil) }
+    if let overrun = LimitExceeded(error, within: budget) { return (Failure(overrun), nil) }
     let error = QueryError(anyError: error)
     switch error.code {
     case .forbidden: return (Failure(forbidding: error.clientMessage), nil)

@@ -174,3 +174,10 @@ extension Document {
     return options
   }
 }
+
+extension Duration {
+  /// Rounded up, and from 1 to the most that the driver and the server take. To them 0 is no limit.
+  var wholeMilliseconds: Int32 {
+    Int32(max(1, min((self / .milliseconds(1)).rounded(.up), Double(Int32.max))))
+  }
+}

@@ -22,20 +22,6 @@ package struct ServerFailure: Error {
     self.cause = cause
   }
 
-  /// Takes the parts of a `bson_error_t`.
-  init(_ message: String, domain: UInt32, code: UInt32) {
-    let (client, stream, sasl, scram, selection, server): (UInt32, UInt32, UInt32, UInt32, UInt32, UInt32) = (
-      1, 2, 7, 14, 15, 17
-    )
-    let cannotAuthenticate: UInt32 = 11
-    switch (domain, code) {
-    case (server, _): self.init(message, cause: .reply(code: Int(clamping: code)))
-    case (stream, _), (selection, _): self.init(message, cause: .network)
-    case (client, cannotAuthenticate), (sasl, _), (scram, _): self.init(message, cause: .authentication)
-    default: self.init(message)
-    }
-  }
-
   /// MongoDB's error code, if the server answered at all.
   var code: Int? { if case .reply(let code) = cause { code } else { nil } }
 

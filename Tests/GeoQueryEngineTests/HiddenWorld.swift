@@ -16,15 +16,15 @@ struct HiddenWorld {
     ["name": ["$regex": .string("^a l(?:.|.|.)*[!?](?#\($0))")]]
   }
 
-  let dice: Dice
+  let random: SeededRandom
   let policy: Policy
   private(set) var sides: [[Document]] = [[], []]
 
   init(seed: UInt64) throws {
-    dice = Dice(seed: seed)
+    random = SeededRandom(seed: seed)
     let (showsAll, hasRequire) = [(false, true), (false, true), (true, true), (false, false)][Int(seed % 4)]
     let shown = ["name", "stars"] + (seed % 3 == 0 ? [] : ["location", "geometry"])
-    let own: Document = dice.percent(50) ? ["tenant": "acme"] : ["tenant": ["$ne": "other"]]
+    let own: Document = random.percent(50) ? ["tenant": "acme"] : ["tenant": ["$ne": "other"]]
     policy = try Policy(fields: showsAll ? nil : shown, require: hasRequire ? own : nil)
     for id in 0..<16 {
       let isOwn = id % 2 == 1 || !hasRequire
@@ -40,29 +40,29 @@ struct HiddenWorld {
   private func document(_ id: Int, tenant: String, hasEssay: Bool) -> Document {
     var document: Document = [
       "_id": Value(id), "tenant": .string(tenant),
-      "name": .string(hasEssay ? Self.essay : dice.pick(["ab", "cd", "x1"])),
-      "stars": Value(dice.pick([1, 2, 3])),
+      "name": .string(hasEssay ? Self.essay : random.pick(["ab", "cd", "x1"])),
+      "stars": Value(random.pick([1, 2, 3])),
       "location": point(),
     ]
     document["note"] = hasEssay ? .string(Self.essay) : "ok"
-    if hasEssay, dice.percent(50) { document["home"] = ["lat": 40.5, "lng": 3.5] }
-    if hasEssay, dice.percent(50) { document[dice.pick(["nmae", "_geoloc"])] = point() }
+    if hasEssay, random.percent(50) { document["home"] = ["lat": 40.5, "lng": 3.5] }
+    if hasEssay, random.percent(50) { document[random.pick(["nmae", "_geoloc"])] = point() }
     return document
   }
 
   /// No two are as far from a query's centre, so near has one order on every backend.
-  func point() -> Value { [.double(dice.double(1...4)), .double(dice.double(40...44))] }
+  func point() -> Value { [.double(random.double(1...4)), .double(random.double(40...44))] }
 
   func request() throws -> QueryRequest {
     var query: Document = ["filter": .document(filter())]
-    if dice.percent(25) {
-      query["sort"] = .document(["_id": -1, dice.pick(Array(Self.fields.dropFirst())): 1])
+    if random.percent(25) {
+      query["sort"] = .document(["_id": -1, random.pick(Array(Self.fields.dropFirst())): 1])
     }
-    if dice.percent(25) { query["projection"] = [field(): dice.pick([0, 1])] }
-    if dice.percent(20) { query["limit"] = 3 }
+    if random.percent(25) { query["projection"] = [field(): random.pick([0, 1])] }
+    if random.percent(20) { query["limit"] = 3 }
     var request = QueryRequest(document: ["mongo": .document(query)])
     (request.policy, request.timeLimit) = (policy, .seconds(20))
-    if dice.percent(15) {
+    if random.percent(15) {
       var modifiers = QueryModifiers()
       modifiers.near = (try Coordinate(latitude: 42, longitude: 2), nil, nil)
       request.modifiers = modifiers
@@ -71,16 +71,16 @@ struct HiddenWorld {
   }
 
   private func field() -> String {
-    dice.pick(dice.percent(70) ? ["name", "stars", "location"] : Self.fields)
+    random.pick(random.percent(70) ? ["name", "stars", "location"] : Self.fields)
   }
 
   private func filter() -> Document {
-    let place = dice.percent(50) ? dice.pick(["_geoloc", "location"]) : field()
-    return switch dice.pick(Array(0..<10)) {
+    let place = random.percent(50) ? random.pick(["_geoloc", "location"]) : field()
+    return switch random.pick(Array(0..<10)) {
     case 0: [:]
     case 1: [field(): ["$regex": #"^(.*)*(.*)*\d$"#]]
-    case 2: [field(): ["$exists": .bool(dice.percent(50))]]
-    case 3: [field(): dice.pick([2, "2", .string(Self.essay)])]
+    case 2: [field(): ["$exists": .bool(random.percent(50))]]
+    case 3: [field(): random.pick([2, "2", .string(Self.essay)])]
     case 4: [place: ["$geoWithin": ["$centerSphere": [point(), 0.03]]]]
     case 5: [place: ["$geoWithin": ["$box": [[40, 1], [44, 4]]]]]
     case 6: [place: ["$nearSphere": point()]]

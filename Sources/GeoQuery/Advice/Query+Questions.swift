@@ -65,7 +65,7 @@ private struct QuestionList {
     }
   }
 
-  /// Passes over negations, since a test that nothing can pass lets more through there.
+  /// Skips negations, since a test that nothing can pass lets more through there.
   mutating func addTypes(testedBy node: FilterNode, inside outer: [FieldPath]) {
     switch node {
     case .and(let nodes, _), .or(let nodes): for node in nodes { addTypes(testedBy: node, inside: outer) }

@@ -97,7 +97,7 @@ public struct LocalCollection: Sendable {
       func hasID(_ row: Int) -> Bool { rows.documents[row].packed["_id"]?.order(to: id) == 0 }
       // The index knows an array by its elements.
       guard id.kind != .array, rows.tooDeepCount == 0,
-        let index = indexes?.hashIndex(at: Self.idPath, of: rows, rent: rowCount, if: { true })
+        let index = indexes?.hashIndex(at: Self.idPath, of: rows, scanCost: rowCount, if: { true })
       else { return rows.documents.indices.first(where: hasID) }
       let digest = id.digest
       return index.parts.compactMap { $0.segment.entries(withDigest: digest).first { hasID($0.row) }?.row }

@@ -38,8 +38,8 @@ struct Planner {
 
   /// Returns `nil` if no index will do.
   ///
-  /// - Parameter rent: How many documents the caller will read without a plan.
-  func plan(for matcher: Matcher, rent: Int) throws(QueryError) -> Plan? {
+  /// - Parameter scanCost: How many documents the caller will read without a plan.
+  func plan(for matcher: Matcher, scanCost: Int) throws(QueryError) -> Plan? {
     switch matcher.form {
     case .location(let path, let test):
       guard let path, let index = indexes.spatialIndex(at: path, for: test, of: rows) else { return nil }
@@ -47,12 +47,13 @@ struct Planner {
       let search = SpatialSearch(for: test, in: index)
       return Plan(source: .shape(search), estimate: search.estimate)
     case .value:
-      var plan = try lookUp(matcher, beside: [], rent: rent)
+      var plan = try lookUp(matcher, beside: [], scanCost: scanCost)
       plan?.remaining = [matcher]
       return plan
-    case .all(let parts): return try inner?.plan(forAll: parts, rent: rent)
-    case .any(let branches): return try inner?.plan(forAny: branches, of: matcher, rent: rent)
-    case .anyShape(let shapes): return try inner?.plan(forAny: shapes.branches, of: matcher, rent: rent)
+    case .all(let parts): return try inner?.plan(forAll: parts, scanCost: scanCost)
+    case .any(let branches): return try inner?.plan(forAny: branches, of: matcher, scanCost: scanCost)
+    case .anyShape(let shapes):
+      return try inner?.plan(forAny: shapes.branches, of: matcher, scanCost: scanCost)
     case .not: return nil
     case .failingClosed: return nil
     }
@@ -65,16 +66,18 @@ struct Planner {
   }
 
   /// Shapes are tried before plain fields, whose indexes are made only if they promise to do better.
-  private func plan(forAll parts: [Matcher], rent: Int) throws(QueryError) -> Plan? {
+  private func plan(forAll parts: [Matcher], scanCost: Int) throws(QueryError) -> Plan? {
     var (best, settled) = (Plan?.none, Int?.none)
     for index in parts.indexableIndices where parts[index].valueTest == nil {
-      guard let plan = try plan(for: parts[index], rent: min(rent, best?.estimate ?? rent)) else { continue }
+      guard let plan = try plan(for: parts[index], scanCost: min(scanCost, best?.estimate ?? scanCost)) else {
+        continue
+      }
       if plan.estimate < best?.estimate ?? .max { (best, settled) = (plan, index) }
       if plan.estimate <= Self.fewRows { break }
     }
     var tried = 0
     for part in parts where part.valueTest != nil && best?.estimate ?? .max > Self.fewRows {
-      if let plan = try lookUp(part, beside: parts, rent: min(rent, best?.estimate ?? rent)) {
+      if let plan = try lookUp(part, beside: parts, scanCost: min(scanCost, best?.estimate ?? scanCost)) {
         (best, settled) = (plan, nil)
       }
       tried += 1
@@ -87,11 +90,12 @@ struct Planner {
     return plan
   }
 
-  private func plan(forAny branches: [Matcher], of whole: Matcher, rent: Int) throws(QueryError) -> Plan? {
+  private func plan(forAny branches: [Matcher], of whole: Matcher, scanCost: Int) throws(QueryError) -> Plan?
+  {
     guard whole.isIndexable else { return nil }
     var (plans, estimate) = ([Plan](), 0)
     for branch in branches {
-      guard var plan = try plan(for: branch, rent: rent) else { return nil }
+      guard var plan = try plan(for: branch, scanCost: scanCost) else { return nil }
       // A branch's rows are in no order, so what can fail waits until the whole OR is tested.
       plan.remaining.removeAll { hidesRows || $0.canFail }
       plans.append(plan)
@@ -102,26 +106,29 @@ struct Planner {
       source: .union(plans), estimate: estimate, remaining: hidesRows || whole.canFail ? [whole] : [])
   }
 
-  /// The plan for a condition on a plain field, if it selects fewer rows than `rent`. A bound is narrowed by any
+  /// The plan for a condition on a plain field, if it selects fewer rows than `scanCost`. A bound is narrowed by any
   /// of `siblings` that bound the same field.
-  private func lookUp(_ matcher: Matcher, beside siblings: [Matcher], rent: Int) throws(QueryError) -> Plan? {
+  private func lookUp(_ matcher: Matcher, beside siblings: [Matcher], scanCost: Int) throws(QueryError)
+    -> Plan?
+  {
     guard let (path, test) = matcher.valueTest, let condition = test.keyCondition else { return nil }
     var conditions: [Matcher] = []
     func isSelective() -> Bool {
       let all = Matcher.all([matcher] + conditions)
       let passing = rows.countInSample(of: 64) { (try? all.matches($0, budget: nil)) == true }
-      return Double(passing) / 64 * Double(rows.documents.count) <= Double(rent) / 2
+      return Double(passing) / 64 * Double(rows.documents.count) <= Double(scanCost) / 2
     }
     let lists: [ArraySlice<IndexEntry>]?
     switch condition {
     case .equal(let key):
       let digest = key.digest
-      lists = indexes.hashIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.map {
+      lists = indexes.hashIndex(at: path, of: rows, scanCost: scanCost, if: isSelective)?.parts.map {
         $0.segment.entries(withDigest: digest)
       }
     case .oneOf(let keys):
-      guard keys.members.count <= rent else { return nil }
-      lists = indexes.hashIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.flatMap { part in
+      guard keys.members.count <= scanCost else { return nil }
+      lists = indexes.hashIndex(at: path, of: rows, scanCost: scanCost, if: isSelective)?.parts.flatMap {
+        part in
         keys.members.map { part.segment.entries(withDigest: $0.digest) }
       }
     case .bound(let comparison, let operand):
@@ -133,14 +140,14 @@ struct Planner {
         bounds.append((comparison, operand))
         conditions.append(sibling)
       }
-      lists = indexes.orderedIndex(at: path, of: rows, rent: rent, if: isSelective)?.parts.map {
+      lists = indexes.orderedIndex(at: path, of: rows, scanCost: scanCost, if: isSelective)?.parts.map {
         $0.segment.entries(within: bounds)
       }
     }
     try budget?.check()
     guard let lists else { return nil }
     let estimate = lists.reduce(0) { $0 + $1.count }
-    return estimate < rent ? Plan(source: .listed(lists), estimate: estimate) : nil
+    return estimate < scanCost ? Plan(source: .listed(lists), estimate: estimate) : nil
   }
 }
 

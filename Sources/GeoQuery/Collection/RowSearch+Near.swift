@@ -23,7 +23,7 @@ extension RowSearch {
         return hits
       }
     }
-    var judge = Judge(
+    var judge = NearWalkFilter(
       matcher: matcher, segment: index.parts.first?.segment,
       planner: Planner(for: prepared, rows: rows, indexes: indexes))
     let hits = try walk(index, from: near, atMost: limit, keepsAll: false) { judge.verdict(on: $0) }
@@ -31,7 +31,7 @@ extension RowSearch {
     return try nearest(to: near, among: candidates(of: shortcut).lazy.map(\.row), atMost: limit)
   }
 
-  /// With `keepsAll`, `judge` passes over no row, and need not be asked of every one.
+  /// With `keepsAll`, `judge` skips no row, and need not be asked of every one.
   @inline(__always)
   private func walk(
     _ index: SpatialIndex, from near: NearTest, atMost limit: Int, keepsAll: Bool,
@@ -77,13 +77,13 @@ extension RowSearch {
 }
 
 /// Judges the rows that a walk of the spatial index meets, and reviews the walk each time that it has doubled.
-private struct Judge {
+private struct NearWalkFilter {
   private let matcher: Matcher
   /// The segment whose places the hits have.
   private let segment: SpatialSegment?
   private let planner: Planner
-  private var (judged, kept, nextReview) = (0, 0, Sieve.leastRows)
-  private var sieve: Sieve?
+  private var (judged, kept, nextReview) = (0, 0, SketchFilter.leastRows)
+  private var sketchFilter: SketchFilter?
   /// The plan for which the walk was abandoned.
   private(set) var shortcut: Plan?
 
@@ -95,7 +95,7 @@ private struct Judge {
     judged += 1
     if judged == nextReview { review() }
     if shortcut != nil || judged & 127 == 0 && planner.budget?.isSpent == true { return .abandon }
-    guard hit.place == Hit.nowhere || sieve?.admits(hit.place) != false else { return .skip }
+    guard hit.place == Hit.nowhere || sketchFilter?.admits(hit.place) != false else { return .skip }
     var context = MatchContext(budget: planner.budget)
     let verdict = matcher.verdict(on: planner.rows.documents[hit.row].packed, in: &context)
     if case .keep = verdict { kept += 1 }
@@ -106,14 +106,14 @@ private struct Judge {
     nextReview *= 2
     guard kept < judged / 2 else { return }
     // The rest of the walk may well be as long again.
-    if kept < judged / 8, let plan = try? planner.plan(for: matcher, rent: 2 * judged),
+    if kept < judged / 8, let plan = try? planner.plan(for: matcher, scanCost: 2 * judged),
       plan.estimate <= 2 * judged
     {
       shortcut = plan
-    } else if sieve == nil, let segment {
-      sieve = Sieve(
+    } else if sketchFilter == nil, let segment {
+      sketchFilter = SketchFilter(
         for: matcher.conjuncts ?? [matcher], in: segment, of: planner.rows, indexes: planner.indexes,
-        rent: judged)
+        scanCost: judged)
     }
   }
 }

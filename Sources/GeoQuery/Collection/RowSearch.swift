@@ -92,7 +92,7 @@ final class RowSearch {
   }
 
   private func plan() throws(QueryError) -> Plan? {
-    try planner?.plan(for: prepared.matcher, rent: rows.documents.count)
+    try planner?.plan(for: prepared.matcher, scanCost: rows.documents.count)
   }
 
   private func scan(_ range: Range<Int>, atMost limit: Int) throws(QueryError) -> [Hit] {
@@ -116,11 +116,12 @@ final class RowSearch {
     var found: [IndexEntry] = []
     switch plan.source {
     case .shape(let search):
-      var sieve: Sieve?
-      if plan.estimate >= Sieve.leastRows, let indexes, let segment = search.mainSegment {
-        sieve = Sieve(for: plan.remaining, in: segment, of: rows, indexes: indexes, rent: plan.estimate)
+      var sketchFilter: SketchFilter?
+      if plan.estimate >= SketchFilter.leastRows, let indexes, let segment = search.mainSegment {
+        sketchFilter = SketchFilter(
+          for: plan.remaining, in: segment, of: rows, indexes: indexes, scanCost: plan.estimate)
       }
-      return try search.entries(of: rows, through: sieve, budget: prepared.budget)
+      return try search.entries(of: rows, through: sketchFilter, budget: prepared.budget)
     case .listed(let lists): for list in lists { found += list }
     case .union(let plans):
       for plan in plans {

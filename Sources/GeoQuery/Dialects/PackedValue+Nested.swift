@@ -41,3 +41,25 @@ extension PackedValue {
     return nil
   }
 }
+
+extension Document {
+  /// Whether it, or an object at any depth in it, has this text under `key`.
+  package func containsObject(whose key: StaticString, is text: StaticString) -> Bool {
+    withPacked { $0.firstNested { $0[key]?.equals(literal: text) == true } != nil }
+  }
+
+  /// Whether an object at any depth repeats a key, or has text under `where` beside a `className`.
+  package var holdsRepeatedKeyOrTextQuery: Bool {
+    func isSuch(_ value: PackedValue) -> Bool {
+      guard value.kind == .document else { return false }
+      // Keys of different lengths differ, which settles most objects at once.
+      var lengths: UInt64 = 0
+      let mayRepeat = value.fields.contains {
+        exchange(&lengths, with: lengths | 1 &<< $0.key.count) &>> $0.key.count & 1 == 1
+      }
+      return mayRepeat && Set(value.fields.map { Array($0.key) }).count < value.childCount
+        || value["where"]?.kind == .string && value["className"] != nil
+    }
+    return withPacked { $0.firstNested(where: isSuch) != nil }
+  }
+}

@@ -29,7 +29,7 @@ package enum QuerySource: Sendable {
       let parse = try ParseQuery(document: parameters)
       var schema = parseClass ?? ParseSchema()
       let open = schema.isComplete ? [] : parse.untypedKeys.filter { schema.type(of: $0) == nil }
-      schema.stored = try storedTypes(open.filter { $0.withBytes(ParseSchema.isValidKey) }) ?? schema.stored
+      schema.stored = try storedTypes(open.filter { ParseSchema.isValidKey($0) }) ?? schema.stored
       return Pipeline(query: try Query(parse, schema: schema))
     }
   }

@@ -2,7 +2,7 @@ import LibC
 
 /// The latitudes outside which a pair `[longitude, latitude]` under one top-level key cannot match a query.
 ///
-/// With it, a scan passes over most documents of a geo query by one comparison.
+/// With it, a scan skips most documents of a geo query by one comparison.
 package struct LatitudeBand: Sendable {
   package let key: [UInt8]
   package let south: Double

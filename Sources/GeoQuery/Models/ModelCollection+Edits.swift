@@ -30,7 +30,7 @@ extension ModelCollection where Model: Identifiable {
   @discardableResult
   public mutating func update(_ model: Model) throws(QueryError) -> Model? {
     let old = try entry(withID: model.id)
-    let document = located(try Document(encoding: model), replacingRow: old?.row)
+    let document = remakingLocation(in: try Document(encoding: model), replacingRow: old?.row)
     if let decode, try QueryError.wrapping({ try decode(document) }).id != model.id {
       throw QueryError(
         .invalidData, "the model's id is not the same once it has been stored",

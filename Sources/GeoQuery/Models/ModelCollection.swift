@@ -119,7 +119,7 @@ public struct ModelCollection<Model: Encodable> {
   }
 
   /// The document with its location made afresh, unless its model has set one of its own.
-  func located(_ document: Document, replacingRow row: Int?) -> Document {
+  func remakingLocation(in document: Document, replacingRow row: Int?) -> Document {
     guard let made = madeLocation else { return document }
     guard let location = document[made.field] else { return made.add(document) }
     let isAsItWas = row.map { storedDocument(atRow: $0)[made.field] == location } == true

@@ -22,6 +22,8 @@ package enum FieldType: Hashable, Sendable {
     }
   }
 
+  package init(guessedFrom value: Value) { self = value.withPacked(FieldType.init(guessedFrom:)) }
+
   /// Whether this is a pointer to any class.
   package var isPointer: Bool { if case .pointer = self { true } else { false } }
 

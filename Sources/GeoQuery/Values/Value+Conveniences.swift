@@ -104,3 +104,8 @@ extension Value {
     guard !withPacked({ $0.isDeeper(than: Limits.maxDepth) }) else { throw Limits.tooDeep("a value") }
   }
 }
+
+extension Value {
+  /// About how much memory it takes.
+  package var byteCount: Int { withPacked(\.size) }
+}

@@ -60,7 +60,7 @@ private struct Check {
       uri: ServerOptions.mongoURI(arguments), collection: name,
       timeout: arguments.value(of: ServerOptions.timeout))
     let field = try arguments.value(of: Self.field) ?? locationField(of: collection, named: name)
-    let judge = LocationJudge(try FieldPath(strict: field))
+    let judge = LocationValidator(try FieldPath(strict: field))
     // It notices a field that no document has, and objects that read `{lat, lng}`.
     var advisor = StreamAdvisor(for: try Query().near(Coordinate(latitude: 0, longitude: 0), on: field))
     var (count, refused) = (0, 0)

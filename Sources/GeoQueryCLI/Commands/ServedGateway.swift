@@ -16,7 +16,7 @@ final class ServedGateway: Sendable {
   /// Requests in hand finish on the old one, which is freed outside the lock.
   func replace(with new: Gateway) { _ = gateway.withLock { exchange(&$0, with: new) } }
 
-  @Sendable func response(to request: Gateway.Request, within budget: Result<Budget, Overrun>)
+  @Sendable func response(to request: Gateway.Request, within budget: Result<Budget, LimitExceeded>)
     -> Gateway.Response
   {
     let (gateway, start) = (gateway.withLock { $0 }, logsRequests ? ContinuousClock.now : nil)

@@ -67,7 +67,7 @@ enum QueryOptions {
   static let sort = Option<[SortKey]>(
     "--sort", "-A,B", "sort by these fields; a minus sign is descending", parse: SortKey.list)
 
-  static let skip = Option<Int>("--skip", "pass over the first N results")
+  static let skip = Option<Int>("--skip", "skip the first N results")
   static let limit = Option<Int>("--limit", "give at most N results")
   static let fields = Option<[String]>("--fields", "A,B", "give only these fields, and _id") {
     $0.commaSeparatedItems

@@ -48,7 +48,7 @@ protocol Framer: Sendable {
 /// Cuts JSON Lines after a line's end.
 struct LineFramer: Framer {
   let lineEnd: UInt8
-  /// Whether the rest of an overlong line is being passed over.
+  /// Whether the rest of an overlong line is being skipped.
   var isDiscarding = false
 
   static var tooLong: Cut.Problem { Cut.Problem(error: Limits.tooLarge("the line"), canBeSkipped: true) }

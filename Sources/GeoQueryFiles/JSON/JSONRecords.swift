@@ -9,7 +9,7 @@ struct JSONRecords: RecordReader, ~Copyable {
   /// The key and the bounds of the task's band, while passing records over by it pays.
   private var bandKey = ByteBuffer()
   private var bandBounds = (low: 0.0, high: 0.0)
-  /// It rises with each record that is passed over, and falls with each that had to be read again.
+  /// It rises with each record that is skipped, and falls with each that had to be read again.
   private var bandCredit = 0
   /// A record before it is converted.
   private var unconverted = PackedWriter()

@@ -88,7 +88,7 @@ extension DataFile {
 
   /// The file, or as much of a pipe as can be seen without using it up.
   ///
-  /// Bad records are passed over, and a table's types may be those of its first rows.
+  /// Bad records are skipped, and a table's types may be those of its first rows.
   func preview() throws(QueryError) -> DataFile {
     var file = latest
     file.options.skipsInvalidRecords = true

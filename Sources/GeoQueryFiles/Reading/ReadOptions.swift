@@ -20,7 +20,7 @@ public struct ReadOptions: Hashable, Sendable {
   public var recordsPath: String?
   /// The columns to read as text, whatever they hold.
   public var textColumns: [String] = []
-  /// Whether a bad record is passed over, with a warning, instead of being an error.
+  /// Whether a bad record is skipped, with a warning, instead of being an error.
   public var skipsInvalidRecords = false
 
   /// Creates options that leave everything to the file's content.
@@ -81,7 +81,7 @@ extension QueryWarning.Code {
   public static let strayText = Self(rawValue: "stray-text")
   /// A data file was read, but perhaps not as its author meant.
   public static let suspiciousData = Self(rawValue: "suspicious-data")
-  /// Bad records were passed over.
+  /// Bad records were skipped.
   public static let skippedRecords = Self(rawValue: "skipped-records")
 }
 

@@ -52,13 +52,13 @@ package struct LocationCheck {
 }
 
 private struct CheckTask: RecordTask {
-  let judge: LocationJudge
+  let judge: LocationValidator
   let keys: [String]
   /// It notices a field that no document has, and objects that read `{lat, lng}`.
   private(set) var advisor: StreamAdvisor
 
   init(_ field: FieldPath) {
-    (judge, keys) = (LocationJudge(field), [field.root])
+    (judge, keys) = (LocationValidator(field), [field.root])
     advisor = StreamAdvisor(
       for: Query(root: .field(field, [.within(.disc(center: .init(x: 0, y: 0), radius: 0))])))
   }

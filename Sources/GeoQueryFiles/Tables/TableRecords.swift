@@ -19,7 +19,7 @@ struct TableRecords: RecordReader, ~Copyable {
     surveyor = TableSurveyor(layout, lineEnd: lineEnd)
     isSurveying = layout.guess != nil
     holdsParseObjects = layout.holdsParseObjects
-    // Converting a row from Parse's form may find a fault in it, so none is passed over.
+    // Converting a row from Parse's form may find a fault in it, so none is skipped.
     point = layout.holdsParseObjects ? nil : layout.point.map { (Array($0.field.utf8), $0.columns.latitude) }
   }
 

@@ -87,7 +87,7 @@ struct BatchRequest {
     guard restRequest == nil else { throw QueryError(.invalidQuery, "only the op request takes \"request\"") }
     let document = try Self.object(query, "query")
     var request = QueryRequest(document: document, collection: collection)
-    if document.withPacked({ $0["url"] != nil }) {
+    if document["url"] != nil {
       guard let url = document["url"]?.stringValue, document.count == 1 else {
         throw QueryError(.invalidQuery, "a query with \"url\" has text under it, and no other key")
       }

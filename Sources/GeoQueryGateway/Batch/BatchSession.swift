@@ -79,17 +79,11 @@ package struct BatchSession: ~Copyable {
       replies.truncate(to: start)
       append(error)
     }
-    if let message {
-      message.withPacked { if let id = $0["id"] { append(id: id) } }
-    } else {
-      LineOutline.id(of: line)?.withPacked { append(id: $0) }
+    if let id = message == nil ? LineOutline.id(of: line) : message?["id"] {
+      replies.append(literal: #","id":"#)
+      replies.appendJSON(id)
     }
     replies.append(literal: "}\n")
-  }
-
-  private mutating func append(id: PackedValue) {
-    replies.append(literal: #","id":"#)
-    replies.appendJSON(id)
   }
 
   /// Writes the object under `ok`, and returns the warnings that go beside it.
@@ -107,7 +101,7 @@ package struct BatchSession: ~Copyable {
     case .translate(let dialect):
       let request = try prepare(request, for: .documents)
       let (document, warnings) = try engine.translation(of: request, in: dialect)
-      document.withPacked { replies.appendJSON($0) }
+      replies.appendJSON(document)
       return warnings
     case .ids:
       let request = try prepare(request, for: .ids)
@@ -115,12 +109,7 @@ package struct BatchSession: ~Copyable {
       replies.append(literal: #"{"ids":["#)
       let reply = try QueryError.wrapping {
         try search.reply { match in
-          match.document.withPacked { fields in
-            guard let id = fields["_id"] else {
-              return search.id(of: match).withPacked { replies.appendJSON($0) }
-            }
-            replies.appendJSON(id)
-          }
+          replies.appendJSON(search.id(of: match))
           replies.append(UInt8(ascii: ","))
         }
       }
@@ -135,7 +124,7 @@ package struct BatchSession: ~Copyable {
       let reply = try engine.reply(to: request)
       replies.append(literal: #"{"documents":["#)
       for match in reply.matches {
-        match.document.withPacked { replies.appendJSON($0) }
+        replies.appendJSON(match.document)
         replies.append(UInt8(ascii: ","))
       }
       replies.closeList(with: "]")
@@ -187,7 +176,7 @@ package struct BatchSession: ~Copyable {
     response.body.withUnsafeBufferPointer { replies.append($0) }
     if let failure = response.failure {
       replies.append(literal: #","failure":"#)
-      failure.explanation.withBytes { replies.appendJSON(string: $0) }
+      replies.appendJSON(.string(failure.explanation))
     }
     replies.append(UInt8(ascii: "}"))
   }
@@ -206,13 +195,13 @@ package struct BatchSession: ~Copyable {
     let list = Value.array(
       warnings.map { ["code": .string($0.code.rawValue), "message": .string($0.message)] })
     replies.append(literal: #","warnings":"#)
-    list.withPacked { replies.appendJSON($0) }
+    replies.appendJSON(list)
   }
 
   private mutating func append(_ error: QueryError) {
     // The message is all that a client is sure to show, so it carries the caret and the hint too.
     let details: Document = ["code": .string(error.code.rawValue), "message": .string(error.explanation)]
     replies.append(literal: #"{"error":"#)
-    details.withPacked { replies.appendJSON($0) }
+    replies.appendJSON(details)
   }
 }

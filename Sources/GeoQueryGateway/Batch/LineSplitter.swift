@@ -1,5 +1,4 @@
 import GeoQuery
-import LibC
 
 /// Cuts input into lines. A line past the limit is refused as soon as that is plain, and is not kept.
 struct LineSplitter: ~Copyable {
@@ -12,10 +11,10 @@ struct LineSplitter: ~Copyable {
   mutating func take(_ chunk: Bytes, _ body: (Bytes, QueryError?) throws -> Void) rethrows {
     if chunk.isEmpty, pending.count > 0 { return try body(pending.bytes, nil) }
     var rest = chunk
-    while let start = rest.baseAddress, !rest.isEmpty {
-      let length = memchr(start, 10, rest.count).map { UnsafeRawPointer($0) - UnsafeRawPointer(start) }
-      let piece = Bytes(start: start, count: length ?? rest.count)
-      rest = Bytes(rebasing: rest.dropFirst(piece.count + 1))
+    while !rest.isEmpty {
+      let length = rest.offset(of: UInt8(ascii: "\n"))
+      let piece = rest.part(0..<(length ?? rest.count))
+      rest = rest.part(min(piece.count + 1, rest.count)..<rest.count)
       if length != nil, pending.count == 0, !isDiscarding {
         try body(piece, nil)
         continue

@@ -41,21 +41,19 @@ struct RecordAudit: Sendable {
     if count == 1, !columns.isEmpty, !isPublic, !columns.contains(where: isACLColumn) {
       aclDoubt = "its table has no column of ACLs; export them too, or give --public if it has none"
     }
-    record.withPacked { fields in
-      if !columns.isEmpty, api == .parse {
-        for (key, value) in fields.fields where value.kind != .null {
-          cellTypes[key.string, default: []].insert(FieldType(guessedFrom: value))
-        }
+    if !columns.isEmpty, api == .parse {
+      for (key, value) in record where value != .null {
+        cellTypes[key, default: []].insert(FieldType(guessedFrom: value))
       }
-      // A row with coordinates, or a GeoJSON feature, is a record whatever else it has.
-      if recordDoubt == nil, fields["_id"] ?? fields["objectId"] == nil, schema.location == nil {
-        recordDoubt = "its record \(count) has no _id or objectId, and so may be no object"
-      }
-      guard aclDoubt == nil,
-        let flaw = strayACL(in: fields) ?? (api == .parse ? parseFlaw(in: fields) : kinveyFlaw(in: fields))
-      else { return }
-      aclDoubt = "its record \(count) \(flaw); export it as JSON or BSON, with all its fields"
     }
+    // A row with coordinates, or a GeoJSON feature, is a record whatever else it has.
+    if recordDoubt == nil, record["_id"] ?? record["objectId"] == nil, schema.location == nil {
+      recordDoubt = "its record \(count) has no _id or objectId, and so may be no object"
+    }
+    guard aclDoubt == nil,
+      let flaw = strayACL(in: record) ?? (api == .parse ? parseFlaw(in: record) : kinveyFlaw(in: record))
+    else { return }
+    aclDoubt = "its record \(count) \(flaw); export it as JSON or BSON, with all its fields"
   }
 
   private func isACLColumn(_ name: String) -> Bool {
@@ -64,14 +62,14 @@ struct RecordAudit: Sendable {
       : name == "_acl" || name == "_acl.gr"
   }
 
-  private var aclKey: StaticString { api == .parse ? "_rperm" : "_acl" }
+  private var aclKey: String { api == .parse ? "_rperm" : "_acl" }
 
   /// An ACL under a key that is not applied: a repeated one, a part of a column, or the other API's.
-  private func strayACL(in fields: PackedValue) -> String? {
+  private func strayACL(in fields: Document) -> String? {
     var hasOwn = false
-    for (key, value) in fields.fields where value.kind != .null {
-      if key.equals(literal: aclKey), !exchange(&hasOwn, with: true) { continue }
-      guard key.first.map("_A ".utf8.contains) == true, case let name = key.string.drop(while: { $0 == " " })
+    for (key, value) in fields where value != .null {
+      if key == aclKey, !exchange(&hasOwn, with: true) { continue }
+      guard key.utf8.first.map("_A ".utf8.contains) == true, case let name = key.drop(while: { $0 == " " })
       else { continue }
       let isREST = name.hasPrefix("ACL") && name.dropFirst(3).first?.isLetter != true
       if isREST || name.hasPrefix("_rperm") || api == .kinvey && name.hasPrefix("_acl") {
@@ -81,12 +79,12 @@ struct RecordAudit: Sendable {
     return nil
   }
 
-  private func parseFlaw(in fields: PackedValue) -> String? {
-    if let readers = fields["_rperm"], readers.kind != .null {
-      let isList = readers.kind == .array && readers.elements.allSatisfy { $0.kind == .string }
+  private func parseFlaw(in fields: Document) -> String? {
+    if let readers = fields["_rperm"], readers != .null {
+      let isList = readers.arrayValue?.allSatisfy { $0.stringValue != nil } == true
       return isList ? nil : "has an _rperm that is no list of names"
     }
-    if fields["_acl"].map({ $0.kind != .null }) == true { return "has an _acl but no _rperm" }
+    if fields["_acl"] ?? .null != .null { return "has an _acl but no _rperm" }
     let columns = schema.columns
     guard !columns.contains("_rperm"), !columns.contains("ACL"),
       columns.contains(where: { name in ["_rperm", "_wperm", "_acl", "ACL."].contains(where: name.hasPrefix) }
@@ -95,12 +93,10 @@ struct RecordAudit: Sendable {
     return "is blank in columns that cannot tell an empty ACL from none"
   }
 
-  private func kinveyFlaw(in fields: PackedValue) -> String? {
-    guard let acl = fields["_acl"], acl.kind != .null else { return nil }
-    guard acl.kind == .document else { return "has an _acl that is no object" }
-    return acl.fields.contains {
-      $0.key.equals(literal: "gr") && $0.value.kind != .bool && $0.value.kind != .null
-    }
+  private func kinveyFlaw(in fields: Document) -> String? {
+    guard let acl = fields["_acl"], acl != .null else { return nil }
+    guard let entries = acl.documentValue else { return "has an _acl that is no object" }
+    return entries.contains { $0.key == "gr" && $0.value.boolValue == nil && $0.value != .null }
       ? "has an _acl.gr that is neither true nor false" : nil
   }
 }

@@ -17,7 +17,8 @@ struct Store {
     var (documents, uncounted) = ([Document](), 0)
     try forEach(in: collection, query, under: policy, using: fields) { document throws(QueryError) in
       documents.append(document)
-      uncounted += 2 * MemoryLayout<Document>.stride + (areShared ? 0 : 2 * document.withPacked(\.size) + 128)
+      uncounted +=
+        2 * MemoryLayout<Document>.stride + (areShared ? 0 : 2 * Value.document(document).byteCount + 128)
       if uncounted >= 1 << 16 { try budget.memory?.grow(by: exchange(&uncounted, with: 0)) }
     }
     return documents

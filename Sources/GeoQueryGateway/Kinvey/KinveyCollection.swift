@@ -62,10 +62,9 @@ struct KinveyCollection {
 
   /// Declines an entity that refers to a file, for which Kinvey adds an address to download it from.
   private static func withoutFiles(_ entity: Document) throws(Declined) -> Document {
-    let hasFile = entity.withPacked {
-      $0.firstNested { $0["_type"]?.equals(literal: "KinveyFile") == true } != nil
+    guard !entity.containsObject(whose: "_type", is: "KinveyFile") else {
+      throw Declined("only the old server knows a file's address")
     }
-    guard !hasFile else { throw Declined("only the old server knows a file's address") }
     return entity
   }
 

@@ -37,7 +37,7 @@ struct KinveyFailure: RESTFailure {
     self.message = message
   }
 
-  init(_ overrun: Overrun) {
+  init(_ overrun: LimitExceeded) {
     self.init(overrun.status >= 500 ? .internalError : .badRequest, overrun.message)
     status = overrun.status
   }

@@ -83,7 +83,7 @@ final class KinveyService: RESTService {
       switch path.first {
       case nil:
         try reply.appendList(collection.list(address.parameters)) { entity, json in
-          entity.withPacked { json.appendJavaScript($0) }
+          json.appendJavaScript(.document(entity))
         }
         return try reply.finished()
       case "_count": answer = ["count": Value(try collection.count(address.parameters))]
@@ -99,7 +99,7 @@ final class KinveyService: RESTService {
         "environmentName": .string(app),
       ]
     }
-    answer.withPacked { reply.json.appendJavaScript($0) }
+    reply.json.appendJavaScript(.document(answer))
     return try reply.finished()
   }
 

@@ -83,17 +83,7 @@ extension Document {
   ///
   /// - Throws: `limit` if it is then nested too deeply, or `syntax` for such text.
   func asParseServerReadsIt() throws(QueryError) -> Document {
-    func needsReading(_ value: PackedValue) -> Bool {
-      guard value.kind == .document else { return false }
-      // Keys of different lengths differ, which settles most objects at once.
-      var lengths: UInt64 = 0
-      let mayRepeat = value.fields.contains {
-        exchange(&lengths, with: lengths | 1 &<< $0.key.count) &>> $0.key.count & 1 == 1
-      }
-      return mayRepeat && Set(value.fields.map { ExactString($0.key.string) }).count < value.childCount
-        || value["where"]?.kind == .string && value["className"] != nil
-    }
-    guard withPacked({ $0.firstNested(where: needsReading) != nil }) else { return self }
+    guard holdsRepeatedKeyOrTextQuery else { return self }
     return try Self.read(.document(self), depth: 1).documentValue ?? self
   }
 

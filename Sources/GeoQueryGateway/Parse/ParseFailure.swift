@@ -30,7 +30,7 @@ struct ParseFailure: RESTFailure {
     self.init(status: code == .objectNotFound ? 404 : 400, code, message)
   }
 
-  init(_ overrun: Overrun) {
+  init(_ overrun: LimitExceeded) {
     let code: Code =
       switch overrun {
       case .requestSize: .objectTooLarge

@@ -12,7 +12,7 @@ final class ReplyMeter {
   func check(size: Int) throws {
     if let failure { throw failure }
     do {
-      guard size <= RequestLimits.replyBytes else { throw Overrun.replySize }
+      guard size <= RequestLimits.replyBytes else { throw LimitExceeded.replySize }
       try budget.check()
       guard size > countedBytes else { return }
       // The buffer, the response's body, and the copy that is sent.

@@ -48,9 +48,7 @@ extension Gateway.Request {
   var mayBeRead: Bool { method == "GET" || method == "POST" || method == "HEAD" || method == "OPTIONS" }
 
   func isRead(route: ArraySlice<String>, body: Document) -> Bool {
-    let overridesAreGET = body.withPacked {
-      $0.fields.filter { $0.key.equals(literal: "_method") }.map { $0.value.equals(literal: "GET") }
-    }
+    let overridesAreGET = body.filter { $0.key == "_method" }.map { $0.value == "GET" }
     guard mayBeRead, method != "POST" || !overridesAreGET.isEmpty, !overridesAreGET.contains(false),
       header("X-HTTP-Method-Override") ?? "GET" == "GET", !route.contains("..")
     else { return false }

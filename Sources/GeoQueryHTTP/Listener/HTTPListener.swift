@@ -12,8 +12,8 @@ import Synchronization
 /// Each connection has a thread, on which its requests are answered. So a request never waits for another, or for a
 /// hand-over between threads, and a stalled client costs only its own thread.
 package final class HTTPListener: Sendable {
-  /// Answers a request within its budget. With an ``Overrun`` the request is being turned away, and lacks its body.
-  package typealias Handler = @Sendable (Gateway.Request, Result<Budget, Overrun>) -> Gateway.Response
+  /// Answers a request within its budget. With an ``LimitExceeded`` the request is being turned away, and lacks its body.
+  package typealias Handler = @Sendable (Gateway.Request, Result<Budget, LimitExceeded>) -> Gateway.Response
 
   /// The request line and the headers together.
   static var headerBytes: Int { 64 << 10 }

@@ -116,7 +116,7 @@
         }, Unmanaged.passUnretained(self).toOpaque())
     }
 
-    private func respond(on connection: OpaquePointer?, to overrun: Overrun?) -> MHD_Result {
+    private func respond(on connection: OpaquePointer?, to overrun: LimitExceeded?) -> MHD_Result {
       let budget = Budget(server.timeLimit, memory: memory)
       let overrun = overrun ?? (memory == nil ? .busy : nil)
       client.enter(.working(budget))

@@ -5,7 +5,7 @@ import Synchronization
 /// Positions from a gpsd daemon, through its JSON protocol.
 ///
 /// It is connected only while a fix is wanted. gpsd has no permissions, and always gives the receiver's best
-/// accuracy. Reports without a fix are passed over, so give the retriever a time-out.
+/// accuracy. Reports without a fix are skipped, so give the retriever a time-out.
 public final class GpsdManager: LocationManager {
   private let address: GpsdAddress
   private let state = Mutex<(reporter: LocationReporter?, connection: TCPConnection?)>((nil, nil))

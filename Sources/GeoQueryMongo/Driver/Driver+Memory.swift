@@ -1,53 +1,57 @@
-import GeoQuery
+#if MongoDB
+  internal import CMongoC
+  import GeoQuery
 
-// The two structs that the driver wants its caller to provide: `bson_t` and `bson_error_t`.
-
-extension Driver {
-  /// Calls `body` with a `bson_t` copy of `document`.
-  func withBSON<Output>(_ document: Document, _ body: (Handle) throws -> Output) throws -> Output {
-    let bytes = try BSONWriter.bytes(of: document)
-    guard let bson = newBSON(bytes, bytes.count) else { throw Limits.tooLarge("as BSON, the query") }
-    defer { destroyBSON(bson) }
-    return try body(bson)
-  }
-
-  func document(from bson: Handle) throws(ServerFailure) -> Document {
-    let start = bsonData(bson)
-    let length = Int32(littleEndian: UnsafeRawPointer(start).loadUnaligned(as: Int32.self))
-    do {
-      return try BSONReader.document(from: Bytes(start: start, count: Int(length)))
-    } catch {
-      throw ServerFailure(error.message, cause: .unreadableDocument)
+  // The two structs that the driver wants its caller to provide: `bson_t` and `bson_error_t`.
+  extension Driver {
+    /// Calls `body` with a `bson_t` copy of `document`.
+    func withBSON<Output>(_ document: Document, _ body: (BSON) throws -> Output) throws -> Output {
+      let bytes = try BSONWriter.bytes(of: document)
+      guard let bson = newBSON(bytes, bytes.count) else { throw Limits.tooLarge("as BSON, the query") }
+      defer { destroyBSON(bson) }
+      return try body(bson)
     }
-  }
 
-  /// Has `run` fill in a reply. If that succeeds, `take` gets the reply, and must destroy it or hand it on.
-  func withReply<Taken>(_ run: (_ reply: Output, _ error: Output) -> Bool, take: (Output) throws -> Taken)
-    throws
-    -> Taken
-  {
-    try withUnsafeTemporaryAllocation(byteCount: 128, alignment: 128) { memory in
-      guard let reply = memory.baseAddress else { preconditionFailure("128 bytes have an address") }
+    func document(from bson: ConstBSONPointer) throws(ServerFailure) -> Document {
+      do {
+        return try BSONReader.document(from: Bytes(start: bsonData(bson), count: Int(bson_get_length(bson))))
+      } catch {
+        throw ServerFailure(error.message, cause: .unreadableDocument)
+      }
+    }
+
+    /// Has `run` fill in a reply. If that succeeds, `take` gets the reply, and must destroy it or hand it on.
+    func withReply<Taken>(_ run: (_ reply: BSON, Failure) -> Bool, take: (BSON) throws -> Taken) throws
+      -> Taken
+    {
+      guard let reply = bson_allocate_storage() else { throw ServerFailure("there is no memory for a reply") }
+      defer { bson_free_storage(reply) }
       do {
         _ = try Self.attempt { run(reply, $0) ? true : nil }
       } catch {
-        destroyBSON(Handle(reply))
+        destroyBSON(reply)
         throw error
       }
       return try take(reply)
     }
-  }
 
-  /// Calls a function that returns `nil` when it has filled in the error that it is given.
-  static func attempt<Value>(_ call: (_ error: Output) -> Value?) throws(ServerFailure) -> Value {
-    // A domain and a code of 32 bits each, then the message up to its NUL.
-    let memory = Output.allocate(byteCount: 512, alignment: 8)
-    defer { memory.deallocate() }
-    memory.initializeMemory(as: UInt8.self, repeating: 0, count: 512)
-    if let value = call(memory) { return value }
-    let message = UnsafeRawBufferPointer(start: memory + 8, count: 504).prefix { $0 != 0 }
-    throw ServerFailure(
-      String(decoding: message, as: UTF8.self), domain: memory.loadUnaligned(as: UInt32.self),
-      code: memory.loadUnaligned(fromByteOffset: 4, as: UInt32.self))
+    /// Calls a function that returns `nil` when it has filled in the error that it is given.
+    static func attempt<Output>(_ call: (Failure) -> Output?) throws(ServerFailure) -> Output {
+      var error = bson_error_t()
+      if let output = call(&error) { return output }
+      let message = withUnsafeBytes(of: error.message) {
+        String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self)
+      }
+      let cause: ServerFailure.Cause =
+        switch mongoc_error_domain_t(error.domain) {
+        case MONGOC_ERROR_SERVER: .reply(code: Int(clamping: error.code))
+        case MONGOC_ERROR_STREAM, MONGOC_ERROR_SERVER_SELECTION: .network
+        case MONGOC_ERROR_SASL, MONGOC_ERROR_SCRAM: .authentication
+        case MONGOC_ERROR_CLIENT where error.code == MONGOC_ERROR_CLIENT_AUTHENTICATE.rawValue:
+          .authentication
+        default: .other
+        }
+      throw ServerFailure(message, cause: cause)
+    }
   }
-}
+#endif

@@ -39,7 +39,7 @@ final class CSVWriter: ResultWriter {
         if index > 0 { output.buffer.append(UInt8(ascii: ",")) }
         if let cell { output.buffer.append(cell) }
       }
-      // Spreadsheets pass over an empty line. A database loads it as null.
+      // Spreadsheets skip an empty line. A database loads it as null.
       if guardsFormulas, cells.count == 1, cells[0]?.isEmpty != false {
         output.buffer.append(literal: "\"\"")
       }

@@ -37,7 +37,7 @@ struct SpecReader {
         bytes, maxDepth: Self.maxDepth, maxBytes: isLarge ? Self.maxBytes : Limits.maxBytes)
       return (try spec(root, path: path), root)
     } catch {
-      throw error.located(in: path, text: bytes)
+      throw error.queryError(in: path, text: bytes)
     }
   }
 

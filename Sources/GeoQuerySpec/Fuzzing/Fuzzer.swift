@@ -11,14 +11,14 @@ package struct Fuzzer {
   package private(set) var selectiveCount = 0
   package private(set) var refusedCount = 0
   private(set) var findings: [Finding] = []
-  private let judge: Judge
+  private let judge: TrialRunner
 
   /// - Parameters:
   ///   - seed: The same seed gives the same data and queries.
   ///   - reference: What to compare with. Without one, only the two local paths are compared.
   package init(seed: UInt64, reference: (any SpecTarget)?) {
     self.seed = seed
-    judge = Judge(reference: reference)
+    judge = TrialRunner(reference: reference)
   }
 
   package var disagreementCount: Int { findings.count }

@@ -2,11 +2,11 @@ import GeoQuery
 
 /// Takes parts away from a trial for as long as the same disagreement stays.
 struct Shrinker {
-  private let judge: Judge
+  private let judge: TrialRunner
   private(set) var trial: Trial
   private(set) var disagreement: Trial.Disagreement
 
-  init(_ trial: Trial, _ disagreement: Trial.Disagreement, judge: Judge) throws(QueryError) {
+  init(_ trial: Trial, _ disagreement: Trial.Disagreement, judge: TrialRunner) throws(QueryError) {
     self.judge = judge
     self.trial = trial
     self.disagreement = disagreement

@@ -9,13 +9,13 @@ struct KinveyGenerator {
   private let world: World
   private var arguments: [Value] = []
 
-  private var dice: Dice { world.dice }
+  private var random: SeededRandom { world.random }
   private var terrain: Terrain { world.terrain }
 
   static func query(over world: World) -> Document {
     var generator = KinveyGenerator(world: world)
     var query = Document()
-    if world.dice.percent(12) {
+    if world.random.percent(12) {
       query["query"] = .document(generator.restFilter())
     } else {
       query["format"] = .string(generator.predicate(depth: 2))
@@ -25,9 +25,9 @@ struct KinveyGenerator {
     if !paging.sort.isEmpty { query["sort"] = .document(paging.sortDocument) }
     query["skip"] = paging.skip.map { Value($0) }
     query["limit"] = paging.limit.map { Value($0) }
-    if world.dice.percent(10) {
+    if world.random.percent(10) {
       let paths = ["n", "s", "a.p", "loc"].filter(paging.allowsProjecting)
-      query["fields"] = .array(world.dice.sample(1...2, of: paths).map(Value.string))
+      query["fields"] = .array(world.random.sample(1...2, of: paths).map(Value.string))
     }
     return query
   }
@@ -36,26 +36,26 @@ struct KinveyGenerator {
 
   private func restFilter() -> Document {
     var filter: Document =
-      dice.percent(50) ? [:] : ["n": [dice.pick(["$gte", "$ne"]): world.values.number()]]
+      random.percent(50) ? [:] : ["n": [random.pick(["$gte", "$ne"]): world.values.number()]]
     let center = terrain.origin()
     let miles = terrain.radius(from: center, mayTouch: false) * 6_371_000 / 1609.344
     filter["geo"] =
-      dice.percent(70)
+      random.percent(70)
       ? ["$nearSphere": center.pair, "$maxDistance": .double(miles)]
       : ["$within": ["$box": [center.pair, terrain.origin().pair]]]
     return filter
   }
 
   private mutating func predicate(depth: Int) -> String {
-    switch dice.below(depth > 0 ? 16 : 10) {
+    switch random.below(depth > 0 ? 16 : 10) {
     case 0...2: return shape()
     case 3, 4: return text()
     case 5: return list()
     case 6...9: return comparison()
-    case 10, 11: return "\(dice.pick(["NOT ", "!"]))(\(predicate(depth: depth - 1)))"
+    case 10, 11: return "\(random.pick(["NOT ", "!"]))(\(predicate(depth: depth - 1)))"
     default:
-      let parts = (0..<dice.int(2...3)).map { _ in predicate(depth: depth - 1) }
-      return "(" + parts.joined(separator: dice.pick([" OR ", " || ", " or ", " AND ", " && "])) + ")"
+      let parts = (0..<random.int(2...3)).map { _ in predicate(depth: depth - 1) }
+      return "(" + parts.joined(separator: random.pick([" OR ", " || ", " or ", " AND ", " && "])) + ")"
     }
   }
 
@@ -65,56 +65,57 @@ struct KinveyGenerator {
   }
 
   private mutating func comparison() -> String {
-    let path = dice.pick(Self.paths)
+    let path = random.pick(Self.paths)
     let stored = String(path.prefix { $0 != "[" })
-    let sign = dice.pick(["==", "=", "!=", "<", "<=", ">", ">="])
-    switch dice.below(10) {
-    case 0: return "\(path) \(dice.pick(["==", "!="])) nil"
-    case 1: return "\(dice.int(0...4)) \(sign) \(path)"
-    case 2: return "\(path) BETWEEN {\(dice.int(-1...2)), \(dice.int(2...5)).5}"
-    case 3: return "\(path) IN \(bind(.array(dice.some(0...4) { world.operand(for: stored) })))"
+    let sign = random.pick(["==", "=", "!=", "<", "<=", ">", ">="])
+    switch random.below(10) {
+    case 0: return "\(path) \(random.pick(["==", "!="])) nil"
+    case 1: return "\(random.int(0...4)) \(sign) \(path)"
+    case 2: return "\(path) BETWEEN {\(random.int(-1...2)), \(random.int(2...5)).5}"
+    case 3: return "\(path) IN \(bind(.array(random.some(0...4) { world.operand(for: stored) })))"
     default: return "\(path) \(sign) \(bind(world.operand(for: stored)))"
     }
   }
 
   private mutating func text() -> String {
-    let subject = dice.pick(["s", "s", "tags", "ANY tags", "ALL tags", "NONE tags"])
-    let options = dice.pick(["", "", "[c]", "[d]", "[cd]"])
-    switch dice.below(6) {
+    let subject = random.pick(["s", "s", "tags", "ANY tags", "ALL tags", "NONE tags"])
+    let options = random.pick(["", "", "[c]", "[d]", "[cd]"])
+    switch random.below(6) {
     case 0:
       return
-        "\(subject) LIKE\(options) \(bind(.string(dice.pick(["*", "?", ""]) + world.fragment() + dice.pick(["*", "?*"]))))"
+        "\(subject) LIKE\(options) \(bind(.string(random.pick(["*", "?", ""]) + world.fragment() + random.pick(["*", "?*"]))))"
     case 1:
       return
-        "\(subject) MATCHES\(dice.pick(["", "[c]"])) \(bind(dice.pick([".", "a.*", "caf.+", #"\w+"#, "a|b", "[^a]*"])))"
+        "\(subject) MATCHES\(random.pick(["", "[c]"])) \(bind(random.pick([".", "a.*", "caf.+", #"\w+"#, "a|b", "[^a]*"])))"
     default:
       return
-        "\(subject) \(dice.pick(["BEGINSWITH", "ENDSWITH", "CONTAINS", "==", "!="]))\(options) \(bind(.string(world.fragment())))"
+        "\(subject) \(random.pick(["BEGINSWITH", "ENDSWITH", "CONTAINS", "==", "!="]))\(options) \(bind(.string(world.fragment())))"
     }
   }
 
   private mutating func list() -> String {
-    let sign = dice.pick(["==", "!=", "<", "<=", ">", ">="])
-    switch dice.below(4) {
-    case 0: return "\(dice.pick(["tags", "a", "stops"])).@count \(sign) \(dice.int(0...3))"
+    let sign = random.pick(["==", "!=", "<", "<=", ">", ">="])
+    switch random.below(4) {
+    case 0: return "\(random.pick(["tags", "a", "stops"])).@count \(sign) \(random.int(0...3))"
     case 1: return "\(bind(.string(world.fragment()))) IN tags"
-    case 2: return "SUBQUERY(stops, $x, $x.n \(sign) \(dice.int(0...4))).@count \(dice.pick(["> 0", "== 0"]))"
+    case 2:
+      return "SUBQUERY(stops, $x, $x.n \(sign) \(random.int(0...4))).@count \(random.pick(["> 0", "== 0"]))"
     default:
-      let path = dice.pick(["a", "tags", "stops.n", "a.p"])
-      return "\(dice.pick(["ANY", "ALL", "NONE"])) \(path) \(sign) \(bind(world.operand(for: path)))"
+      let path = random.pick(["a", "tags", "stops.n", "a.p"])
+      return "\(random.pick(["ANY", "ALL", "NONE"])) \(path) \(sign) \(bind(world.operand(for: path)))"
     }
   }
 
   private mutating func shape() -> String {
     let shape = shapeArgument()
-    return "\(world.geoPath(for: shape)) \(dice.pick(["=", "==", "=", "!="])) " + bind(shape)
+    return "\(world.geoPath(for: shape)) \(random.pick(["=", "==", "=", "!="])) " + bind(shape)
   }
 
   private func shapeArgument() -> Value {
     func position(_ spot: GeneratedPoint) -> Document {
       ["latitude": .double(spot.latitude), "longitude": .double(spot.longitude)]
     }
-    switch dice.below(10) {
+    switch random.below(10) {
     case 0: return ["point": .document(position(terrain.spot()))]
     case 1, 2: return ["polygon": .array(world.flatOutline().map { .document(position($0)) })]
     case 3...5: return terrain.polygon().value

@@ -7,16 +7,16 @@ struct Paging {
   let limit: Int?
 
   init(_ world: World) {
-    let dice = world.dice
-    if dice.percent(28) {
-      let paths = dice.sample(
-        1...dice.pick([1, 1, 2]),
+    let random = world.random
+    if random.percent(28) {
+      let paths = random.sample(
+        1...random.pick([1, 1, 2]),
         of: ["n", "s", "a", "b", "a.p", "a.q", "b.p.q", "tags", "tags.0", "stops.n"])
       // Without `_id` at the end there are ties, and only the choice of documents can be compared.
-      sort = (paths + (dice.percent(95) ? ["_id"] : [])).map { ($0, dice.percent(50)) }
+      sort = (paths + (random.percent(95) ? ["_id"] : [])).map { ($0, random.percent(50)) }
     }
-    skip = dice.percent(sort.isEmpty ? 4 : 30) ? dice.int(0...4) : nil
-    limit = dice.percent(sort.isEmpty ? 10 : 50) ? dice.int(0...12) : nil
+    skip = random.percent(sort.isEmpty ? 4 : 30) ? random.int(0...4) : nil
+    limit = random.percent(sort.isEmpty ? 10 : 50) ? random.int(0...12) : nil
   }
 
   /// A server may project before it sorts, which changes a dotted sort key. So the two never share one.

@@ -8,17 +8,17 @@ struct ParseGenerator {
   /// The guide's rules allow geo-point conditions on one field only.
   private let followsGuide: Bool
 
-  private var dice: Dice { world.dice }
+  private var random: SeededRandom { world.random }
   private var terrain: Terrain { world.terrain }
 
   init(world: World) {
     self.world = world
-    followsGuide = world.dice.percent(30)
+    followsGuide = world.random.percent(30)
   }
 
   func query() -> Document {
-    let isNear = dice.percent(18)
-    var constraints = isNear && dice.percent(50) ? [:] : constraints(depth: 2)
+    let isNear = random.percent(18)
+    var constraints = isNear && random.percent(50) ? [:] : constraints(depth: 2)
     if isNear { constraints["geo"] = near() }
     var query: Document = ["where": .document(constraints)]
     let paging = Paging(world)
@@ -26,19 +26,19 @@ struct ParseGenerator {
     if !order.isEmpty { query["order"] = .string(order.joined(separator: ",")) }
     query["skip"] = paging.skip.map { Value($0) }
     query["limit"] = paging.limit.map { Value($0) }
-    if dice.percent(12) {
-      let paths = dice.pick([["n"], ["s", "tags"], ["a.p", "geo"]]).filter(paging.allowsProjecting)
-      query[dice.pick(["keys", "excludeKeys"])] = .string(paths.joined(separator: ","))
+    if random.percent(12) {
+      let paths = random.pick([["n"], ["s", "tags"], ["a.p", "geo"]]).filter(paging.allowsProjecting)
+      query[random.pick(["keys", "excludeKeys"])] = .string(paths.joined(separator: ","))
     }
-    if dice.percent(10) { query["count"] = 1 }
-    if dice.percent(10) { query["schema"] = ["tags": ["type": "Array"]] }
+    if random.percent(10) { query["count"] = 1 }
+    if random.percent(10) { query["schema"] = ["tags": ["type": "Array"]] }
     if !followsGuide { query["rules"] = "server" }
     return query
   }
 
   private func constraints(depth: Int) -> Document {
     var constraints = Document()
-    for _ in 0..<dice.pick([1, 1, 1, 2]) {
+    for _ in 0..<random.pick([1, 1, 1, 2]) {
       let (key, value) = constraint(depth: depth)
       constraints[key] = value
     }
@@ -46,33 +46,34 @@ struct ParseGenerator {
   }
 
   private func constraint(depth: Int) -> Field {
-    if depth > 0, dice.percent(18) {
+    if depth > 0, random.percent(18) {
       return (
-        dice.pick(["$or", "$or", "$and", "$nor"]),
-        .array(dice.some(1...3) { .document(constraints(depth: depth - 1)) })
+        random.pick(["$or", "$or", "$and", "$nor"]),
+        .array(random.some(1...3) { .document(constraints(depth: depth - 1)) })
       )
     }
-    if dice.percent(35) {
+    if random.percent(35) {
       let shape = shape()
       return (followsGuide ? "geo" : world.geoPath(for: shape), shape)
     }
-    let path = dice.pick(["a", "b", "n", "n", "s", "tags", "a.p", "stops.n"])
-    func list(_ count: ClosedRange<Int>) -> Value { .array(dice.some(count) { operand(for: path) }) }
-    switch dice.below(14) {
+    let path = random.pick(["a", "b", "n", "n", "s", "tags", "a.p", "stops.n"])
+    func list(_ count: ClosedRange<Int>) -> Value { .array(random.some(count) { operand(for: path) }) }
+    switch random.below(14) {
     case 0, 1: return (path, operand(for: path))
-    case 2...5: return (path, [dice.pick(["$lt", "$lte", "$gt", "$gte", "$ne", "$eq"]): operand(for: path)])
+    case 2...5:
+      return (path, [random.pick(["$lt", "$lte", "$gt", "$gte", "$ne", "$eq"]): operand(for: path)])
     case 6: return (path, ["$gte": operand(for: path), "$ne": operand(for: path)])
-    case 7, 8: return (path, [dice.pick(["$in", "$nin", "$containedBy"]): list(0...4)])
+    case 7, 8: return (path, [random.pick(["$in", "$nin", "$containedBy"]): list(0...4)])
     case 9: return (path, ["$all": list(1...2)])
-    case 10: return (path, ["$exists": .bool(dice.percent(50))])
+    case 10: return (path, ["$exists": .bool(random.percent(50))])
     case 11:
-      return ("tags", ["$all": .array(dice.some(1...2) { ["$regex": "^\(quoted(world.fragment()))"] })])
+      return ("tags", ["$all": .array(random.some(1...2) { ["$regex": "^\(quoted(world.fragment()))"] })])
     case 12:
       return (
-        "s", ["$regex": .string(dice.pick(["", "^"]) + quoted(world.fragment()) + dice.pick(["", "$"]))]
+        "s", ["$regex": .string(random.pick(["", "^"]) + quoted(world.fragment()) + random.pick(["", "$"]))]
       )
     default:
-      return ("s", ["$regex": .string(world.values.pattern()), "$options": dice.pick(["i", "m", "sx"])])
+      return ("s", ["$regex": .string(world.values.pattern()), "$options": random.pick(["i", "m", "sx"])])
     }
   }
 
@@ -88,7 +89,7 @@ struct ParseGenerator {
     case .double(let number) where number.isFinite: return value
     case .date(let milliseconds):
       return ["__type": "Date", "iso": .string(ISODate.text(from: milliseconds) ?? "")]
-    default: return Value(dice.int(0...4))
+    default: return Value(random.int(0...4))
     }
   }
 
@@ -100,8 +101,8 @@ struct ParseGenerator {
     let center = terrain.origin()
     var near: Document = ["$nearSphere": geoPoint(center)]
     let units = [("", 1), ("InRadians", 1), ("InMiles", 3959), ("InKilometers", 6371.0)]
-    let (suffix, perRadian) = dice.pick(units)
-    if dice.percent(75) {
+    let (suffix, perRadian) = random.pick(units)
+    if random.percent(75) {
       near["$maxDistance" + suffix] = .double(terrain.radius(from: center, mayTouch: false) * perRadian)
     }
     return .document(near)
@@ -109,7 +110,7 @@ struct ParseGenerator {
 
   private func shape() -> Value {
     let center = terrain.origin()
-    switch dice.below(4) {
+    switch random.below(4) {
     case 0: return ["$within": ["$box": [geoPoint(center), geoPoint(terrain.origin())]]]
     case 1: return ["$geoWithin": ["$polygon": .array(world.flatOutline().map(geoPoint))]]
     case 2: return ["$geoIntersects": ["$point": geoPoint(terrain.probe())]]

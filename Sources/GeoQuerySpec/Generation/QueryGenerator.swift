@@ -14,7 +14,7 @@ package struct QueryGenerator {
   private let world: World
 
   package init(seed: UInt64) {
-    world = World(Dice(seed: seed))
+    world = World(SeededRandom(seed: seed))
     data = DataSet(world.documents, indexes: World.indexes)
   }
 
@@ -22,13 +22,13 @@ package struct QueryGenerator {
   package mutating func nextPipeline() -> Document {
     let generator = MongoGenerator(world: world)
     return [
-      Dialect.mongo.name: .document(world.dice.percent(85) ? generator.pipeline() : generator.distinct())
+      Dialect.mongo.name: .document(world.random.percent(85) ? generator.pipeline() : generator.distinct())
     ]
   }
 
   /// A query document in one of `dialects`. MongoDB's, which can say the most, comes up twice as often.
   package mutating func nextQuery(in dialects: [Dialect] = Dialect.allCases) -> Document {
-    let dialect = world.dice.pick(dialects + dialects.filter { $0 == .mongo })
+    let dialect = world.random.pick(dialects + dialects.filter { $0 == .mongo })
     let query =
       if dialect == .kinvey {
         KinveyGenerator.query(over: world)

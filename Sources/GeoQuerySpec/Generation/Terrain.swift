@@ -16,39 +16,39 @@ struct Terrain {
   let lines: [GeneratedShape]
   private let edges: [(GeneratedPoint, GeneratedPoint)]
 
-  private var dice: Dice { region.dice }
+  private var random: SeededRandom { region.random }
 
-  init(_ dice: Dice) {
-    let region = GeneratedRegion(dice)
+  init(_ random: SeededRandom) {
+    let region = GeneratedRegion(random)
     self.region = region
-    let far = region.center.moved(dice.double(90...179), heading: region.heading)
-    spots = dice.some(8...10, region.gridPoint) + dice.some(8...10, region.anywhere) + [far]
-    polygons = dice.some(4...4) { region.polygon(size: dice.pick([0.1, 0.3, 0.9])) }
-    lines = dice.some(4...4) { region.line(size: dice.pick([0.1, 0.6])) }
+    let far = region.center.moved(random.double(90...179), heading: region.heading)
+    spots = random.some(8...10, region.gridPoint) + random.some(8...10, region.anywhere) + [far]
+    polygons = random.some(4...4) { region.polygon(size: random.pick([0.1, 0.3, 0.9])) }
+    lines = random.some(4...4) { region.line(size: random.pick([0.1, 0.6])) }
     edges = (polygons + lines).flatMap(\.edges)
   }
 
-  func spot() -> GeneratedPoint { dice.pick(spots) }
+  func spot() -> GeneratedPoint { random.pick(spots) }
 
   /// Where a circle or a near query starts.
   func origin() -> GeneratedPoint {
-    dice.percent(50) ? region.anywhere() : dice.percent(50) ? spot() : region.gridPoint()
+    random.percent(50) ? region.anywhere() : random.percent(50) ? spot() : region.gridPoint()
   }
 
   /// An angle that mostly ends at a stored point or line, or just before or after it.
   func radius(from center: GeneratedPoint, mayTouch: Bool) -> Double {
     until {
-      let edge = dice.pick(edges)
+      let edge = random.pick(edges)
       let reach =
-        dice.percent(80)
+        random.percent(80)
         ? center.angle(to: spot())
-        : dice.pick([center.angle(to: edge.0), center.angle(toArc: edge.0, edge.1)])
-      return switch dice.below(20) {
-      case 0: dice.pick([0, 1.5, 2, 3, 3.2, 7])
+        : random.pick([center.angle(to: edge.0), center.angle(toArc: edge.0, edge.1)])
+      return switch random.below(20) {
+      case 0: random.pick([0, 1.5, 2, 3, 3.2, 7])
       case 1...4: reach
-      case 5...8: abs(reach + dice.pick([-2, 2]) * Self.clearance)
-      case 9...14: reach * dice.pick([0.9999, 1.0001])
-      default: region.scale * GeneratedPoint.degree * dice.double(0.1...1.5)
+      case 5...8: abs(reach + random.pick([-2, 2]) * Self.clearance)
+      case 9...14: reach * random.pick([0.9999, 1.0001])
+      default: region.scale * GeneratedPoint.degree * random.double(0.1...1.5)
       }
     } isFit: { radius in
       spots.allSatisfy { isSettled(abs(center.angle(to: $0) - radius), at: $0, mayTouch: mayTouch) }
@@ -63,7 +63,7 @@ struct Terrain {
   /// Flat degrees that end just before or after a stored point.
   func flatBound(from center: GeneratedPoint) -> Double {
     until {
-      (center.flatDistance(to: spot()) + 1e-5) * dice.pick([0.99, 0.9999, 1.0001, 1.3])
+      (center.flatDistance(to: spot()) + 1e-5) * random.pick([0.99, 0.9999, 1.0001, 1.3])
     } isFit: { bound in
       spots.allSatisfy { abs(center.flatDistance(to: $0) - bound) > 1e-7 }
     }
@@ -72,7 +72,7 @@ struct Terrain {
   /// A point to look for: a stored one, a vertex, or any.
   func probe() -> GeneratedPoint {
     until {
-      dice.percent(30) ? region.anywhere() : dice.percent(70) ? spot() : dice.pick(edges).0
+      random.percent(30) ? region.anywhere() : random.percent(70) ? spot() : random.pick(edges).0
     } isFit: {
       isClear(GeneratedShape(point: $0))
     }
@@ -80,18 +80,18 @@ struct Terrain {
 
   /// A polygon, several, or a collection that holds some.
   func area() -> GeneratedShape {
-    switch dice.below(10) {
-    case 0: GeneratedShape(several: dice.some(1...3, polygon))
-    case 1: GeneratedShape(collecting: dice.some(1...2, polygon) + dice.some(0...1, anyPart))
+    switch random.below(10) {
+    case 0: GeneratedShape(several: random.some(1...3, polygon))
+    case 1: GeneratedShape(collecting: random.some(1...2, polygon) + random.some(0...1, anyPart))
     default: polygon()
     }
   }
 
   func anyFigure() -> GeneratedShape {
-    switch dice.below(10) {
-    case 0: GeneratedShape(several: dice.some(1...4) { GeneratedShape(point: probe()) })
-    case 1: GeneratedShape(several: dice.some(1...3, line))
-    case 2: GeneratedShape(collecting: dice.some(1...3, anyPart))
+    switch random.below(10) {
+    case 0: GeneratedShape(several: random.some(1...4) { GeneratedShape(point: probe()) })
+    case 1: GeneratedShape(several: random.some(1...3, line))
+    case 2: GeneratedShape(collecting: random.some(1...3, anyPart))
     case 3, 4: area()
     default: anyPart()
     }
@@ -99,21 +99,21 @@ struct Terrain {
 
   func polygon() -> GeneratedShape {
     until {
-      dice.percent(15)
+      random.percent(15)
         ? rectangle()
-        : region.polygon(size: dice.pick([0.5, 1, 1.4]), through: dice.percent(40) ? spot() : nil)
+        : region.polygon(size: random.pick([0.5, 1, 1.4]), through: random.percent(40) ? spot() : nil)
     } isFit: {
       isClear($0)
     }
   }
 
   private func anyPart() -> GeneratedShape {
-    dice.percent(35) ? GeneratedShape(point: probe()) : dice.percent(50) ? line() : polygon()
+    random.percent(35) ? GeneratedShape(point: probe()) : random.percent(50) ? line() : polygon()
   }
 
   private func line() -> GeneratedShape {
     until {
-      region.line(size: 1, from: dice.percent(40) ? spot() : nil)
+      region.line(size: 1, from: random.percent(40) ? spot() : nil)
     } isFit: {
       isClear($0)
     }

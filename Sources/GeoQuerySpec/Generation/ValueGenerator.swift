@@ -30,7 +30,7 @@ struct ValueGenerator {
     #"a a b e k s . . \w \W \d \s \b \n \h \R \X \p{L} \x{e9} [a-c] [^a] [[:alpha:]] (a|B) (?:af) (?=a) (?<!a) \Qa.\E \. é ß σ caf"#
     .split(separator: " ").map(String.init)
 
-  let dice: Dice
+  let random: SeededRandom
 
   private static func list(_ json: String) -> [Value] {
     guard let values = try? Value(json: json).arrayValue else {
@@ -39,47 +39,48 @@ struct ValueGenerator {
     return values
   }
 
-  func number() -> Value { dice.percent(70) ? Value(dice.int(-1...5)) : dice.pick(Self.hardNumbers) }
+  func number() -> Value { random.percent(70) ? Value(random.int(-1...5)) : random.pick(Self.hardNumbers) }
 
-  func word() -> String { dice.pick(Self.words) }
+  func word() -> String { random.pick(Self.words) }
 
   func scalar() -> Value {
-    switch dice.below(20) {
+    switch random.below(20) {
     case 0...9: number()
     case 10...13: .string(word())
     case 14, 15: .null
-    case 16: .bool(dice.percent(50))
-    default: dice.pick(Self.rarities)
+    case 16: .bool(random.percent(50))
+    default: random.pick(Self.rarities)
     }
   }
 
   func any(depth: Int = 3) -> Value {
-    switch depth == 0 ? 0 : dice.below(10) {
+    switch depth == 0 ? 0 : random.below(10) {
     case 0...3: scalar()
     case 4, 5: document(depth: depth - 1)
-    case 6, 7: .array(dice.some(0...3) { any(depth: depth - 1) })
-    default: .array(dice.some(1...3) { dice.percent(80) ? document(depth: depth - 1) : scalar() })
+    case 6, 7: .array(random.some(0...3) { any(depth: depth - 1) })
+    default: .array(random.some(1...3) { random.percent(80) ? document(depth: depth - 1) : scalar() })
     }
   }
 
   private func document(depth: Int) -> Value {
-    let keys = dice.sample(0...3, of: dice.percent(85) ? ["p", "q"] : ["p", "0", "1", "\u{E9}", "e\u{301}"])
-    return .document(Document(keys.map { ($0, any(depth: min(depth, dice.int(0...2)))) }))
+    let keys = random.sample(
+      0...3, of: random.percent(85) ? ["p", "q"] : ["p", "0", "1", "\u{E9}", "e\u{301}"])
+    return .document(Document(keys.map { ($0, any(depth: min(depth, random.int(0...2)))) }))
   }
 
   /// A regular expression that cannot run away.
   func pattern() -> String {
-    let atoms = dice.some(1...dice.pick([1, 1, 3])) {
-      let atom = dice.pick(Self.patternAtoms)
+    let atoms = random.some(1...random.pick([1, 1, 3])) {
+      let atom = random.pick(Self.patternAtoms)
       return atom
-        + (atom == #"\b"# || atom.hasPrefix("(?") || dice.percent(75)
-          ? "" : dice.pick(["*", "+", "?", "{2}", "+?"]))
+        + (atom == #"\b"# || atom.hasPrefix("(?") || random.percent(75)
+          ? "" : random.pick(["*", "+", "?", "{2}", "+?"]))
     }
-    let end = dice.percent(25) ? dice.pick(["$", "$", #"\z"#, #"\Z"#, "|b", " # c"]) : ""
-    return (dice.percent(30) ? dice.pick(["^", "^", #"\A"#, "(?i)"]) : "") + atoms.joined() + end
+    let end = random.percent(25) ? random.pick(["$", "$", #"\z"#, #"\Z"#, "|b", " # c"]) : ""
+    return (random.percent(30) ? random.pick(["^", "^", #"\A"#, "(?i)"]) : "") + atoms.joined() + end
   }
 
   func patternOptions() -> String {
-    dice.percent(50) ? "" : dice.pick(["i", "i", "i", "m", "s", "x", "ims"])
+    random.percent(50) ? "" : random.pick(["i", "i", "i", "m", "s", "x", "ims"])
   }
 }

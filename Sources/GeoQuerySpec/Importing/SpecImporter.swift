@@ -93,7 +93,7 @@ package struct SpecImporter {
     return "spec: 2\nname: Imported requests\n" + heading + comments.joined() + "cases:\n" + cases.joined()
   }
 
-  /// How many requests were kept, and then how many lines or entries were passed over for each reason.
+  /// How many requests were kept, and then how many lines or entries were skipped for each reason.
   package var summary: [String] {
     let total = omissions.values.reduce(0) { $0 + $1.count }
     return ["kept \(caseCount.counted("request")), and passed over \(total)"]

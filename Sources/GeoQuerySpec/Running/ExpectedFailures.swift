@@ -4,7 +4,7 @@ import GeoQuery
 /// The cases that an implementation is known to fail.
 ///
 /// Each line is a case's name, or `FILE: NAME`, where `FILE` is the end of the spec's path or the spec's
-/// name. Empty lines and those that start with `#` are passed over.
+/// name. Empty lines and those that start with `#` are skipped.
 package struct ExpectedFailures: Sendable {
   private let lines: Set<String>
 

@@ -26,7 +26,7 @@ extension Value {
       root.notationWarnings.forEach(onWarning)
       self = root.value
     } catch {
-      throw jsonError ?? error.located(in: name, text: bytes)
+      throw jsonError ?? error.queryError(in: name, text: bytes)
     }
   }
 }

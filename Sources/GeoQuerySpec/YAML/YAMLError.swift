@@ -15,7 +15,7 @@ struct YAMLError: Error {
   }
 
   /// The error with its place. A no-break space that stands for a space beside it is named as the cause.
-  func located(in name: String, text: [UInt8]) -> QueryError {
+  func queryError(in name: String, text: [UInt8]) -> QueryError {
     let suspect = [line, line - 1, line + 1].first { Self.line($0, of: text).contains(Self.falseSpace) }
     let cause = error.code == .syntax ? suspect.map(Self.noBreakSpace(line:)) ?? self : self
     return cause.error.at("\(name):\(cause.line)")

@@ -29,12 +29,15 @@ struct SpatialSearch {
   /// The segment whose places tag the entries.
   var mainSegment: SpatialSegment? { parts.first?.segment }
 
-  /// The rows that pass, in no order. `sieve` is one for the main segment.
-  func entries(of rows: Rows, through sieve: Sieve?, budget: Budget?) throws(QueryError) -> [IndexEntry] {
+  /// The rows that pass, in no order. `sketchFilter` is one for the main segment.
+  func entries(of rows: Rows, through sketchFilter: SketchFilter?, budget: Budget?) throws(QueryError)
+    -> [IndexEntry]
+  {
     var found: [IndexEntry] = []
     for (number, reach) in parts.enumerated() {
       let (start, version) = (found.count, reach.segment.version)
-      try reach.appendEntries(passing: test, through: number == 0 ? sieve : nil, to: &found, budget: budget)
+      try reach.appendEntries(
+        passing: test, through: number == 0 ? sketchFilter : nil, to: &found, budget: budget)
       if number > 0 { for index in start..<found.count { found[index].dropTag() } }
       if version < rows.version { found.keep(from: start) { rows.isUnchanged($0.row, since: version) } }
     }

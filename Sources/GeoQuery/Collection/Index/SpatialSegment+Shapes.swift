@@ -63,21 +63,24 @@ extension SpatialSegment {
 
     /// Appends the rows that had a location that passes `test`, in no order. Points are tagged with their places.
     func appendEntries(
-      passing test: GeoTest, through sieve: Sieve?, to found: inout [IndexEntry], budget: Budget?
+      passing test: GeoTest, through sketchFilter: SketchFilter?, to found: inout [IndexEntry],
+      budget: Budget?
     )
       throws(QueryError)
     {
       if pointCount > 0 {
         let first = runs.prefix(128)
-        if let sieve {
-          sieve.prefetch(first.lazy.map(\.places))
+        if let sketchFilter {
+          sketchFilter.prefetch(first.lazy.map(\.places))
         } else {
           for run in first where !run.passes { segment.prefetchLeaf(at: run.places.lowerBound) }
           for run in first where run.passes {
             segment.pointRows.prefetch(from: run.places.lowerBound, count: 16)
           }
         }
-        var (unsure, sure) = (places(passing: false, through: sieve), places(passing: true, through: sieve))
+        var (unsure, sure) = (
+          places(passing: false, through: sketchFilter), places(passing: true, through: sketchFilter)
+        )
         try Budget.limiting(to: test.cap == nil ? budget : nil) { keep(&unsure, passing: test) }
         sure += unsure
         found += sure.map { IndexEntry(row: segment.pointRows[Int($0)], tag: $0) }
@@ -92,7 +95,7 @@ extension SpatialSegment {
       }
     }
 
-    private func places(passing: Bool, through sieve: Sieve?) -> [UInt32] {
+    private func places(passing: Bool, through sketchFilter: SketchFilter?) -> [UInt32] {
       var places = [UInt32](unsafeUninitializedCapacity: pointCount) { places, count in
         var next = 0
         for run in runs where run.passes == passing {
@@ -103,8 +106,8 @@ extension SpatialSegment {
         }
         count = next
       }
-      guard let sieve else { return places }
-      sieve.sift(&places)
+      guard let sketchFilter else { return places }
+      sketchFilter.sift(&places)
       for place in places.prefix(256) {
         segment.pointRows.prefetch(from: Int(place))
         if !passing { segment.points.prefetch(from: Int(place)) }
@@ -114,11 +117,11 @@ extension SpatialSegment {
 
     /// Each test has a loop of its own, since choosing it for each point would cost as much again.
     private func keep(_ places: inout [UInt32], passing test: GeoTest) {
-      var pace = Pace()
+      var poller = DeadlinePoller()
       segment.points.withUnsafeBufferPointer { points in
         if let cap = test.cap { return places.keep { cap.contains(points[Int($0)]) } }
         guard let strips = test.strips(forTesting: places.count) else {
-          return places.keep { !pace.isOverBudget() && test.accepts(point: points[Int($0)]) }
+          return places.keep { !poller.isOverBudget() && test.accepts(point: points[Int($0)]) }
         }
         // Projecting all the points first keeps that arithmetic clear of the branches that follow.
         var (images, next) = ([SIMD2<Float>](repeating: .zero, count: places.count), 0)
@@ -134,7 +137,7 @@ extension SpatialSegment {
             next &+= 1
             let (isInside, isSure) = strips.placement(of: images[next])
             return _fastPath(isSure)
-              ? isInside : !pace.isOverBudget() && test.accepts(.point(points[Int(place)]))
+              ? isInside : !poller.isOverBudget() && test.accepts(.point(points[Int(place)]))
           }
         }
       }

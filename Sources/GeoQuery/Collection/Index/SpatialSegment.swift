@@ -24,7 +24,7 @@ final class SpatialSegment: IndexSegment {
   let firstRows: [UInt32]
   let sites: BoxedItems<Site>
   let siteRows: [UInt32]
-  let sketches = IndexShelf<SketchColumn>()
+  let sketches = LazyIndexes<SketchColumn>()
 
   init(_ selected: [UInt32]?, of rows: Rows, at path: CompiledPath, in space: Space) {
     version = rows.version

@@ -174,7 +174,7 @@ struct FilterReader {
 }
 
 extension PackedValue {
-  /// GeoJSON is passed over, since its positions have no names.
+  /// GeoJSON is skipped, since its positions have no names.
   fileprivate var holdsLatitudeKeyFirst: Bool {
     guard isContainer, self["coordinates"] == nil else { return false }
     return hasLatitudeKeyFirst || elements.contains { $0.holdsLatitudeKeyFirst }

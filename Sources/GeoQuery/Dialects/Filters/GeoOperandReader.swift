@@ -28,7 +28,7 @@ enum GeoOperandReader {
     }
   }
 
-  /// The server passes over the obsolete `$uniqueDocs` before the shape, and, but for `$geoWithin`, after it.
+  /// The server skips the obsolete `$uniqueDocs` before the shape, and, but for `$geoWithin`, after it.
   private static func onlyShape(in operand: PackedValue, allowingOptionAfter: Bool) -> (Bytes, PackedValue)? {
     guard operand.kind == .document else { return nil }
     var shape: (Bytes, PackedValue)?

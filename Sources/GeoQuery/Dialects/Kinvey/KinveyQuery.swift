@@ -16,7 +16,7 @@ public struct KinveyQuery: Hashable, Sendable {
   public var query: Document?
   /// Keys with 1 for ascending or -1 for descending, in order of precedence.
   public var sort = Document()
-  /// How many results to pass over.
+  /// How many results to skip.
   public var skip = 0
   /// The most results to return. As in MongoDB, 0 is no limit.
   public var limit = 0

@@ -42,7 +42,7 @@ public struct MongoQuery: Hashable, Sendable {
   /// The sort keys, each 1 or -1.
   public var sort: Document { document["sort"]?.documentValue ?? [:] }
 
-  /// How many results to pass over.
+  /// How many results to skip.
   public var skip: Int { document.withPacked { $0["skip"]?.truncatedInteger }.map(Int.init(clamping:)) ?? 0 }
 
   /// The most results to return, or 0 for all.

@@ -31,7 +31,7 @@ public struct ParseQuery: Hashable, Sendable {
   public var `where`: Document
   /// Keys between commas, each with a minus sign for descending: `-stars,name`.
   public var order = ""
-  /// How many results to pass over.
+  /// How many results to skip.
   public var skip = 0
   /// The most results to return. Unlike in MongoDB, 0 returns none. Parse Server's default of 100 is not applied.
   public var limit: Int?

@@ -95,7 +95,7 @@ struct BoxTree {
   /// Visits the items within a squared distance of `point`, nearest box first. `visit` returns the squared
   /// distance that is still of interest, or a negative number to stop.
   ///
-  /// Boxes that lie wholly nearer than the squared distance `clearanceSquared` are passed over. `expect` is
+  /// Boxes that lie wholly nearer than the squared distance `clearanceSquared` are skipped. `expect` is
   /// told of items that will likely be visited soon.
   @inline(__always)
   func visitNearestFirst<Failure>(

@@ -27,14 +27,14 @@ struct EdgePartition {
   /// Whether `test` holds for two edges that may meet, the lower number first. A pair may be tried again.
   func hasPair(where test: (Int, Int) -> Bool) -> Bool {
     var cells = [edges.indices.map { Piece(start: edges[$0].arc.start, end: edges[$0].arc.end, edge: $0) }]
-    var (pace, draws) = (Pace(), 0 as UInt64)
-    while let cell = cells.popLast(), !pace.isOverBudget(after: cell.count) {
+    var (poller, draws) = (DeadlinePoller(), 0 as UInt64)
+    while let cell = cells.popLast(), !poller.isOverBudget(after: cell.count) {
       guard cell.contains(where: { edges[$0.edge].group != edges[cell[0].edge].group }) else { continue }
       if cell.count > 12, let normal = cut(for: cell, draws: &draws) {
         cells += [normal, -normal].map { side in cell.compactMap { clip($0, to: side) } }
         continue
       }
-      for (index, first) in cell.enumerated() where !pace.isOverBudget(after: cell.count) {
+      for (index, first) in cell.enumerated() where !poller.isOverBudget(after: cell.count) {
         for second in cell[(index + 1)...] where edges[first.edge].group != edges[second.edge].group {
           if test(first.edge, second.edge) { return true }
         }

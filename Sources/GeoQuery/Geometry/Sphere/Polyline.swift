@@ -57,11 +57,11 @@ struct Polyline {
   /// Whether `test` holds for an edge of this line and an edge of `other` that may touch it. A pair may be tried
   /// again.
   func hasEdgePair(with other: Polyline, where test: (Int, Int) -> Bool) -> Bool {
-    var (allowance, pace) = (Self.stepsPerEdge * (vertices.count + other.vertices.count), Pace())
+    var (allowance, poller) = (Self.stepsPerEdge * (vertices.count + other.vertices.count), DeadlinePoller())
     let isFound = hasEdge(near: other.bounds) { mine in
       let box = CoarseBox(edge(mine).bounds)
       return other.edgeTree.hasItem { group in
-        guard allowance > 0, !pace.isOverBudget() else { return LaneSet(bits: 0) }
+        guard allowance > 0, !poller.isOverBudget() else { return LaneSet(bits: 0) }
         let lanes = group.lanes(overlapping: box)
         allowance &-= 1 &+ lanes.bits.nonzeroBitCount / 2
         return lanes

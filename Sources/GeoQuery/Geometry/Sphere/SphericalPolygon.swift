@@ -53,26 +53,26 @@ final class SphericalPolygon: Sendable {
   }
 
   private func hasRing(near box: Box, where test: (Ring) -> Bool) -> Bool {
-    var pace = Pace()
-    return test(shell) || holes.hasItem(overlapping: box) { pace.isOverBudget(after: 16) || test($0) }
+    var poller = DeadlinePoller()
+    return test(shell) || holes.hasItem(overlapping: box) { poller.isOverBudget(after: 16) || test($0) }
   }
 
   /// Cuts `line` wherever it meets the boundary, and returns whether `test` holds for where some piece lies.
   private func hasStretch(of line: Polyline, where test: (Placement) -> Bool) -> Bool {
-    var (touching, pace) = (Set<Int>(), Pace())
+    var (touching, poller) = (Set<Int>(), DeadlinePoller())
     let isFound = hasRing(near: line.bounds) { ring in
       line.hasEdgePair(with: ring.outline) { index, side in
         guard line.edge(index).touches(ring.outline.edge(side)), touching.insert(index).inserted else {
           return false
         }
-        return pace.isOverBudget(after: 64) || hasStretch(of: line.edge(index), where: test)
+        return poller.isOverBudget(after: 64) || hasStretch(of: line.edge(index), where: test)
       }
     }
     // A run of edges that keeps clear of the boundary lies on one side of it, so its first edge speaks for all.
     return isFound
       || ([-1] + touching).contains { before in
         guard line.edgeIndices.contains(before + 1), !touching.contains(before + 1) else { return false }
-        return pace.isOverBudget(after: 64) || test(placement(of: line.edge(before + 1).midpoint))
+        return poller.isOverBudget(after: 64) || test(placement(of: line.edge(before + 1).midpoint))
       }
   }
 

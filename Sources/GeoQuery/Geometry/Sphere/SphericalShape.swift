@@ -35,10 +35,10 @@ final class SphericalShape: Sendable {
 
   /// Whether each part of `other` fits inside one polygon of this figure.
   func contains(_ other: SphericalShape) -> Bool {
-    var pace = Pace()
+    var poller = DeadlinePoller()
     return other.parts.items.allSatisfy { part in
       parts.hasItem(overlapping: part.bounds) { mine in
-        guard !pace.isOverBudget(after: 16), let area = mine.polygon else { return false }
+        guard !poller.isOverBudget(after: 16), let area = mine.polygon else { return false }
         return switch part {
         case .point(let point): mine.touches(point)
         case .line(let line): area.contains(line)
@@ -55,9 +55,9 @@ final class SphericalShape: Sendable {
 
   func intersects(_ other: SphericalShape) -> Bool {
     if let onlyPoint { return other.intersects(onlyPoint) }
-    var pace = Pace()
+    var poller = DeadlinePoller()
     return other.parts.hasItem(overlapping: bounds) { part in
-      parts.hasItem(overlapping: part.bounds) { pace.isOverBudget(after: 16) || $0.intersects(part) }
+      parts.hasItem(overlapping: part.bounds) { poller.isOverBudget(after: 16) || $0.intersects(part) }
     }
   }
 

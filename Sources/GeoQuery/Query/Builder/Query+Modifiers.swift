@@ -55,7 +55,7 @@ extension Query {
     return try revised { $0.sort = keys }
   }
 
-  /// Returns the query passing over its first `count` results.
+  /// Returns the query skipping its first `count` results.
   ///
   /// - Throws: `invalid-query` if `count` is negative.
   public func skip(_ count: Int) throws(QueryError) -> Query {

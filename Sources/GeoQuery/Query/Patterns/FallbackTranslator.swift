@@ -81,7 +81,7 @@ package struct FallbackTranslator {
     emit(isFolded ? "(?i:[\(scalar.icuText)])" : scalar.icuText)
   }
 
-  /// Passes over `text` if it comes next.
+  /// Skips `text` if it comes next.
   mutating func take(_ text: String) -> Bool {
     guard rest.starts(with: text.unicodeScalars) else { return false }
     rest.removeFirst(text.unicodeScalars.count)

@@ -18,7 +18,7 @@ extension Budget {
 }
 
 /// Counts the steps of a long loop, and looks at ``Budget/current`` after every so many.
-struct Pace {
+struct DeadlinePoller {
   private var steps = 0
   private var isSpent = false
 

@@ -3,7 +3,7 @@ import CByteMasks
 /// Follows the strings and brackets of JSON, and checks nothing else.
 ///
 /// It finds the parts of text that ``JSONParser`` cannot read as a whole: text that is still arriving, is too long,
-/// or has a malformed part that is to be passed over.
+/// or has a malformed part that is to be skipped.
 package struct JSONScanner: Sendable {
   package enum Token: Equatable, Sendable {
     case open(isArray: Bool)

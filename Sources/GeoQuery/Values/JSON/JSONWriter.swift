@@ -202,3 +202,9 @@ extension ByteBuffer {
     append(#"{"$numberDouble":"\#(number.isNaN ? "NaN" : number < 0 ? "-Infinity" : "Infinity")"}"#)
   }
 }
+
+extension ByteBuffer {
+  package mutating func appendJSON(_ value: Value) { value.withPacked { appendJSON($0) } }
+
+  package mutating func appendJSON(_ document: Document) { document.withPacked { appendJSON($0) } }
+}

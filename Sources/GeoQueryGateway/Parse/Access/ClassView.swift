@@ -36,9 +36,9 @@ struct ClassView {
   }
 
   /// Fails if a constraint or an order on `key`, which may be dotted, would tell of a protected field.
-  func checkUse(ofKey key: Bytes) throws(ParseFailure) {
+  func checkUse(ofKey key: String) throws(ParseFailure) {
     guard !protected.isEmpty else { return }
-    let root = String(decoding: key.prefix { $0 != UInt8(ascii: ".") }, as: UTF8.self)
+    let root = key.firstPart
     guard protected.contains(root) || protected.contains(ParseSchema.restName(ofStored: root)) else { return }
     throw refusal(toUse: root)
   }
@@ -66,7 +66,7 @@ struct ClassView {
   func write(_ object: Document, to text: inout ByteBuffer, including inclusion: (any ParseInclusion)? = nil)
   {
     withWriter(for: object) { writer in
-      object.withPacked { writer.write($0, to: &text, including: inclusion) }
+      writer.write(object, to: &text, including: inclusion)
     }
   }
 
@@ -83,16 +83,5 @@ struct ClassView {
         || object[field]?.arrayValue?.contains { ParsePointer(rest: $0) == user } == true
     }
     return pointing.isEmpty ? nil : Self.fields(of: parseClass, hiddenFrom: caller, pointingFields: pointing)
-  }
-}
-
-extension ParsePointer {
-  /// Reads `{"__type": "Pointer", "className": …, "objectId": …}`.
-  init?(rest value: Value) {
-    let pointer = value.documentValue?.withPacked {
-      $0["__type"]?.equals(literal: "Pointer") == true ? try? ParsePointer($0) : nil
-    }
-    guard let pointer else { return nil }
-    self = pointer
   }
 }

@@ -7,7 +7,7 @@ import Synchronization
 /// only if the app is public.
 final class ParseCatalog: Sendable {
   private let database: AppDatabase
-  private let learner: ParseClassLearner
+  private let inference: ParseClassInference
   /// For the collections of a database that cannot change.
   private let settled: [ExactString: Memo<ParseClass?>]
   private let settledHooks = Memo<Set<String>>()
@@ -18,7 +18,7 @@ final class ParseCatalog: Sendable {
 
   init(_ database: AppDatabase) {
     self.database = database
-    learner = ParseClassLearner(database)
+    inference = ParseClassInference(database)
     let names = database.isUnchanging ? database.namesInMemory : []
     settled = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), Memo()) })
   }
@@ -30,7 +30,7 @@ final class ParseCatalog: Sendable {
       options.isPublic || !names.contains("_SCHEMA"), isUndefinedClass(name, among: names)
     else { return nil }
     return ParseClass(
-      name, schema: try learner.schema(of: name, for: caller, in: store), permissions: .open,
+      name, schema: try inference.schema(of: name, for: caller, in: store), permissions: .open,
       audit: try database.audit(of: name, within: store.budget), options: options)
   }
 

@@ -4,31 +4,27 @@ import GeoQuery
 
 extension Document {
   /// Whether this is exactly `{objectId: "text"}`, which Parse checks as a get.
-  var isIDAlone: Bool { withPacked { $0["objectId"]?.kind == .string && $0.childCount == 1 } }
+  var isIDAlone: Bool { count == 1 && self["objectId"]?.stringValue != nil }
 
   /// Calls `visit` with each key and its constraint. A group that is malformed is passed as a constraint.
-  func forEachConstraint(_ visit: (_ key: Bytes, _ constraint: PackedValue) throws -> Void) rethrows {
-    try withPacked { try Self.forEachConstraint(in: $0, visit) }
-  }
-
-  private static func forEachConstraint(in object: PackedValue, _ visit: (Bytes, PackedValue) throws -> Void)
-    rethrows
-  {
-    for (key, value) in object.fields {
-      guard isGroup(key, value) else {
+  func forEachConstraint(_ visit: (_ key: String, _ constraint: Value) throws -> Void) rethrows {
+    for (key, value) in self {
+      guard let parts = Self.group(key, value) else {
         try visit(key, value)
         continue
       }
-      for part in value.elements { try forEachConstraint(in: part, visit) }
+      for part in parts { try part.forEachConstraint(visit) }
     }
   }
 
-  private static func isGroup(_ key: Bytes, _ value: PackedValue) -> Bool {
-    key.isGroupOperator && value.kind == .array && !value.contents.isEmpty
-      && value.elements.allSatisfy { $0.kind == .document }
+  /// The objects under `$or`, `$and` or `$nor`, if the constraint is such a list.
+  private static func group(_ key: String, _ value: Value) -> [Document]? {
+    guard key == "$or" || key == "$and" || key == "$nor", let items = value.arrayValue else { return nil }
+    let parts = items.compactMap(\.documentValue)
+    return parts.isEmpty || parts.count < items.count ? nil : parts
   }
 
-  func containsConstraint(where test: (_ key: Bytes, _ constraint: PackedValue) -> Bool) -> Bool {
+  func containsConstraint(where test: (_ key: String, _ constraint: Value) -> Bool) -> Bool {
     var isFound = false
     forEachConstraint { isFound = isFound || test($0, $1) }
     return isFound
@@ -41,11 +37,10 @@ extension Document {
   {
     var fields: [(String, Value)] = []
     for (key, value) in self {
-      guard key.withBytes({ key in value.withPacked { Self.isGroup(key, $0) } }) else {
+      guard let parts = Self.group(key, value) else {
         fields.append(try replace(key, value) ?? (key, value))
         continue
       }
-      let parts = value.arrayValue?.compactMap(\.documentValue) ?? []
       fields.append((key, .array(try parts.map { .document(try $0.replacingConstraints(replace)) })))
     }
     return Document(fields)
@@ -54,25 +49,17 @@ extension Document {
   /// Fails with the codes that Parse Server gives before it reads the operators.
   func checkParseKeys(checksNames: Bool) throws {
     try forEachConstraint { key, constraint in
-      if key.equals(literal: "ACL") { throw ParseFailure(.invalidQuery, "Cannot query on ACL.") }
-      if constraint["$regex"] != nil, let options = constraint["$options"], options.kind == .string,
-        !options.contents.allSatisfy("imxsu".utf8.contains)
+      if key == "ACL" { throw ParseFailure(.invalidQuery, "Cannot query on ACL.") }
+      if let operators = constraint.documentValue, operators["$regex"] != nil,
+        let options = operators["$options"]?.stringValue, !options.utf8.allSatisfy("imxsu".utf8.contains)
       {
-        throw ParseFailure(
-          .invalidQuery, "Bad $options value for query: \(options.contents.string.abbreviated)")
+        throw ParseFailure(.invalidQuery, "Bad $options value for query: \(options.abbreviated)")
       }
       switch key {
       case "$or", "$and", "$nor", "$relatedTo", "_rperm", "_wperm": break
-      default: if checksNames, !ParseSchema.isValidKey(key) { throw ParseFailure.invalidKey(key.string) }
+      default: if checksNames, !ParseSchema.isValidKey(key) { throw ParseFailure.invalidKey(key) }
       }
     }
-  }
-}
-
-extension UnsafeBufferPointer<UInt8> {
-  fileprivate var isGroupOperator: Bool {
-    first == UInt8(ascii: "$")
-      && (equals(literal: "$or") || equals(literal: "$and") || equals(literal: "$nor"))
   }
 }
 

@@ -59,7 +59,7 @@ final class IncludeTree: ParseInclusion {
     return root
   }
 
-  private func grow(_ paths: [[String]]) throws(Overrun) {
+  private func grow(_ paths: [[String]]) throws(LimitExceeded) {
     var count = 0
     for path in paths {
       guard path.count <= RequestLimits.includeDepth else {
@@ -104,7 +104,7 @@ final class IncludeTree: ParseInclusion {
       switch holder {
       case .plain(let plain): take(plain[key])
       case .object(let object, let className):
-        guard parent.views[className]?.withWriter(for: object, { key.withBytes($0.shows) }) == true else {
+        guard parent.views[className]?.withWriter(for: object, { $0.shows(key) }) == true else {
           break
         }
         take(object["_p_" + key].flatMap(ParsePointer.init(stored:))?.parseValue ?? object[key])
@@ -148,14 +148,13 @@ final class IncludeTree: ParseInclusion {
     }
   }
 
-  func inclusion(under key: Bytes) -> (any ParseInclusion)? {
-    children.first { $0.path.last?.withBytes(key.equals) == true }
+  func inclusion(under key: String) -> (any ParseInclusion)? {
+    children.first { $0.path.last?.isBytewiseEqual(to: key) == true }
   }
 
-  func writeObject(ofClass className: Bytes, id: Bytes, to text: inout ByteBuffer) -> Bool {
+  func writeObject(at pointer: ParsePointer, to text: inout ByteBuffer) -> Bool {
     // Arrays of pointers multiply at each level. The caller then finds the reply too large, or too late.
     guard (try? fetched.meter.check(size: text.count)) != nil else { return true }
-    let pointer = ParsePointer(className: className.string, objectId: id.string)
     guard let object = fetched.objects[pointer], let view = views[pointer.className] else { return false }
     view.write(object, to: &text, including: self)
     return true

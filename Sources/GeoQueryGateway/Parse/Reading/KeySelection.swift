@@ -44,7 +44,7 @@ struct KeySelection {
   /// The stored fields that writing the results takes, or `nil` for all.
   func storedFields(of parseClass: ParseClass) -> Projection? {
     func paths(_ names: [String]) -> [FieldPath] {
-      Set(names).sorted().filter { $0.withBytes(ParseSchema.isValidKey) }
+      Set(names).sorted().filter { ParseSchema.isValidKey($0) }
         .flatMap { [ParseStorage.storageName($0), "_p_" + $0] }.compactMap { try? FieldPath($0) }
     }
     let needed = ParseSchema.alwaysReturned + paths(parseClass.userFields)

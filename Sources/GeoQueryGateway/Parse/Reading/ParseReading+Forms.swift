@@ -19,13 +19,13 @@ extension ParseReading {
     guard !files.isEmpty || view.parseClass.name == "_User" else { return }
     for object in objects {
       try view.withWriter(for: object) { writer in
-        for name in files.filter({ $0.withBytes(writer.shows) }).compactMap({ object[$0]?.stringValue }) {
+        for name in files.filter({ writer.shows($0) }).compactMap({ object[$0]?.stringValue }) {
           // With a `fileKey`, those that parse.com named keep its addresses.
           let isLegacy =
             name.hasPrefix("tfss-") || name.split(separator: "-").prefix(5).map(\.count) == [8, 4, 4, 4, 12]
           if options.hasFilesAdapter || isLegacy { throw Declined("only the old server knows a File's url") }
         }
-        guard "authData".withBytes(writer.shows) else { return }
+        guard writer.shows("authData") else { return }
         for (key, login) in object where key.hasPrefix("_auth_data_") && login != .null {
           let provider = String(key.dropFirst("_auth_data_".count))
           if provider == "mfa", caller.isMaster { throw Declined("this server sends no second factor") }

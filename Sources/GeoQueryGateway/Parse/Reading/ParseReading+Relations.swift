@@ -9,7 +9,7 @@ extension ParseReading {
     func isRelation(_ key: String) -> Bool { owner.schema.type(of: key)?.isRelation == true }
     guard
       constraints.containsConstraint(where: { key, _ in
-        key.equals(literal: "$relatedTo") || isRelation(key.string)
+        key == "$relatedTo" || isRelation(key)
       })
     else { return constraints }
     // The reader holds every constraint of an object, even under a key that is repeated.
@@ -52,7 +52,7 @@ extension ParseReading {
     try checkPolicy(of: ownerClass, allows: key)
     guard let object = try readableObject(withID: owner.objectId, in: ownerClass) else { return [] }
     let view = view(of: ownerClass)
-    guard view.withWriter(for: object, { key.withBytes($0.shows) }) else { throw view.refusal(toUse: key) }
+    guard view.withWriter(for: object, { $0.shows(key) }) else { throw view.refusal(toUse: key) }
     return try store.documents(
       in: ownerClass.joinTable(of: key), whose: "owningId", isAmong: [owner.objectId], using: "relatedId"
     )

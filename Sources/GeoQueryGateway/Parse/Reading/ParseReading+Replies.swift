@@ -58,7 +58,7 @@ extension ParseReading {
     let type = try parseClass(named: className)?.schema.type(of: key.firstPart)
     if type?.isRelation != true {
       try forEachObject(in: className, parameters, selecting: key.firstPart) { object in
-        try store.budget.memory?.grow(by: 2 * object.withPacked(\.size))
+        try store.budget.memory?.grow(by: 2 * Value.document(object).byteCount)
         distinct.add(object)
       }
     }
@@ -75,7 +75,7 @@ extension ParseReading {
     }
     var reply = ReplyText(meter: meter)
     reply.json.append(literal: #"{"results":"#)
-    try reply.appendList(values) { value, json in value.withPacked { json.appendJavaScript($0) } }
+    try reply.appendList(values) { value, json in json.appendJavaScript(value) }
     reply.json.append(UInt8(ascii: "}"))
     return try reply.finished()
   }

@@ -9,14 +9,8 @@ private enum Subquery: String, CaseIterable {
 
   var listOperator: String { self == .select || self == .inQuery ? "$in" : "$nin" }
 
-  static func isAny(in constraint: PackedValue) -> Bool {
-    constraint.kind == .document
-      && constraint.fields.contains { key, _ in
-        switch key {
-        case "$select", "$dontSelect", "$inQuery", "$notInQuery": true
-        default: false
-        }
-      }
+  static func isAny(in constraint: Value) -> Bool {
+    constraint.documentValue?.keys.contains { Subquery(rawValue: $0) != nil } == true
   }
 }
 
@@ -70,7 +64,7 @@ extension ParseReading {
 
   /// Counts a value against the request's memory. It is copied into the constraints, the tree and the compiled query.
   private func counted(_ value: Value) throws(QueryError) -> Value {
-    try store.budget.memory?.grow(by: 8 * value.withPacked(\.size) + 64)
+    try store.budget.memory?.grow(by: 8 * value.byteCount + 64)
     return value
   }
 

@@ -131,7 +131,7 @@ final class ParseReading {
     let objects = try store.documents(
       in: parseClass.name, query, under: withAppPolicy(policy, of: parseClass), using: fields)
     guard objects.count <= RequestLimits.objects else {
-      throw Overrun.work(
+      throw LimitExceeded.work(
         "a query on \(parseClass.name.quoted) finds more than \(RequestLimits.objects) objects; narrow it")
     }
     return objects
@@ -177,7 +177,7 @@ final class ParseReading {
   }
 
   /// Counts one sub-query or constraint on a relation against the request's limit.
-  func countSubquery() throws(Overrun) {
+  func countSubquery() throws(LimitExceeded) {
     subqueryCount += 1
     guard subqueryCount <= RequestLimits.subqueries else {
       throw .work(
@@ -202,8 +202,8 @@ final class ParseReading {
       let key = item.hasPrefix("-") ? String(item.dropFirst()) : item
       if key == "_created_at" || key == "_updated_at" { return true }
       if key == "$score" { throw Declined("$score needs a text index") }
-      guard key.withBytes(ParseSchema.isValidKey) || key == "ACL" else { throw ParseFailure.invalidKey(key) }
-      try key.withBytes(view.checkUse)
+      guard ParseSchema.isValidKey(key) || key == "ACL" else { throw ParseFailure.invalidKey(key) }
+      try view.checkUse(ofKey: key)
       let schema = view.parseClass.schema
       return key != "ACL" && (!schema.isComplete || schema.type(of: key.firstPart) != nil)
     }.joined(separator: ",")

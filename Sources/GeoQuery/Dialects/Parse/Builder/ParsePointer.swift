@@ -53,3 +53,14 @@ public struct ParsePointer: Hashable, Sendable, ParseValue {
     return (value.contents.part(0..<mark), value.contents.part(mark + 1..<value.contents.count))
   }
 }
+
+extension ParsePointer {
+  /// Reads `{"__type": "Pointer", "className": …, "objectId": …}`.
+  package init?(rest value: Value) {
+    let pointer = value.documentValue?.withPacked {
+      $0["__type"]?.equals(literal: "Pointer") == true ? try? ParsePointer($0) : nil
+    }
+    guard let pointer else { return nil }
+    self = pointer
+  }
+}

@@ -132,7 +132,7 @@ extension ParseQuery {
     addAscendingOrder("-" + key)
   }
 
-  /// Passes over the first `count` results.
+  /// Skips the first `count` results.
   public func skip(_ count: Int) -> ParseQuery {
     changing { $0.skip = count }
   }

@@ -41,3 +41,7 @@ extension ByteBuffer {
     closeList(with: "]")
   }
 }
+
+extension ByteBuffer {
+  package mutating func appendJavaScript(_ value: Value) { value.withPacked { appendJavaScript($0) } }
+}

@@ -57,13 +57,14 @@ extension ByteBuffer {
       guard let className = value["className"], let id = value["objectId"], className.kind == .string,
         id.kind == .string
       else { return false }
-      return inclusion.writeObject(ofClass: className.contents, id: id.contents, to: &self)
+      let pointer = ParsePointer(className: className.contents.string, objectId: id.contents.string)
+      return inclusion.writeObject(at: pointer, to: &self)
     }
     switch value.kind {
     case .document:
       append(UInt8(ascii: "{"))
       for (key, field) in value.fields {
-        appendParseField(key, field, including: inclusion.inclusion(under: key))
+        appendParseField(key, field, including: inclusion.inclusion(under: key.string))
       }
       closeList(with: "}")
     case .array:

@@ -1,10 +1,10 @@
 /// The objects that stand in for the pointers at one path of a reply.
 package protocol ParseInclusion: AnyObject {
   /// The inclusion for the field `key` of what lies at this path, if an include names it.
-  func inclusion(under key: Bytes) -> (any ParseInclusion)?
+  func inclusion(under key: String) -> (any ParseInclusion)?
 
   /// Writes the object that a pointer names, or returns `false` if it is missing or may not be read.
-  func writeObject(ofClass className: Bytes, id: Bytes, to text: inout ByteBuffer) -> Bool
+  func writeObject(at pointer: ParsePointer, to text: inout ByteBuffer) -> Bool
 }
 
 /// Writes the stored objects of one class as JSON in Parse's REST form.
@@ -28,7 +28,9 @@ package struct ParseObjectWriter: Sendable {
 
   /// Whether the field with this REST name is written, if an object has it.
   @inline(__always)
-  package func shows(_ name: Bytes) -> Bool {
+  package func shows(_ name: String) -> Bool { name.withBytes(shows) }
+
+  func shows(_ name: Bytes) -> Bool {
     name.first != UInt8(ascii: "_") && !hidden.contains(name) && !excluded.contains(name)
       && selected?.contains(name) != false
   }
@@ -44,6 +46,12 @@ package struct ParseObjectWriter: Sendable {
 
   /// Appends one object. Pointers at the paths of `inclusion` become the objects that they name.
   package func write(
+    _ stored: Document, to text: inout ByteBuffer, including inclusion: (any ParseInclusion)? = nil
+  ) {
+    stored.withPacked { write($0, to: &text, including: inclusion) }
+  }
+
+  private func write(
     _ stored: PackedValue, to text: inout ByteBuffer, including inclusion: (any ParseInclusion)? = nil
   ) {
     var (readers, writers, hasLogins) = (PackedValue?.none, PackedValue?.none, false)
@@ -98,7 +106,7 @@ package struct ParseObjectWriter: Sendable {
     {
       text.appendField(key) { $0.appendParsePolygon(ring: ring) }
     } else {
-      text.appendParseField(key, value, including: inclusion?.inclusion(under: key))
+      text.appendParseField(key, value, including: inclusion?.inclusion(under: key.string))
     }
   }
 
@@ -120,10 +128,11 @@ package struct ParseObjectWriter: Sendable {
     guard shows(key), let (className, id) = ParsePointer.parts(ofStored: value),
       !schema.isComplete || schema.type(of: key.string)?.isPointer == true
     else { return }
-    guard let included = inclusion?.inclusion(under: key) else {
+    guard let included = inclusion?.inclusion(under: key.string) else {
       return text.appendField(key) { $0.appendParsePointer(className: className, id: id) }
     }
-    text.appendField(key, ifWritten: { included.writeObject(ofClass: className, id: id, to: &$0) })
+    let pointer = ParsePointer(className: className.string, objectId: id.string)
+    text.appendField(key, ifWritten: { included.writeObject(at: pointer, to: &$0) })
   }
 
   /// The `P` of a login that is stored as `_auth_data_P`. One that was unlinked is null.

@@ -97,7 +97,9 @@ package struct ParseSchema: Sendable {
     try name.withBytes { key throws(QueryError) in try field(key) }
   }
 
-  package static func isValidKey(_ key: Bytes) -> Bool {
+  package static func isValidKey(_ key: String) -> Bool { key.withBytes(isValidKey) }
+
+  static func isValidKey(_ key: Bytes) -> Bool {
     key.first?.isASCIILetter == true && key.allSatisfy { $0.isIdentifierPart || $0 == UInt8(ascii: ".") }
       && !key.equals(literal: "ACL")
   }

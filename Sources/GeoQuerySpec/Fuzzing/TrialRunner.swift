@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// Runs trials, and knows which differences are none because MongoDB has no single answer.
-struct Judge {
+struct TrialRunner {
   /// Distances this close, in radians or flat degrees, may come in either order.
   private static let tie = 1e-10
 

@@ -14,7 +14,7 @@ package enum RequestLimits {
 }
 
 /// A limit that a request ran into. Each API words it in its own way.
-package enum Overrun: Error, Sendable {
+package enum LimitExceeded: Error, Sendable {
   case requestSize
   /// Other requests hold the connections or the memory.
   case busy
@@ -22,14 +22,14 @@ package enum Overrun: Error, Sendable {
   /// The request asks for too much, as the message says.
   case work(String)
 
-  static var replySize: Overrun {
+  static var replySize: LimitExceeded {
     .work(
       "the reply would be larger than \(RequestLimits.replyBytes >> 20) MiB; ask for fewer objects or keys")
   }
 
   /// Tells a time-out from the other limits of the engine. Any other error is `nil`.
   init?(_ error: any Error, within budget: Budget) {
-    if let overrun = error as? Overrun {
+    if let overrun = error as? LimitExceeded {
       self = overrun
     } else if let error = error as? QueryError, error.code == .limit {
       let isLate = budget.isCancelled || budget.remaining == .zero

@@ -22,11 +22,11 @@ extension Column {
 /// The indexes of one kind, by path, each made when it is worth making. Any number of tasks may ask at once.
 ///
 /// Each index has a lock of its own, so making one keeps only its own readers waiting.
-final class IndexShelf<Index: RowIndex>: Sendable {
+final class LazyIndexes<Index: RowIndex>: Sendable {
   private struct State {
     var index: Index?
     /// How many documents have been read for want of the index.
-    var rent = 0
+    var scanCost = 0
     var isCounted = false
   }
 
@@ -52,7 +52,7 @@ final class IndexShelf<Index: RowIndex>: Sendable {
 
   private let slots: Mutex<Slots>
 
-  init(copying other: IndexShelf? = nil) {
+  init(copying other: LazyIndexes? = nil) {
     let counted = other?.slots.withLock { $0.counted } ?? []
     slots = Mutex(Slots(counted: counted.map { slot in Slot(slot.path, slot.state.withLock { $0 }) }))
   }
@@ -60,19 +60,21 @@ final class IndexShelf<Index: RowIndex>: Sendable {
   /// The index on `path`, up to date, if there is one or it is now worth making.
   ///
   /// - Parameters:
-  ///   - rent: How many documents the caller will read without the index.
-  ///   - price: How much rent must add up before `make` is called. On a full shelf it is at least a scan.
+  ///   - scanCost: How many documents the caller will read without the index.
+  ///   - buildCost: What those must add up to before `make` is called. With no room left, it is at least a scan.
   ///   - make: Makes the index, or declines. No budget stops it, or a short one would never get an index.
   @inline(__always)
-  func index(at path: FieldPath, of rows: Rows, rent: Int, price: Int, make: () -> Index?) -> Index? {
+  func index(at path: FieldPath, of rows: Rows, scanCost: Int, buildCost: Int, make: () -> Index?) -> Index? {
     let (slot, isFull) = slot(for: path)
     let (index, hasGrown) = slot.state.withLock { state in
       if state.index?.isCurrent(for: rows) != true {
         Budget.$current.withValue(nil) {
           state.index?.catchUp(with: rows)
           guard state.index == nil else { return }
-          state.rent += rent
-          if state.rent >= max(price, isFull ? rows.documents.count : 0) { state = State(index: make()) }
+          state.scanCost += scanCost
+          if state.scanCost >= max(buildCost, isFull ? rows.documents.count : 0) {
+            state = State(index: make())
+          }
         }
       }
       let hasGrown = !state.isCounted && state.index?.isEmpty == false

@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// Learns the fields of a class that nothing defines, from the objects that its reader may see.
-final class ParseClassLearner: Sendable {
+final class ParseClassInference: Sendable {
   /// How many objects on a server are read.
   private static var sampleSize: Int { 1000 }
 
@@ -17,13 +17,13 @@ final class ParseClassLearner: Sendable {
     // No ACL tells which of these a user may see.
     if name == "_Session" || name == "_Installation", !caller.isMaster { return ParseSchema() }
     guard let memos = settled[ExactString(name)] else {
-      return try learn(name, from: Query().limit(Self.sampleSize), for: caller, in: store)
+      return try infer(name, from: Query().limit(Self.sampleSize), for: caller, in: store)
     }
     if caller.isMaster {
-      return try memos.master.value { try learn(name, from: Query(), for: caller, in: store) }
+      return try memos.master.value { try infer(name, from: Query(), for: caller, in: store) }
     }
     var schema = try memos.anyone.value {
-      try learn(name, from: Query(), for: ParseCaller.anonymous.get(), in: store)
+      try infer(name, from: Query(), for: ParseCaller.anonymous.get(), in: store)
     }
     guard caller.userID != nil else { return schema }
     let own = Query(whose: "_rperm", isAmong: caller.names.filter { $0 != "*" }.map { .string($0.text) })
@@ -37,7 +37,7 @@ final class ParseClassLearner: Sendable {
     caller.isMaster ? nil : Policy.both(store.database.options.policy(in: name)?.withoutPaging, caller.acl)
   }
 
-  private func learn(_ name: String, from sample: Query, for caller: ParseCaller, in store: Store) throws
+  private func infer(_ name: String, from sample: Query, for caller: ParseCaller, in store: Store) throws
     -> ParseSchema
   {
     var schema = ParseSchema()

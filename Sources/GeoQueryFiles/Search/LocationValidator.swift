@@ -1,7 +1,7 @@
 import GeoQuery
 
 /// Says why a MongoDB `2dsphere` index on one field would refuse a document.
-package struct LocationJudge: Sendable {
+package struct LocationValidator: Sendable {
   private let path: CompiledPath
 
   package init(_ field: FieldPath) { path = CompiledPath(field) }

@@ -1,5 +1,5 @@
 /// Seeded choices (SplitMix64) that stay the same on every platform and in every version of Swift.
-final class Dice {
+final class SeededRandom {
   private var state: UInt64
 
   init(seed: UInt64) {
