@@ -54,7 +54,7 @@ public struct Gateway: Sendable {
     }
   }
 
-  /// Reads all that decides who may read, so that a server can fail or tell as it starts.
+  /// Reads all access rules, so that a server can fail or warn at start-up.
   package func survey() throws(QueryError) -> AccessSurvey { try service.survey() }
 }
 

@@ -63,8 +63,8 @@ extension RESTService {
       request.mayBeRead ? Failure(overrun) : Failure(Declined.write), headers: headers(for: request))
   }
 
-  /// An error that is no refusal of access, no limit and none that the old server is known to give declines the
-  /// request. The cause of the gateway's own fault may name hosts or quote data, and so is not for the client.
+  /// Any error but an access refusal, a limit or a known error of the old server declines the request. An internal
+  /// error may name hosts or quote data, so the client does not see it.
   private func failure(for error: any Error, within budget: Budget) -> (Failure, cause: QueryError?) {
     if let failure = error as? Failure { return (failure, nil) }
     if let declined = error as? Declined { return (Failure(declined), nil) }

@@ -18,7 +18,7 @@ public struct MongoCollection: QueryBackend, Sendable {
   ///   - uri: A connection string that names the database. Credentials and TLS options go here too. No
   ///     error repeats it.
   ///   - collection: The collection's name.
-  ///   - timeout: The longest wait for any one answer. By default the URI's own options hold, or else 30
+  ///   - timeout: The longest wait for any one answer. By default the URI's own options apply, or else 30
   ///     seconds.
   /// - Throws: `argument` for a bad URI or name, or `backend` without the `MongoDB` trait or without libmongoc.
   public init(uri: String, collection: String, timeout: Duration? = nil) throws(QueryError) {

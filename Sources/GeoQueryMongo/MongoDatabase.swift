@@ -14,7 +14,7 @@ public struct MongoDatabase: Sendable {
   /// - Parameters:
   ///   - uri: A connection string that names the database. Credentials, TLS and the pool's size go here too. No
   ///     error repeats it.
-  ///   - timeout: The longest wait for any one answer. By default the URI's own options hold, or else 30
+  ///   - timeout: The longest wait for any one answer. By default the URI's own options apply, or else 30
   ///     seconds.
   /// - Throws: `argument` for a bad URI, or `backend` without the `MongoDB` trait or without libmongoc.
   public init(uri: String, timeout: Duration? = nil) throws(QueryError) {

@@ -41,11 +41,11 @@ package struct ServerFailure: Error {
     guard let code, !isLossOfServer else { return false }
     // BadValue, FailedToParse, TypeMismatch, Overflow, InvalidPipelineOperator and CannotIndexParallelArrays.
     if [2, 9, 14, 15, 168, 171].contains(code) { return true }
-    // From 10000 on, a code marks one check in the server's source; these few tell of its state.
+    // From 10000 on, a code marks one check in the server's source; these few report its state.
     return code >= 10000 && ![11601, 13388, 14031, 46841].contains(code)
   }
 
-  /// - Parameter isRestricted: Leaves out the server's words, which can quote a document or a policy's `require`.
+  /// - Parameter isRestricted: Leaves out the server's message, which can quote a document or a policy's `require`.
   func error(isRestricted: Bool) -> QueryError {
     if cause == .unreadableDocument {
       return QueryError(.invalidData, "MongoDB: \(isRestricted ? "a document cannot be read" : message)")

@@ -1,7 +1,7 @@
 import GeoQuery
 import LibC
 
-/// Answers a query that MongoDB refuses on a view, by fetching the candidates and judging them here.
+/// Answers a query that MongoDB refuses on a view, by fetching the candidates and testing them here.
 ///
 /// A view takes no near, and no collation but its own. For near, the server still applies the filter and an area
 /// round the point. Under another collation no test of the server's can be trusted, so the whole view is read.
@@ -72,7 +72,7 @@ struct ViewSearch {
     }
   }
 
-  /// The filter without near, and an area that holds all that near could find.
+  /// The filter without near, and an area that contains all that near could find.
   private func candidates(for query: Query) throws(QueryError) -> Document {
     let filter = try MongoQuery(Query(root: query.root)).filter
     guard let near = query.near, let area = Self.area(round: near.measure) else { return filter }
@@ -93,8 +93,8 @@ struct ViewSearch {
     }
   }
 
-  /// The corners of an octagon that holds the circle. It is drawn on the plane that touches the centre, where
-  /// great circles are straight, so it is right at a pole too.
+  /// The corners of an octagon that contains the circle. It is drawn on the plane that touches the centre, where great
+  /// circles are straight, so it is right at a pole too.
   private static func octagon(round center: Coordinate, radius: Double) -> [Value] {
     let (latitude, longitude) = (center.latitude * .pi / 180, center.longitude * .pi / 180)
     return (0..<8).map { corner in

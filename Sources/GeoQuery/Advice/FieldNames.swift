@@ -1,6 +1,6 @@
 /// The names that occur in the first documents, from which a misspelt field gets its suggestion.
 struct FieldNames: Sendable {
-  /// How many documents lend their keys, and how many keys are kept.
+  /// How many documents are sampled, and how many keys are kept.
   private static var sampleSize: Int { 200 }
   private static var capacity: Int { 2000 }
 

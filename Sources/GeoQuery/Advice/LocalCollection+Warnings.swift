@@ -18,7 +18,7 @@ extension LocalCollection {
   }
 
   private func answer(_ question: SurveyQuestion, under policy: Policy?) -> QueryWarning? {
-    // Most data has no location in the wrong order at all, which one look settles for every policy.
+    // Most data has no swapped locations, and one unrestricted check shows that for every policy.
     if question.topic == .order, policy != nil, answer(question, under: nil) == nil { return nil }
     let surveys = policy?.requirements.isEmpty == false ? findings.surveysUnderRequire : findings.surveys
     return surveys.value(for: Findings.Survey(question: question, policy: policy)) {
@@ -36,7 +36,7 @@ extension LocalCollection {
     -> QueryWarning??
   {
     guard let requirements = policy?.requirements, !requirements.isEmpty else { return nil }
-    // One document nearly always settles it, and a scan for one ends soonest.
+    // One document nearly always answers it, and a scan for one ends soonest.
     for limit in [1, 1000] {
       var visible = Query(root: .and(requirements))
       visible.limit = limit
@@ -50,7 +50,7 @@ extension LocalCollection {
     return nil
   }
 
-  /// For a field that is known to be absent, only the documents that lend names for a suggestion are read.
+  /// For a field that is known to be absent, only the documents sampled for a suggestion are read.
   private func answerFromAllDocuments(_ question: SurveyQuestion, under policy: Policy?, isAbsent: Bool)
     -> QueryWarning?
   {

@@ -1,4 +1,4 @@
-/// Why a stored value is no location, from the most telling reason to the least.
+/// Why a stored value is not a location, most specific reason first.
 enum LocationFlaw: Comparable, Sendable {
   case textCoordinates, notDegrees, otherCRS, parseForm, feature, namedAfterOtherKeys, invalidGeoJSON, text,
     other,

@@ -106,7 +106,7 @@ extension Condition {
   /// Whether a document without the field is sure to fail.
   fileprivate var needsValue: Bool { space != nil || matchableTypes != nil }
 
-  /// The types of which a value must have one to pass. `nil` if the test is not of that kind, or takes null.
+  /// The types that a value needs in order to pass. `nil` if the test ignores types or matches null.
   fileprivate var matchableTypes: ValueTypes? {
     switch self {
     case .compare(.notEqual, _): return nil

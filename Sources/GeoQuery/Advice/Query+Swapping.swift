@@ -4,8 +4,8 @@ extension Query {
   /// A query for any one document that would match if latitude and longitude were exchanged, or `nil` if the
   /// author gave no place. What a policy requires stays as it is.
   ///
-  /// A place whose exchanged form is off the Earth becomes a flat shape around it, since only flat shapes see
-  /// the stored pairs that are off the Earth too.
+  /// A place whose swapped coordinates are out of range becomes a flat shape around it, since only flat shapes match
+  /// stored pairs that are out of range.
   var withCoordinatesSwapped: Query? {
     var hasPlace = near != nil
     clientFilter.forEachCondition { _, condition in hasPlace = hasPlace || condition.givesPlace }
@@ -137,7 +137,7 @@ extension Geometry {
       case .array(let items) where items.count >= 2 && items[0].doubleValue != nil:
         return [items[1], items[0]]
       case .array(let items):
-        // A mirror turns a ring the other way round, which strict winding would see.
+        // Mirroring reverses a ring's winding, which matters under strict winding.
         let isRing = items.first?.arrayValue?.first?.doubleValue != nil
         return .array((isRing ? items.reversed() : items).map(swapping))
       default: return value

@@ -3,7 +3,7 @@ final class StageAdvisor {
   /// One for each `$match`, until it lets a document through.
   private var advisors: [StreamAdvisor?] = []
 
-  /// What to tell of each document that reaches the `$match` of `filter`, and of whether it passed.
+  /// A callback for each document that reaches the `$match` of `filter`, and whether it passed.
   func watcher(of filter: FilterNode) -> (Document, Bool) -> Void {
     let index = advisors.count
     advisors.append(StreamAdvisor(for: Query(root: filter)))

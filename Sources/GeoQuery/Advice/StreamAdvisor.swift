@@ -20,8 +20,8 @@ package struct StreamAdvisor: Sendable {
     keys = Set(paths).map(\.root).sorted() + (swapped?.filterKeys ?? [])
   }
 
-  /// Whether the next document should come with all its keys, from which a misspelt field gets its suggestion.
-  /// It holds only while a named field has not been seen, and for a few hundred documents at most.
+  /// Whether the next document should come with all its keys, from which a misspelt field gets its suggestion. True
+  /// only while a named field has not been seen, and for a few hundred documents at most.
   package var wantsWholeDocuments: Bool { survey.isSampling }
 
   /// Looks at one document. `matched` says whether it passed the filter and near, before skip and limit.
@@ -49,7 +49,7 @@ package struct StreamAdvisor: Sendable {
 }
 
 extension [QueryWarning] {
-  /// Names that put the latitude first already explain a swapped match, and more exactly.
+  /// An existing warning about latitude-first names is more precise, so add no second one.
   func addingSwappedMatch(if matchesWhenSwapped: () -> Bool) -> [QueryWarning] {
     contains { $0.code == .swappedCoordinates } || !matchesWhenSwapped() ? self : [.matchesWhenSwapped] + self
   }

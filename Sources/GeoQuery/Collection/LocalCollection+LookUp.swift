@@ -2,7 +2,7 @@ extension LocalCollection {
   /// The most entries of an index that a look-up reads. More are worth the planner's prefetching.
   private static var fewEntries: Int { 8 }
 
-  /// The rows that answer `lookUp`, if they are few and the field's index is at hand.
+  /// The rows that answer `lookUp`, if they are few and the field's index exists.
   func entries(for lookUp: LookUp) -> ArraySlice<IndexEntry>? {
     guard rows.tooDeepCount == 0, let parts = indexes?.existingHashIndex(at: lookUp.path, of: rows)?.parts,
       parts.count == 1

@@ -1,4 +1,4 @@
-// These run a query as it stands. The engine has bound and restricted it.
+// These run a query unchanged. The engine has bound and restricted it.
 extension LocalCollection {
   /// Calls `body` with each result in order, and returns how many there were. A match's position is its row.
   @inline(__always)

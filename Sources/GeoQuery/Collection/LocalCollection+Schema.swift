@@ -10,11 +10,11 @@ extension LocalCollection {
     /// The documents with the locations that the last query needed derived.
     let located = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
     let surveys = Cache<Survey, QueryWarning?>(capacity: 4096)
-    /// Kept apart, so that a stream of users evicts nothing that all of them share.
+    /// Separate, so that per-user entries do not evict the shared ones.
     let surveysUnderRequire = Cache<Survey, QueryWarning?>(capacity: 4096)
   }
 
-  /// What its data file stated. Other documents with an `_id` could be MongoDB's, and so answer exactly as those do.
+  /// The data file's schema. Otherwise, documents with an `_id` are treated exactly as MongoDB's are.
   var statedSchema: CollectionSchema {
     if let source { return source.schema }
     let first = rows.presentRows.first { _ in true }

@@ -12,7 +12,7 @@ struct Plan {
   let source: Source
   /// No fewer than the rows of the source.
   let estimate: Int
-  /// The conditions that the source does not settle. Those that can fail come last.
+  /// The conditions that the source does not guarantee. Those that can throw come last.
   var remaining: [Matcher] = []
 }
 
@@ -96,7 +96,7 @@ struct Planner {
     var (plans, estimate) = ([Plan](), 0)
     for branch in branches {
       guard var plan = try plan(for: branch, scanCost: scanCost) else { return nil }
-      // A branch's rows are in no order, so what can fail waits until the whole OR is tested.
+      // A branch's rows are unordered, so tests that can throw wait for the whole OR.
       plan.remaining.removeAll { hidesRows || $0.canFail }
       plans.append(plan)
       estimate += plan.estimate
@@ -167,7 +167,7 @@ extension Matcher {
 }
 
 extension [Matcher] {
-  /// The parts of an AND that an index may answer. One that stands after a part that can fail may not: it would
-  /// spare that part some documents, and so an error would depend on the plan.
+  /// The parts of an AND that an index may answer. Parts after one that can throw are excluded: an index would skip
+  /// documents for that part, so errors would depend on the plan.
   var indexableIndices: Range<Int> { 0..<(firstIndex(where: \.canFail).map { $0 + 1 } ?? count) }
 }

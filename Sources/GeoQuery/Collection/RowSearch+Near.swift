@@ -76,7 +76,7 @@ extension RowSearch {
   }
 }
 
-/// Judges the rows that a walk of the spatial index meets, and reviews the walk each time that it has doubled.
+/// Filters the rows of a spatial index walk, and reconsiders the plan each time their count doubles.
 private struct NearWalkFilter {
   private let matcher: Matcher
   /// The segment whose places the hits have.

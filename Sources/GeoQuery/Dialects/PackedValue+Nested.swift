@@ -1,5 +1,5 @@
 extension PackedValue {
-  /// A copy in which each value that `substitute` answers for is replaced, from the outside in.
+  /// A copy in which each value is replaced if `substitute` returns one, from the outside in.
   func substituting(_ substitute: (PackedValue) throws(QueryError) -> Value?) throws(QueryError) -> Value {
     var writer = PackedWriter(capacity: size)
     try copy(into: &writer, depth: 0, substitute)
@@ -52,7 +52,7 @@ extension Document {
   package var holdsRepeatedKeyOrTextQuery: Bool {
     func isSuch(_ value: PackedValue) -> Bool {
       guard value.kind == .document else { return false }
-      // Keys of different lengths differ, which settles most objects at once.
+      // Keys of different lengths differ, which rules out most objects at once.
       var lengths: UInt64 = 0
       let mayRepeat = value.fields.contains {
         exchange(&lengths, with: lengths | 1 &<< $0.key.count) &>> $0.key.count & 1 == 1

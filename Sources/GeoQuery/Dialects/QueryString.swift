@@ -10,7 +10,7 @@ package struct QueryString: Sendable {
     var rest = Array(text.utf8).drop { $0 <= UInt8(ascii: " ") }
     while let last = rest.last, last <= UInt8(ascii: " ") { rest.removeLast() }
     rest = try Self.target(inRequestLine: rest) ?? rest
-    // What stands before the first ? is a path, unless it is already a parameter whose JSON holds that ?.
+    // The text before the first ? is a path, unless it is already a parameter whose JSON holds that ?.
     let head = rest.prefix { $0 != UInt8(ascii: "?") }
     if !head.contains(UInt8(ascii: "=")), head.contains(UInt8(ascii: "/")) || head.endIndex < rest.endIndex {
       try self.init(target: String(decoding: rest.prefix { $0 != UInt8(ascii: "#") }, as: UTF8.self))

@@ -22,7 +22,7 @@ package struct LatitudeBand: Sendable {
   ///
   /// - Parameter reach: For near, a distance in radians or flat degrees beyond which no match is wanted.
   package init?(of prepared: PreparedQuery, reach: Double = .infinity) {
-    // A pattern that runs away must fail the query however far its document is, or never.
+    // A pattern's limit error must not depend on how far away its document is.
     let reach = prepared.matcher.canFail ? .infinity : reach
     let near = prepared.query.near.flatMap { Self(around: $0, reach: reach) }
     guard let band = near ?? Self(requiredBy: prepared.query.root) else { return nil }

@@ -27,12 +27,12 @@ public final class PreparedQuery: Sendable {
     projector = Projector(query, budget: budget)
   }
 
-  /// The same query with a compiled form of its own. Threads that share one contend for its reference counts.
+  /// A separately compiled copy. Threads that share one contend for its reference counts.
   package var unshared: PreparedQuery { (try? PreparedQuery(query, budget: budget)) ?? self }
 
   /// Returns whether `document` passes the filter and lies within near's bounds. Skip and limit play no part.
   ///
-  /// - Throws: `limit` if a pattern runs away, or the document is nested too deeply.
+  /// - Throws: `limit` if a pattern hits its match limit, or the document is nested too deeply.
   public func matches(_ document: Document) throws(QueryError) -> Bool {
     try document.requireShallow()
     return try document.withPacked(distance(ifMatching:)) != nil

@@ -2,7 +2,7 @@
 public struct Circle: Hashable, Sendable {
   /// The middle of the circle.
   public let center: Coordinate
-  /// How far it reaches. Half the Earth's circumference or more holds everything.
+  /// The radius. Half the Earth's circumference or more covers every point.
   public let radius: Distance
 
   /// Creates a circle.

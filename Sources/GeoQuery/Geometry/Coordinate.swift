@@ -1,4 +1,4 @@
-/// A place on the Earth. One that exists is in range.
+/// A place on the Earth, always in range.
 ///
 /// It encodes as `[longitude, latitude]`, the order in which MongoDB, Kinvey and GeoJSON store a point.
 public struct Coordinate: Hashable, Sendable {

@@ -21,7 +21,7 @@ public struct FlatPolygon: Hashable, Sendable {
 
   /// Returns whether `point` is inside by the even-odd rule, exactly as a query on this polygon decides.
   ///
-  /// Vertices, and level and upright edges, are inside. A point on a slanted edge is inside on an east side.
+  /// Vertices, and horizontal and vertical edges, are inside. A point on a slanted edge is inside on an east side.
   public func contains(_ point: Coordinate) -> Bool {
     PlanarRing(vertices.map(\.planar)).contains(point.planar)
   }

@@ -1,6 +1,6 @@
 /// A quick test of many points against one ring, which answers only where rounding cannot matter.
 ///
-/// The ring is drawn in the unit square, in single precision, and cut into level strips. A point is placed by the
+/// The ring is drawn in the unit square, in single precision, and cut into horizontal strips. A point is tested by the
 /// even-odd rule against the edges of its strip, eight at a time.
 struct PolygonStrips {
   /// A perspective in which the ring's edges are straight.
@@ -61,7 +61,7 @@ struct PolygonStrips {
     guard margin < 1e-3, scale.min() > 1e-100, scale.max() < 1e100 else { return nil }
     let corners = images.map { SIMD2<Float>(($0 - origin) * scale) }
     let edges = corners.indices.dropLast()
-    // The mean number of edges that a level line crosses.
+    // The mean number of edges that a horizontal line crosses.
     let crossings = edges.reduce(0) { $0 + Double(abs(corners[$1].y - corners[$1 + 1].y)) }
     guard crossings < Double(Self.mostEdges / 2) else { return nil }
     (self.view, self.origin, self.scale, self.margin) = (view, origin, scale, margin)
@@ -116,7 +116,7 @@ struct PolygonStrips {
     return (SIMD2(Float(image.x), Float(image.y)), isInSquare & isInView.bit == 1)
   }
 
-  /// Whether an image that is in bounds lies inside the ring. Unless that is sure, only the exact test can tell.
+  /// Whether a projected point in bounds is inside the ring. If uncertain, the exact test must decide.
   @inline(__always)
   func placement(of image: SIMD2<Float>) -> (isInside: Bool, isSure: Bool) {
     let strip = strip(at: image.y)

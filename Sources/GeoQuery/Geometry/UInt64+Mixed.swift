@@ -1,5 +1,5 @@
 extension UInt64 {
-  /// The bits stirred, so that each depends on all of these.
+  /// A hash in which each bit depends on every input bit.
   @inline(__always)
   var mixed: UInt64 {
     var bits = (self ^ self >> 32) &* 0xD6E8_FEB8_6659_FD93

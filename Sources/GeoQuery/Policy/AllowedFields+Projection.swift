@@ -9,8 +9,8 @@ extension AllowedFields {
         ?? "the allowed fields are \(listed)")
   }
 
-  /// The projection that returns what `written` asks for and nothing that is hidden. It always includes, since
-  /// an exclusion would return the fields that nobody thought of.
+  /// The projection that returns what `written` asks for and nothing that is hidden. It always includes, since an
+  /// exclusion would return any field that it does not list.
   func confining(_ written: Projection?) throws(QueryError) -> Projection? {
     let entries = written?.entries ?? []
     var kept = try written?.isInclusion == true ? confining(included: entries) : complement(of: entries)
@@ -65,6 +65,6 @@ extension AllowedFields {
 }
 
 extension Projection.Action {
-  /// Whether it makes a projection drop the fields that it does not name, whatever else stands in it.
+  /// Whether it makes a projection drop the fields that it does not name, whatever its other entries are.
   fileprivate var decidesInclusion: Bool { if case .constant = self { true } else { self == .include } }
 }

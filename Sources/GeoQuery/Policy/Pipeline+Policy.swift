@@ -37,8 +37,8 @@ extension Pipeline {
 
   /// Fails if a stage breaks the policy of the source.
   ///
-  /// The stages get only what that policy lets out of the source, so this refuses what would silently find nothing,
-  /// and bounds the work.
+  /// The stages see only what the policy allows, so this rejects stages that would silently find nothing, and bounds
+  /// the work.
   private func checkStages() throws(QueryError) {
     guard var policy = source.policy else { return }
     var (filters, isSorted) = ([source.clientFilter], !source.sort.isEmpty)

@@ -8,8 +8,7 @@ extension Policy {
   ///
   ///     {"fields": ["name"], "patterns": false, "maxLimit": 100, "require": {"tenant": "acme"}}
   ///
-  /// - Throws: `invalid-query` for an unknown, repeated or wrongly typed key, so that a slip never loosens a
-  ///   policy.
+  /// - Throws: `invalid-query` for an unknown, repeated or wrongly typed key, so that a typo never loosens a policy.
   public init(document: Document) throws(QueryError) {
     var seen = Set<String>()
     for key in document.keys {

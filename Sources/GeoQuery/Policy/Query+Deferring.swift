@@ -4,9 +4,9 @@ extension Query {
 
   /// The query in two steps, if its client's conditions are too costly to run on documents that `require` hides.
   ///
-  /// A server chooses the order of its tests, so a guess at hidden text could decide whether time runs out.
-  /// `candidates` has `require`, near, the sort, and the conditions that are cheap and that indexes answer.
-  /// `rest` is to be tested on its results, and skip, limit and projection come after that.
+  /// A server chooses the order of its tests, so a time-out could leak hidden text. `candidates` has `require`, near,
+  /// the sort, and the conditions that are cheap and that indexes answer. `rest` is to be tested on its results, and
+  /// skip, limit and projection come after that.
   package var deferringCostlyConditions: (candidates: Query, rest: FilterNode)? {
     guard let policy = policy?.requirementsAlone else { return nil }
     var (cheap, rest, allowance) = ([FilterNode](), [FilterNode](), Self.maxCostOnHiddenData)

@@ -1,9 +1,9 @@
 extension Query {
   /// Returns the query with its fields renamed, in the filter, near, the sort and the projection.
   ///
-  /// A name covers what lies under it, so `["owner": "user"]` turns `owner.name` into `user.name`. The longest
-  /// name that fits wins, and all apply at once, so two fields can trade names. Values are left as they are.
-  /// A policy that has been applied speaks of stored names, so it stays as it is, and checks the new ones.
+  /// A name covers what lies under it, so `["owner": "user"]` turns `owner.name` into `user.name`. The longest name
+  /// that fits wins, and all apply at once, so two fields can trade names. Values are left as they are. A policy that
+  /// has been applied uses stored names, so it stays as it is, and checks the new ones.
   ///
   /// - Throws: `invalid-query` for a bad name, or if two sort or projection keys become one;
   ///   `unsupported` if a field would move out of the array that `$elemMatch` tests; `forbidden` under a policy.
@@ -27,7 +27,7 @@ extension Query {
 }
 
 extension Policy {
-  /// The same rules, about fields that have other names.
+  /// The same rules with their fields renamed.
   func renaming(_ names: [FieldAlias]) throws(QueryError) -> Policy {
     names.isEmpty ? self : try Renaming(names).applied(to: self)
   }

@@ -1,11 +1,10 @@
 extension Query {
   /// Returns the query as `policy` lets it run.
   ///
-  /// What the client wrote must keep to every rule. What it left open is closed: the result has the policy's
-  /// limit and near bound where it gave none, returns only allowed fields, and meets the policy's `require`.
-  /// The policy stays with the query: every later change is checked against it, and restricting again stacks
-  /// the policies, as ``Policy/combined(with:)`` does. Rename fields before this step, since a policy speaks of
-  /// stored names.
+  /// The client's query must obey every rule. The result has the policy's limit and near bound where it gave none,
+  /// returns only allowed fields, and meets the policy's `require`. The policy stays with the query: every later change
+  /// is checked against it, and restricting again stacks the policies, as ``Policy/combined(with:)`` does. Rename
+  /// fields before this step, since a policy uses stored names.
   ///
   /// - Throws: `forbidden`, naming the rule.
   public func restricted(by policy: Policy) throws(QueryError) -> Query {
@@ -60,7 +59,7 @@ extension Query {
     noteNearBound(meters: meters)
   }
 
-  /// Keeps the warning about Parse's own bound true.
+  /// Updates the warning about Parse's near bound.
   private mutating func noteNearBound(meters: Double) {
     for index in readerWarnings.indices where readerWarnings[index].code == .nearCapped {
       readerWarnings[index] = QueryWarning(

@@ -1,4 +1,4 @@
-/// The paths that a policy's `fields` opens, each with what lies under it. `_id` is always among them.
+/// The paths that a policy's `fields` allows, each with what lies under it. `_id` is always among them.
 struct AllowedFields: Hashable, Sendable {
   /// In the order written, without `_id` and without any path that another one covers.
   private(set) var paths: [FieldPath] = []

@@ -1,4 +1,4 @@
-/// The field that a condition tests, with the arrays whose `$elemMatch` it stands in.
+/// The field that a condition tests, with the arrays of its enclosing `$elemMatch`es.
 package struct FieldPlace {
   /// The paths of those arrays, outermost first. Each goes on from the one before.
   var outer: [FieldPath]

@@ -70,7 +70,7 @@ extension Pipeline.Stage {
 }
 
 extension FilterNode {
-  /// Calls `visit` for every condition at any depth, a group before what it holds.
+  /// Calls `visit` for every condition at any depth, a group before its children.
   package func forEachCondition<Failure>(
     inside outer: [FieldPath] = [], _ visit: (FieldPlace, Condition) throws(Failure) -> Void
   ) throws(Failure) {

@@ -8,10 +8,10 @@ package enum FilterNode: Hashable, Sendable {
   case or([FilterNode])
   /// `NOT a`, or `{$nor: [a, b]}`. Unlike `stars < 4`, `NOT stars >= 4` keeps documents without `stars`.
   case nor([FilterNode])
-  /// `{$elemMatch: {$gt: 2, $lt: 6}}`: the element itself meets every condition. There is at least one. In a query
-  /// it stands only directly under ``Condition/element(_:)``.
+  /// `{$elemMatch: {$gt: 2, $lt: 6}}`: the element itself meets every condition. There is at least one. In a query it
+  /// occurs only directly under ``Condition/element(_:)``.
   case itself([Condition])
-  /// Where near was written, so that a translation keeps its form. Every document passes. It stands at most once, and
+  /// Where near was written, so that a translation keeps its form. Every document passes. It occurs at most once, and
   /// only under AND or an OR of one branch.
   case nearPlace
 
@@ -75,7 +75,7 @@ package enum Condition: Hashable, Sendable {
   case intersects(Geometry)
 }
 
-/// How a stored value must stand to an operand. Values of different types have no order.
+/// How a stored value must compare with an operand. Values of different types have no order.
 public enum Comparison: Hashable, Sendable, CaseIterable {
   case equal, notEqual, less, lessOrEqual, greater, greaterOrEqual
 }

@@ -1,6 +1,6 @@
 /// What a client that is not trusted may ask for.
 ///
-/// A policy is checked on the syntax tree, so it holds whichever dialect the query came in.
+/// A policy is checked on the syntax tree, so it applies whichever dialect the query came in.
 ///
 ///     let policy = try Policy(fields: ["name", "_geoloc"], maxLimit: 100, require: ["tenant": "acme"])
 ///     let safe = try query.restricted(by: policy)
@@ -25,6 +25,6 @@ public struct Policy: Hashable, Sendable {
 
   package var hidesFields: Bool { fields != nil }
 
-  /// Whether any document or field is out of a client's sight.
+  /// Whether any document or field is hidden from clients.
   package var hidesData: Bool { fields != nil || !requirements.isEmpty }
 }

@@ -1,4 +1,4 @@
-/// Which fields a query returns. One that exists is one that MongoDB accepts.
+/// Which fields a query returns. It is always valid for MongoDB.
 public struct Projection: Hashable, Sendable {
   package enum Action: Hashable, Sendable {
     case include, exclude

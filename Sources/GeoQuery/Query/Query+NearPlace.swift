@@ -11,7 +11,7 @@ extension Query {
     return rootWithNearPlaced.replacingNearPlace(with: near.asShape)
   }
 
-  /// What a count goes by. Parse's own `count` takes near as a circle, which must hold all of a line or polygon.
+  /// The query to count. Parse's `count` treats near as a circle, which must contain all of a line or polygon.
   package var withNearAsCircle: Query {
     guard wantsCount, near != nil else { return self }
     var query = self

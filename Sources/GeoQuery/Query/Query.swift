@@ -5,7 +5,7 @@
 public struct Query: Hashable, Sendable {
   /// The filter as it was written.
   package var root: FilterNode
-  /// The point that results are ordered from. It stands beside the filter, since it orders the whole result.
+  /// The point that results are ordered from. It is outside the filter, since it orders the whole result.
   public package(set) var near: Near?
   /// The keys to sort by. A sort replaces near's order.
   public package(set) var sort: [SortKey] = []
@@ -31,7 +31,7 @@ public struct Query: Hashable, Sendable {
 
   package init(root: FilterNode, near: Near? = nil) { (self.root, self.near) = (root, near) }
 
-  /// Throws the mistake that building could not, if there is one. A dialect or backend of your own starts here.
+  /// Throws the builder's deferred error, if any. Call it first in a dialect or backend of your own.
   public func validate() throws(QueryError) {
     if let builderError { throw builderError }
   }

@@ -28,7 +28,7 @@ extension Query {
   /// Whether a policy hides the field at `path`.
   package func hides(_ path: FieldPath) -> Bool { policy?.allows(path) == false }
 
-  /// Whether a policy hides the field `id`, which otherwise stands in for a missing `_id`.
+  /// Whether a policy hides the field `id`, which otherwise replaces a missing `_id`.
   package var hidesIDField: Bool { hides(FieldPath(literal: "id")) }
 
   /// The filter without what a policy requires.

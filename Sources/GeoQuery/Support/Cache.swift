@@ -1,8 +1,8 @@
 import Synchronization
 
-/// Values that are worked out when they are first needed. Threads that come at once may each do so.
+/// Lazily computed values. Concurrent threads may each compute the same one.
 ///
-/// When it is full it starts afresh, so clients who send ever new keys cannot fill the memory.
+/// It is cleared when full, so clients cannot exhaust memory by sending new keys.
 package final class Cache<Key: Hashable & Sendable, Output: Sendable>: Sendable {
   private let capacity: Int
   private let values = Mutex<[Key: Output]>([:])

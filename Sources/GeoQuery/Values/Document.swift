@@ -9,7 +9,7 @@
 public struct Document: @unchecked Sendable {
   private var storage: DocumentStorage
 
-  /// The packed form, valid while this document is alive and unchanged. ``withPacked(_:)`` sees to that.
+  /// The packed form, valid while this document is alive and unchanged. ``withPacked(_:)`` ensures that.
   package private(set) var packed: PackedValue
 
   init(_ storage: DocumentStorage, _ packed: PackedValue) {

@@ -4,7 +4,7 @@ extension PackedWriter {
 
   /// The documents that start at `offsets`. They share one allocation.
   package consuming func finish(documentsAt offsets: [Int]) -> [Document] {
-    // Their bytes are in the cache now, which they may not be when a collection asks.
+    // Check the depth now, while the bytes are still in the CPU cache.
     let isShallow = !offsets.contains { value(at: $0).isDeeper(than: Limits.maxDepth) }
     let storage = DocumentStorage(self)
     storage.isKnownShallow = isShallow

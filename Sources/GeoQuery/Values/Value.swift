@@ -72,7 +72,7 @@ extension Value {
     withPacked { mine in other.withPacked { mine.order(to: $0) } }
   }
 
-  /// Copies a packed value out. Documents inside it share `owner`, if that holds the bytes.
+  /// Copies a packed value out. Documents inside it share `owner`, if that owns the bytes.
   init(_ packed: PackedValue, in owner: DocumentStorage?) {
     switch packed.kind {
     case .null: self = .null

@@ -23,7 +23,7 @@ struct BatchRequest {
   private var restRequest: Value?
   private var hasData = false
 
-  /// The object on a line. Only a `load` may be past the limits, which then hold for each of its documents.
+  /// The object on a line. Only a `load` may be past the limits, which then apply to each of its documents.
   static func message(in line: Bytes) throws(QueryError) -> Document {
     let value: Value
     do {

@@ -16,7 +16,7 @@ package struct BatchSession: ~Copyable {
 
   /// - Parameters:
   ///   - database: The collections to start with.
-  ///   - options: Those of the op `request`, which needs an application id. Their policies hold for the other ops
+  ///   - options: Those of the op `request`, which needs an application id. Their policies apply to the other ops
   ///     too, under any that a request brings, and their classes type Parse queries.
   ///   - unnamedSchema: The class of the collection that has no name.
   ///   - timeLimit: The longest that a query may take.
@@ -138,7 +138,7 @@ package struct BatchSession: ~Copyable {
   {
     var request = try line.request(for: result, in: engine.database)
     request.timeLimit = timeLimit
-    // A request need not name the only collection, whose policy holds all the same.
+    // A request need not name the only collection, whose policy still applies.
     if request.collection == nil, !options.policies.isEmpty,
       try engine.database.collection(named: nil) == nil,
       case let names = try engine.database.collectionNames(), names.count == 1

@@ -39,7 +39,7 @@ struct LineOutline {
     return outline.idRange.flatMap { try? Value(jsonBytes: Bytes(rebasing: line[$0])) }
   }
 
-  /// Reads on in a line that is past 16 MiB and still growing. Returns the error once it is beyond hope.
+  /// Reads on in a line that is past 16 MiB and still growing. Returns the error once it cannot be valid.
   mutating func check(_ line: Bytes) -> QueryError? {
     read(line) { $0.isLoad == false }
     let openItem = itemStart.map { line.count - $0 } ?? 0

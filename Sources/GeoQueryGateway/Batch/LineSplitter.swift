@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Cuts input into lines. A line past the limit is refused as soon as that is plain, and is not kept.
+/// Cuts input into lines. A line past the limit is refused as soon as it is seen, and is not kept.
 struct LineSplitter: ~Copyable {
   private var pending = ByteBuffer()
   private var outline = LineOutline()

@@ -29,7 +29,7 @@ final class AppDatabase: Sendable {
 
   func isInMemory(_ name: String) -> Bool { audits[ExactString(name)] != nil }
 
-  /// What is doubtful about a collection's records. A server holds them as the old server reads them, so nothing is.
+  /// Audits a collection's records. A server's always pass, since the old server reads the same data.
   func audit(of name: String, within budget: Budget) throws(QueryError) -> RecordAudit {
     func audit(within budget: Budget) throws(QueryError) -> RecordAudit {
       var audit = RecordAudit(options, schema: try statedSchema(of: name))
@@ -48,7 +48,7 @@ final class AppDatabase: Sendable {
       ?? CollectionSchema()
   }
 
-  /// Fails if a server, or the prefix, gives no collection, which shows a slip in a name. A server may yet get some.
+  /// Fails if a server or the prefix gives no collections, which suggests a typo. A server may get some later.
   func requireCollections() throws(QueryError) {
     let prefix = options.collectionPrefix
     guard !isUnchanging || !prefix.isEmpty, try collectionNames().isEmpty else { return }
@@ -58,7 +58,7 @@ final class AppDatabase: Sendable {
       hint: "check its name, and the option 'collectionPrefix'")
   }
 
-  /// Fails if the options name a class that is not among `known`. What they hide would stay open in the real one.
+  /// Fails if the options name a class that is not among `known`. A typo would leave the real class unprotected.
   func requireNamedClasses(among known: () throws(QueryError) -> [String]) throws(QueryError) {
     let named = [
       ("protectedFields", options.protectedFields.keys.sorted()),

@@ -10,7 +10,7 @@ final class Memo<Value: Sendable>: Sendable {
 
   private let box = AtomicLazyReference<Box>()
 
-  /// Threads that come at once may each call `make`. A failure is not kept.
+  /// Concurrent threads may each call `make`. A failure is not kept.
   func value<Failure>(_ make: () throws(Failure) -> Value) throws(Failure) -> Value {
     if let known = box.load() { return known.value }
     return box.storeIfNil(Box(try make())).value

@@ -69,7 +69,7 @@ struct Store {
     try budget.check()
     var request = QueryRequest(query, collection: name)
     (request.policy, request.budget, request.raisesWarnings) = (policy, budget, false)
-    // In Parse, a geo field that the data lacks must not stand for a file's own location, which may be protected.
+    // In Parse, a missing geo field must not fall back to the file's own location, which may be protected.
     request.bindsLocation = database.options.api == .kinvey
     return request
   }

@@ -31,7 +31,7 @@ struct KinveyUser {
     for (path, names) in [("_acl.roles.r", roles), ("_acl.groups.r", groups)] where !names.isEmpty {
       tests.append([path: ["$in": .array(names.map(Value.string))]])
     }
-    // An `_acl` that is text, as in a table, cannot be applied, and so opens nothing.
+    // An `_acl` that is text, as in a table, cannot be applied, and so grants nothing.
     if held.contains(.grant) { tests.append(["_acl.gr": .null, "_acl": ["$not": ["$type": "string"]]]) }
     return try Policy(require: ["$or": .array(tests)])
   }

@@ -26,7 +26,7 @@ struct KinveyCollection {
     return try entities.map(Self.withoutFiles)
   }
 
-  /// The SDK passes its sort and its page along, and they play no part.
+  /// The SDK also sends its sort and paging, which are ignored.
   func count(_ parameters: [(name: String, value: String)]) throws -> Int {
     let selecting = parameters.filter { !["sort", "skip", "limit", "fields"].contains($0.name) }
     return try store.count(in: name, query(selecting), under: policy)

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// An error as Kinvey reports it. Its SDKs go by the name.
+/// An error as Kinvey reports it. Its SDKs check the name.
 struct KinveyFailure: RESTFailure {
   enum Name: String {
     case badRequest = "BadRequest"

@@ -1,7 +1,7 @@
 import GeoQuery
 
 extension Gateway {
-  /// Whose REST API a gateway speaks. Later versions may add more.
+  /// The REST API a gateway serves. Later versions may add more.
   public struct API: Hashable, Sendable {
     private let name: String
 
@@ -26,25 +26,25 @@ extension Gateway {
     public var masterKey: String?
     /// Where the master key may come from.
     public var masterKeyAddresses = AddressRange.loopback
-    /// What stands before every route. Kinvey's routes are also served without it.
+    /// The prefix of every route. Kinvey's routes are also served without it.
     public var mountPath = "/parse"
-    /// What stands before the name of every collection in the database.
+    /// The prefix of every collection name in the database.
     public var collectionPrefix = ""
-    /// Opens each collection that no schema and no ``collectionPermissions`` covers, but for its objects' ACLs.
+    /// Opens each collection that no schema and no ``collectionPermissions`` covers, subject to object ACLs.
     public var isPublic = false
     /// The classes that have read triggers, or Kinvey's business logic. A request that reads one is declined.
     public var triggerClasses: [String]?
-    /// Holds for every caller but master, in every collection.
+    /// Applies to every caller but master, in every collection.
     public var policy: Policy?
-    /// Each holds beside ``policy``, in the collection of its name.
+    /// Policies by collection name, applied along with ``policy``.
     public var policies: [String: Policy] = [:]
-    /// The origins whose pages may read a reply. A page of any other is told the first.
+    /// The origins whose pages may read a reply. Other origins are sent the first.
     public var allowedOrigins = ["*"]
     /// The headers that a page may send, beside those of the SDKs.
     public var allowedHeaders: [String] = []
     /// The longest that one request may take, with all its sub-queries and includes.
     public var timeLimit: Duration? = .seconds(10)
-    /// The bytes that all the requests in hand may take together, beside the data and its indexes.
+    /// The bytes that all in-flight requests may use together, beside the data and its indexes.
     public var memoryLimit = 384 << 20
 
     /// Parse: the start of a File's `url`. With none, it is the request's `Host` and ``mountPath``.

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// The parameters of a request, from its body and its address.
+/// The parameters of a request, from its body and its URL.
 struct ParseArguments {
   private typealias Fields = [(name: String, value: Value)]
 
@@ -13,7 +13,7 @@ struct ParseArguments {
 
   private var fields: Fields = []
 
-  /// Where both give a parameter, the address wins. The body's `dropped` keys are no parameters.
+  /// Where both give a parameter, the URL wins. The body's `dropped` keys are not parameters.
   init(address: QueryString, body: Document, dropping dropped: Set<String>) {
     if !body.isEmpty {
       let passedOver = dropped.union(address.parameters.map(\.name))

@@ -13,7 +13,7 @@ extension Gateway {
     public var body: [UInt8]
     /// The client's IP address, without a port. With none, the master key is not accepted.
     public var peerAddress: String?
-    /// Who is asking, if the host has established that. The request's own keys and tokens then count for nothing.
+    /// Who is asking, if the host has established that. The request's own keys and tokens then are ignored.
     public var caller: Caller?
 
     /// Creates a request.

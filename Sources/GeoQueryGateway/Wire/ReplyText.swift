@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Holds a reply that is being written to its limit on size, and to the request's time and memory.
+/// Enforces the size, time and memory limits on a reply as it is written.
 final class ReplyMeter {
   private let budget: Budget
   private var countedBytes = 0

@@ -20,7 +20,7 @@ extension Gateway.Request {
     return true
   }
 
-  /// The clients that proxies say they are acting for. What is no address stays, and so is in no range.
+  /// The client addresses that proxies report. Malformed ones are kept, and match no range.
   private var forwardedAddresses: [String] {
     headers.flatMap { name, value -> [String] in
       let items = value.utf8.filter { $0 > UInt8(ascii: " ") && !"\"[]".utf8.contains($0) }

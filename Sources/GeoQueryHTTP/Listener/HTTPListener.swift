@@ -12,7 +12,7 @@ import Synchronization
 /// Each connection has a thread, on which its requests are answered. So a request never waits for another, or for a
 /// hand-over between threads, and a stalled client costs only its own thread.
 package final class HTTPListener: Sendable {
-  /// Answers a request within its budget. With an ``LimitExceeded`` the request is being turned away, and lacks its body.
+  /// Answers a request within its budget. With a ``LimitExceeded`` the request is being rejected, and lacks its body.
   package typealias Handler = @Sendable (Gateway.Request, Result<Budget, LimitExceeded>) -> Gateway.Response
 
   /// The request line and the headers together.
@@ -41,7 +41,7 @@ package final class HTTPListener: Sendable {
     #endif
   }
 
-  /// Answers requests until `body` returns. It then takes no new ones, and waits for those in hand.
+  /// Answers requests until `body` returns. It then takes no new ones, and waits for those in flight.
   ///
   /// A request's time and memory are those of `options`. Its body and its unsent reply count too.
   package func serve(

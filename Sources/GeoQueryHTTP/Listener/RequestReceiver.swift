@@ -50,7 +50,7 @@
     private var hasHeaders = false
     private var bodySize = 0
     private var wasRefusedEarly = false
-    /// Held from a request's first byte to its reply's last. It is `nil` once the body has found no room.
+    /// Held from a request's first byte to its reply's last. It is `nil` if the body exceeded the pool.
     private var memory: MemoryLease?
 
     init(_ socket: Socket, server: ListenerState) {

@@ -70,7 +70,7 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
 
   /// Returns the places nearest to `coordinate`, nearest first. The distance to an area is 0 from inside it.
   ///
-  /// Without `maximum`, the geocoder's own greatest distance holds, if it has one.
+  /// Without `maximum`, the geocoder's own greatest distance applies, if it has one.
   ///
   /// - Throws: `invalid-geometry` for a negative distance, and `invalid-query` for a negative limit.
   public func nearest(

@@ -6,7 +6,7 @@ import GeoQuery
   import Foundation
 #endif
 
-/// Names the place at a coordinate, and spares its provider: one request at a time, and none for a known spot.
+/// Names the place at a coordinate, and limits provider calls: one request at a time, and none for a known spot.
 ///
 ///     let place = try await ReverseGeocoder(provider: provider).place(at: here)
 ///

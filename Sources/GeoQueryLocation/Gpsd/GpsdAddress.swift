@@ -12,7 +12,7 @@ package struct GpsdAddress: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension GpsdAddress {
-  /// Reads `HOST:PORT`, `HOST` or `:PORT`. An IPv6 address stands in brackets.
+  /// Reads `HOST:PORT`, `HOST` or `:PORT`. An IPv6 address goes in brackets.
   package init?(_ text: String) {
     let colon = text.hasSuffix("]") ? nil : text.lastIndex(of: ":")
     var host = text[..<(colon ?? text.endIndex)]

@@ -7,7 +7,7 @@ public struct LocationAuthorization: Hashable, Sendable, CustomStringConvertible
   public static let notDetermined = LocationAuthorization(description: "not determined")
   /// The user said no, and can change that in Settings.
   public static let denied = LocationAuthorization(description: "denied")
-  /// Something that the user cannot change says no, such as parental controls.
+  /// Access is blocked by something the user cannot change, such as parental controls.
   public static let restricted = LocationAuthorization(description: "restricted")
   /// Allowed while the app is in use.
   public static let whenInUse = LocationAuthorization(description: "when in use")

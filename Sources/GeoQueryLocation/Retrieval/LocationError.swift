@@ -27,8 +27,8 @@ public struct LocationError: Error, Hashable, Sendable {
   public let code: Code
   /// The cause, in one line.
   public let message: String
-  /// For `unauthorized`: denied, restricted, or not determined after a prompt that ended without an answer.
-  /// Only denied can be mended in Settings.
+  /// For `unauthorized`: denied, restricted, or not determined after a prompt that ended without an answer. Only denied
+  /// can be fixed in Settings.
   public let authorization: LocationAuthorization?
 
   init(_ code: Code, _ message: String, authorization: LocationAuthorization? = nil) {

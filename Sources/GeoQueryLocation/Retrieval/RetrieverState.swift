@@ -78,7 +78,7 @@ struct RetrieverState: Sendable {
     if status != .notDetermined {
       proceed(status)
     } else if !isFirst {
-      // The first report only tells how a new manager stands, and may come while the prompt is up.
+      // The first report is only the initial status, and may come while the prompt is up.
       failAll(.unauthorized(status))
     }
   }

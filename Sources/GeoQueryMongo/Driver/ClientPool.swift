@@ -27,7 +27,7 @@
       let close: @Sendable () -> Void = { [address, heartbeats] in
         withExtendedLifetime(heartbeats) { address.driver.destroyPool(handle) }
       }
-      // Closing says goodbye to the server, which would make the caller wait out another time-out.
+      // Closing contacts the server, which would block the caller for another time-out.
       isOutOfTouch.load(ordering: .relaxed)
         ? DispatchQueue(label: "GeoQueryMongo.close").async(execute: close) : close()
     }

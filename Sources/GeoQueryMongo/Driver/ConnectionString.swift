@@ -60,7 +60,7 @@
 
     var namesApp: Bool { driver.uriHasOption(handle, "appname") }
 
-    /// Takes a line of the driver's log, which gives a warning no code to know it by.
+    /// Receives a line of the driver's log, where warnings have no identifying code.
     static func hear(level: mongoc_log_level_t, message: UnsafePointer<CChar>?) {
       guard level == MONGOC_LOG_LEVEL_WARNING, let text = message.map({ String(cString: $0) }),
         text.hasPrefix("Unsupported") || text.hasPrefix("Invalid")
@@ -95,7 +95,7 @@
         || parts.dropFirst(3).joined().prefix { $0 != "=" }.contains("@")
     }
 
-    /// The driver's words quote parts of the URI, so they are passed on only if it can hold no secret.
+    /// The driver's message quotes parts of the URI, so it is passed on only if the URI has no secret.
     private static func malformed(_ text: String, cause: String?) -> QueryError {
       let mayHoldSecret =
         text.utf8.contains(UInt8(ascii: "@")) || text.lowercased().firstRange(of: "password") != nil

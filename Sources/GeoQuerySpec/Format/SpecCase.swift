@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// One case of a spec: a query or an HTTP request, the data that it runs on, and what must come of it.
+/// One case of a spec: a query or an HTTP request, the data that it runs on, and the expected result.
 ///
 /// It can be an argument of a parameterised test, which then shows the file and the name.
 public struct SpecCase: Sendable, Identifiable, CustomStringConvertible {

@@ -15,7 +15,7 @@ extension SpecRequest {
         headers.append((entry.key, value))
       }
     }
-    // What a variable stands for is checked once it is known.
+    // Variables are checked once their values are known.
     var sample = self
     if path.hasPrefix("${") { sample.path = "/" }
     if method.hasPrefix("${") { sample.method = "GET" }

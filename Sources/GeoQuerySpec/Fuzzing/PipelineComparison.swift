@@ -3,7 +3,7 @@ import GeoQuery
 /// Compares two answers to a pipeline as far as the pipeline decides them: a server breaks ties in any way.
 struct PipelineComparison {
   private enum Order { case none, byDistance, total }
-  /// What is left certain once a skip or a limit may have cut through a tie.
+  /// What can still be compared once a skip or a limit may have split a tie.
   private enum Certainty { case documents, size, nothing }
 
   private var order = Order.none

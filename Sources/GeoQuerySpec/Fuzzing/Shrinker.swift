@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Takes parts away from a trial for as long as the same disagreement stays.
+/// Removes parts of a trial while it still shows the same disagreement.
 struct Shrinker {
   private let judge: TrialRunner
   private(set) var trial: Trial

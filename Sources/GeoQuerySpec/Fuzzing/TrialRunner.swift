@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Runs trials, and knows which differences are none because MongoDB has no single answer.
+/// Runs trials, and ignores differences where MongoDB has no single answer.
 struct TrialRunner {
   /// Distances this close, in radians or flat degrees, may come in either order.
   private static let tie = 1e-10
@@ -47,7 +47,7 @@ struct TrialRunner {
   {
     switch (local, other) {
     case (.failure(let mine), .failure(let theirs)):
-      // A server does not tell a bad shape from a bad query.
+      // A server has one code for bad shapes and bad queries.
       mine.code == theirs.code || (reference?.hasServer == true && theirs.code == .invalidQuery)
     case (.success(let mine), .success(let theirs)):
       mine.order(to: theirs) == 0 || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// The part of the Earth where one data set lies, and the makings of shapes there.
+/// The part of the Earth where one data set lies, and generators of shapes there.
 struct GeneratedRegion {
   private static let hardPlaces: [(Double, Double)] = [
     (0, 90), (0, -90), (180, 0), (-180, -17), (180, 66), (0, 0), (90, 30), (45, 35), (-71, 42), (180, 89),

@@ -61,7 +61,7 @@ extension MongoGenerator {
     }
   }
 
-  /// Something that is no shape, or most likely none.
+  /// A shape that is invalid, or very likely so.
   private func spoiltShape() -> Value {
     let region = terrain.region
     var ring = region.ring(around: region.anywhere(), radius: region.scale, vertices: 5, from: 0)

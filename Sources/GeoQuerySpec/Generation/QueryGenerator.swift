@@ -1,7 +1,7 @@
 import GeoQuery
 
-/// Seeded data sets, and query documents aimed at them. It leans on the hard places: poles, the antimeridian,
-/// holes, outlines, every stored form of location, arrays, null and missing, mixed types and accents.
+/// Seeded data sets, and query documents aimed at them. It favours edge cases: poles, the antimeridian, holes,
+/// outlines, every stored form of location, arrays, null and missing, mixed types and accents.
 ///
 ///     var generator = QueryGenerator(seed: 1)
 ///     let collection = LocalCollection(generator.data.documents)

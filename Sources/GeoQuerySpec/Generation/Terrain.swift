@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// The locations that one data set stores, and query shapes that come as close to them as has one answer.
+/// The locations that one data set stores, and query shapes that come close to them without ambiguity.
 ///
 /// MongoDB may go either way on a point within 14 mm of an outline, on shapes that only touch, and on a point
 /// exactly at a near bound. So a shape passes exactly through a stored point, or keeps clear of it.

@@ -12,18 +12,18 @@ struct SecretNames {
     ("clientkey", "PARSE_SERVER_CLIENT_KEY"), ("sessiontoken", "PARSE_SESSION_TOKEN"),
   ]
 
-  /// Each variable, with the place where its value first stands, in that order.
+  /// Each variable, with the place where its value first occurs, in that order.
   private(set) var origins: [(name: String, place: String)] = []
   private var names: [String: String] = [:]
   private var counts: [String: Int] = [:]
   private var variables = Variables()
 
-  /// Whether a header's or a parameter's value must not stand in a spec.
+  /// Whether a header's or a parameter's value must not appear in a spec.
   static func isSecret(_ name: String) -> Bool {
     name.namesSecret || ["applicationid", "xparseapplicationid"].contains(name.bareName)
   }
 
-  /// Notes the secrets of a request, which stands at `place` in its file.
+  /// Records the secrets of the request at `place` in its file.
   mutating func learn(from request: SpecRequest, at place: String) {
     var found: [(key: String, secret: String)] = []
     for (name, value) in request.headers where Self.isSecret(name) {
@@ -57,7 +57,7 @@ struct SecretNames {
     return "${\(name)}"
   }
 
-  /// The request with `${NAME}` wherever a secret stood.
+  /// The request with `${NAME}` wherever a secret was.
   func concealing(_ request: SpecRequest) -> SpecRequest {
     let (route, query) = request.pathParts
     let parameters = zip((query ?? "").split(separator: "&"), request.pathParameters).map {
@@ -100,7 +100,7 @@ struct SecretNames {
     return concealed.json
   }
 
-  /// A log may cut an address short, so a secret can stand in JSON that does not parse.
+  /// A log may truncate a URL, so a secret can be in JSON that does not parse.
   private static func secrets(inBrokenJSON text: String) -> [(key: String, secret: String)] {
     let pieces = text.split(separator: "\"", omittingEmptySubsequences: false).map(String.init)
     guard pieces.count > 3, (try? Value(json: text)) == nil else { return [] }

@@ -1,7 +1,7 @@
 import Foundation
 import GeoQuery
 
-/// A backend or a translator of your own, to be held to specs from your tests.
+/// A backend or a translator of your own, to check against specs from your tests.
 ///
 ///     let sqlite = SpecSubject.backend { documents in try SQLiteBackend(documents) }
 ///

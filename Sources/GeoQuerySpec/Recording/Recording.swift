@@ -86,7 +86,7 @@ enum Recording: Sendable {
     return .reply(new)
   }
 
-  /// These statuses tell of the way to the backend, and not of its answer.
+  /// These statuses describe the route to the backend, not its answer.
   private static func reasonNotToRecord(_ status: Int) -> String? {
     switch status {
     case 300..<400: "the server answered \(status), a redirect, which is not followed"

@@ -108,7 +108,7 @@ package struct SpecRecorder {
     return editor.edited()
   }
 
-  /// The first case that does not say its answers in the new text, or that has changed in some other way.
+  /// The first case whose answers are wrong in the new text, or that has changed in some other way.
   private static func firstCase(of wanted: [SpecCase], spoiltIn new: SpecFile) -> SpecCase? {
     guard new.cases.count == wanted.count else { return wanted.first }
     return zip(wanted, new.cases).first { wanted, now in

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Changes values in a YAML text where they stand, in the style that the author chose, and keeps every comment.
+/// Changes values in a YAML text in place, in the style that the author chose, and keeps every comment.
 struct YAMLEditor {
   private let text: [UInt8]
   private var lineStarts: [Int]
@@ -22,7 +22,7 @@ struct YAMLEditor {
     }
   }
 
-  /// Sets keys of the mapping that stands, or is to stand, under `key` in `parent`.
+  /// Sets keys of the mapping under `key` in `parent`, creating it if needed.
   mutating func set(_ fields: [(key: String, value: Value)], under key: String, in parent: YAMLNode) {
     guard let entry = own(key, in: parent), let entries = entry.value.entries, !entry.value.isAlias,
       !entries.isEmpty

@@ -14,7 +14,7 @@ struct BodyComparison {
   private(set) var differences: [Difference] = []
   private let anyOrder: Bool
 
-  /// `anyOrder` frees the order of the results: Parse's `results`, or Kinvey's bare list.
+  /// `anyOrder` ignores the order of the results: Parse's `results`, or Kinvey's bare list.
   init(expected: Value, actual: Value, anyOrder: Bool) {
     self.anyOrder = anyOrder
     compare(expected, actual, at: ReplyPath())

@@ -4,7 +4,7 @@ import GeoQuery
 ///
 /// `$${NAME}` stands for the text `${NAME}` itself.
 package struct Variables: Sendable {
-  /// Stands in a recorded reply for a token that no variable holds, and agrees with any such token.
+  /// Replaces a token that is in no variable in a recorded reply, and matches any such token.
   static let placeholder = "<secret>"
 
   /// A value shorter than this may be part of an ordinary word, so it is recognised only as a whole word.

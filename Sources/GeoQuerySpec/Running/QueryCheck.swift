@@ -76,7 +76,7 @@ struct QueryCheck {
 
   private mutating func checkRefusal(_ code: QueryError.Code) throws(QueryError) {
     var actual = try ask(.translate(specCase.target))
-    // Without a translation, running shows any refusal but that of another dialect's writer.
+    // If translation is skipped, running the query raises any error but another dialect's writer's.
     let runsInstead = reasonToSkip(actual) != nil && code != .unsupported && specCase.target == .mongo
     if runsInstead || (try? actual.get()) != nil { actual = try ask(.find) }
     guard case .failure(let error) = actual, error.code == code else {

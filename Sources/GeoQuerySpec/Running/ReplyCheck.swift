@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Holds the reply to a request against what a spec expects, and words the differences with no secret in them.
+/// Compares a reply with what a spec expects, and describes the differences without revealing secrets.
 struct ReplyCheck {
   private static let maxShownDifferences = 8
   private static let maxShownLength = 200

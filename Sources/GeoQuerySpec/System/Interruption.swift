@@ -2,7 +2,7 @@ import GeoQuery
 import LibC
 import Synchronization
 
-/// Holds back Ctrl-C and its like while there is a database to drop or a process to end.
+/// Defers Ctrl-C and similar signals while there is a database to drop or a process to end.
 enum Interruption {
   private typealias Handler = @convention(c) (Int32) -> Void
 

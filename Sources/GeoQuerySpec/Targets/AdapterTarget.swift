@@ -36,7 +36,7 @@
       message["policy"] = question.policy.map(Value.document)
       message["collection"] = question.collection.map(Value.string)
       if case .translate(let dialect) = question.operation {
-        // A collection's schema bears on the translation.
+        // A collection's schema affects the translation.
         if question.collection != nil { try load(data) }
         message["to"] = .string(dialect.name)
         return try exchange(message, answer: dialect.name) { $0.documentValue != nil }
@@ -90,7 +90,7 @@
       (process, loaded) = (nil, nil)
     }
 
-    /// The answer is what stands under `key` in `ok`, or with no key all of `ok`.
+    /// The answer is the value under `key` in `ok`, or with no key all of `ok`.
     private func exchange(_ message: Document, answer key: String?, _ isFit: (Value) -> Bool)
       throws(QueryError)
       -> Answer

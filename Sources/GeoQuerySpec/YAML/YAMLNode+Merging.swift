@@ -1,9 +1,9 @@
 import GeoQuery
 
 extension YAMLNode.Entry {
-  /// The entries of a mapping whose keys and values stand in turn in `children`, with `<<` resolved.
+  /// The entries of a mapping whose keys and values alternate in `children`, with `<<` resolved.
   ///
-  /// A key keeps the place where it first stands. A written value beats a merged one, and an earlier merge a later.
+  /// A key keeps its first position. A written value beats a merged one, and an earlier merge a later.
   static func merging(_ children: [YAMLNode]) throws(YAMLError) -> [Self] {
     var entries: [Self] = []
     var seen: [[UInt8]: (index: Int, isMerged: Bool)] = [:]

@@ -43,7 +43,7 @@ final class YAMLTree {
 }
 
 extension Array {
-  /// Appends `elements`, and returns where they now stand.
+  /// Appends `elements`, and returns their range.
   mutating func store(_ elements: some Sequence<Element>) -> Range<Int> {
     let start = count
     append(contentsOf: elements)

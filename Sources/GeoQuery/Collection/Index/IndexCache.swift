@@ -1,7 +1,7 @@
 /// The indexes of one state of a collection, and the rules for when each kind is worth making.
 ///
-/// `scanCost` is how many documents a query will read if it gets no index. An index is made once the scans that lacked
-/// it add up to about what it costs, so that a query never costs much more than it would without indexes.
+/// `scanCost` is how many documents a query will read if it gets no index. An index is built once the total scan cost
+/// reaches about its build cost, so that a query never costs much more than it would without indexes.
 final class IndexCache: Sendable {
   private let spherical: LazyIndexes<SpatialIndex>
   private let flat: LazyIndexes<SpatialIndex>

@@ -1,4 +1,4 @@
-/// A row in the low half, and in the high half what an index knows it by: a hash, or a place among its points.
+/// A row in the low half, and in the high half its key in the index: a hash, or a point's position.
 typealias IndexEntry = UInt64
 
 extension IndexEntry {

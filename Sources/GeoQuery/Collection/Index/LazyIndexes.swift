@@ -1,6 +1,6 @@
 import Synchronization
 
-/// Something made from a collection's rows that answers without reading their documents.
+/// An index over a collection's rows, which answers without reading their documents.
 protocol RowIndex: Sendable {
   /// Whether it takes next to no memory.
   var isEmpty: Bool { get }
@@ -25,7 +25,7 @@ extension Column {
 final class LazyIndexes<Index: RowIndex>: Sendable {
   private struct State {
     var index: Index?
-    /// How many documents have been read for want of the index.
+    /// How many documents were scanned because the index was missing.
     var scanCost = 0
     var isCounted = false
   }
@@ -41,13 +41,13 @@ final class LazyIndexes<Index: RowIndex>: Sendable {
   }
 
   private struct Slots {
-    /// Those that hold an index of some size, the one used last at the end.
+    /// Slots with a non-empty index, most recently used last.
     var counted: [Slot] = []
-    /// Those with an empty index or none. They never push out one of the others.
+    /// Slots with an empty index or none. They never evict a counted slot.
     var light: [Slot] = []
   }
 
-  /// The most that are kept, so that clients who name ever new fields cannot fill the memory.
+  /// The most slots kept, so that clients cannot exhaust memory by naming new fields.
   private static var capacity: (counted: Int, light: Int) { (16, 128) }
 
   private let slots: Mutex<Slots>
@@ -61,8 +61,8 @@ final class LazyIndexes<Index: RowIndex>: Sendable {
   ///
   /// - Parameters:
   ///   - scanCost: How many documents the caller will read without the index.
-  ///   - buildCost: What those must add up to before `make` is called. With no room left, it is at least a scan.
-  ///   - make: Makes the index, or declines. No budget stops it, or a short one would never get an index.
+  ///   - buildCost: The total scan cost at which `make` is called. At capacity, it is at least one full scan.
+  ///   - make: Builds the index or returns `nil`. It ignores budgets, or short ones would never get an index.
   @inline(__always)
   func index(at path: FieldPath, of rows: Rows, scanCost: Int, buildCost: Int, make: () -> Index?) -> Index? {
     let (slot, isFull) = slot(for: path)

@@ -1,7 +1,7 @@
 /// The nearest rows seen so far, up to a number. They may be offered in any order.
 ///
-/// The outcome is that of testing the rows nearest first until there are enough: a row on which the filter fails
-/// is an error only if it would have been reached. So an error does not depend on the order of the offers.
+/// The outcome is that of testing the rows nearest first until there are enough: a row on which the filter throws is an
+/// error only if it would have been reached. So an error does not depend on the order of the offers.
 struct NearestRows {
   enum Verdict {
     case keep, skip
@@ -15,9 +15,9 @@ struct NearestRows {
   private var best: Heap<Hit>
   /// Only a hit before this one can matter.
   private var cutoff: Hit
-  /// The nearest row on which the filter failed.
+  /// The nearest row on which the filter threw.
   private var failure: (hit: Hit, error: QueryError)?
-  /// A row further than this, as a squared straight line, cannot be among the best.
+  /// A row further than this, as a squared chord, cannot be among the best.
   private(set) var reachSquared: Double
 
   /// `capacity` is at least 1.

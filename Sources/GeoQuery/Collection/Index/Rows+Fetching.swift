@@ -2,7 +2,7 @@ extension Rows {
   /// How many documents to load ahead at once.
   static var batchSize: Int { 32 }
 
-  /// Starts to load the first lines of these rows' documents, which lie scattered in memory.
+  /// Prefetches the first cache lines of these rows' documents, which are scattered in memory.
   @inline(__always)
   func prefetch(_ rows: some Collection<Int>) {
     for row in rows { documents.prefetch(from: row) }

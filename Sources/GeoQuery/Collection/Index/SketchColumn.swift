@@ -68,7 +68,7 @@ struct SketchColumn: Column {
     return count == 1 ? onlyLevel ?? bloom : bloom
   }
 
-  /// 31 bits that never fall as a number or a date rises.
+  /// A 31-bit key that is monotonic in the number or date.
   @inline(__always)
   fileprivate static func level(of key: PackedValue) -> UInt32? {
     guard let number = key.kind == .date ? Double(key.payload(Int64.self)) : key.number else { return nil }

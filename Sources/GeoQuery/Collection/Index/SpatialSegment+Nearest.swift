@@ -40,7 +40,7 @@ extension SpatialSegment {
     let (center, clearance) = (nearest.test.center, nearest.test.clearanceSquared)
     sites.tree.visitNearestFirst(from: center, beyond: clearance, within: nearest.reachSquared) { index in
       let distance = sites.items[index].locations.reduce(.infinity) { min($0, nearest.test.distance(to: $1)) }
-      // The rows are in order, so once one is out of the running all the later ones are.
+      // The rows are in order, so once one is rejected, all the later ones are.
       for row in siteRows[sites.items[index].rows] {
         guard nearest.offer(Hit(distance: distance, row: Int(row)), judgedBy: judge) else { break }
       }

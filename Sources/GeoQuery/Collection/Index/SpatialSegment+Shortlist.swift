@@ -67,7 +67,7 @@ private struct ChordKey: Equatable {
 
   var place: Int { Int(truncatingIfNeeded: value.bitPattern & 0xFFFF_FFFF) }
 
-  /// A point whose key or squared chord is past this is surely further. A key is true to 2⁻²⁰.
+  /// A point whose key or squared chord is past this is surely further. A key is accurate to 2⁻²⁰.
   var bound: Double { value * 1.000_004 }
 
   @inline(__always)

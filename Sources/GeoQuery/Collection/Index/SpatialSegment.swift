@@ -77,9 +77,9 @@ final class SpatialSegment: IndexSegment {
   }
 }
 
-/// Reads the rows' locations, and parts the single points from the sites.
+/// Reads the rows' locations, and separates the single points from the sites.
 private struct Gathering {
-  /// This many rows with one point become a site, which a search takes or leaves whole.
+  /// This many rows with one point become a site, which a search tests only once.
   private static var leastPile: Int { 48 }
 
   private let space: Space

@@ -1,4 +1,4 @@
-// The server folds away what is always true or false before it checks where near stands.
+// The server folds away what is always true or false before it checks near's position.
 extension FilterNode {
   /// The same test, as ``always``, as ``never``, or else with neither of them under its AND, OR and NOR.
   var folded: FilterNode {

@@ -60,7 +60,7 @@ enum FilterOperator {
     }
   }
 
-  /// Whether the operator stands where a field name could.
+  /// Whether the operator is used in place of a field name.
   static func isTopLevel(_ key: Bytes) -> Bool {
     switch key {
     case "$and", "$or", "$nor", "$comment", "$alwaysTrue", "$alwaysFalse": true

@@ -2,7 +2,7 @@
 struct FilterReader {
   private let operands: OperandReader
   private var near: Near?
-  /// The error for a near under `$or` or `$nor`, which holds unless the other branches fold away.
+  /// The error for a near under `$or` or `$nor`, thrown unless the other branches fold away.
   private var misplacement: QueryError?
   private var elementDepth = 0
   private var warnings: [QueryWarning] = []
@@ -32,7 +32,7 @@ struct FilterReader {
     return query
   }
 
-  /// `barrier` names the innermost `$or` or `$nor` under which near cannot stand.
+  /// `barrier` names the innermost `$or` or `$nor` that forbids near.
   private mutating func filter(_ object: PackedValue, barringNearUnder barrier: StaticString?)
     throws(QueryError) -> FilterNode
   {

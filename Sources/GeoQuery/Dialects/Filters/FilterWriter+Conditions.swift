@@ -126,7 +126,7 @@ extension Condition {
 }
 
 extension [Condition] {
-  /// A shape stands alone, and JSON readers keep only one of two equal keys.
+  /// A shape must be alone, and JSON readers keep only one of two equal keys.
   fileprivate var canShareAnObject: Bool {
     count == 1
       || indices.allSatisfy { index in

@@ -104,7 +104,7 @@ extension FlatPolygon: KinveyArgument {
 }
 
 extension Geometry: KinveyArgument {
-  /// A GeoJSON area with great-circle edges. A query refuses a point or a line, which holds nothing.
+  /// A GeoJSON area with great-circle edges. A query refuses a point or a line, which has no area.
   public var kinveyArgument: Value {
     let bare = Value.document(geoJSON)
     return geoJSON.withPacked(KinveyConstant.isGeoJSONShape) ? bare : ["type": "Feature", "geometry": bare]

@@ -46,7 +46,7 @@ public struct KinveyQuery: Hashable, Sendable {
   /// Creates a query from the `query` parameter of a REST request.
   public init(query: Document) { self.query = query }
 
-  /// Reads the object under `kinvey` in a query document. A null says nothing.
+  /// Reads the object under `kinvey` in a query document. Nulls are ignored.
   ///
   /// - Throws: `invalid-query` for an unknown key or a value of the wrong type.
   public init(document: Document) throws(QueryError) {
@@ -70,7 +70,7 @@ public struct KinveyQuery: Hashable, Sendable {
     }
   }
 
-  /// The object under `kinvey` in a query document, without the keys that say nothing.
+  /// The object under `kinvey` in a query document, without keys at their defaults.
   public var document: Document {
     var document = Document()
     if let format { document.append("format", .string(format)) }

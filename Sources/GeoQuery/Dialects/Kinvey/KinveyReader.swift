@@ -42,7 +42,7 @@ private enum KinveyReader {
     return query
   }
 
-  /// The REST form is a filter document, but for its dates and the unit of its distances.
+  /// The REST form is a filter document, except for its dates and the unit of its distances.
   private static func selection(rest filter: Document) throws(QueryError) -> Query {
     let filter = try KinveyConstant.datesAsText(in: .document(filter)).documentValue ?? filter
     var query = try FilterReader.query(from: filter)

@@ -5,7 +5,7 @@
 ///
 /// Nothing is checked until it becomes a ``Query``.
 public struct MongoQuery: Hashable, Sendable {
-  /// The object that stands under `mongo` in a query document. Keys that say nothing are left out.
+  /// The object under `mongo` in a query document. Keys at their defaults are left out.
   public let document: Document
 
   /// Creates a query from its parts. A limit of 0 is no limit.

@@ -2,7 +2,7 @@
 enum MongoReader {
   private static let keys = ["filter", "sort", "skip", "limit", "projection", "countFilter"]
 
-  /// Checks the keys and the types of their values. A null says nothing.
+  /// Checks the keys and the types of their values. Nulls are ignored.
   static func checkParts(_ query: PackedValue) throws(QueryError) {
     for (key, value) in query.fields {
       let wantsNumber = key.equals(literal: "skip") || key.equals(literal: "limit")

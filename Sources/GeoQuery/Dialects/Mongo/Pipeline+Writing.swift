@@ -38,7 +38,7 @@ extension Pipeline {
 
   private func projectionDroppingScratchField() throws(QueryError) -> Projection? {
     guard source.projection?.isInclusion != true else { return source.projection }
-    // Beside an exclusion, `_id: 1` says nothing.
+    // Beside an exclusion, `_id: 1` has no effect.
     let entries = source.projection?.entries.filter { $0.action != .include } ?? []
     return try Projection(entries + [Projection.Entry(Self.scratchField, .exclude)])
   }

@@ -20,7 +20,7 @@ package struct ParseParameters: Sendable {
 
   package init() {}
 
-  /// A value in an address: JSON if it is JSON, and otherwise text.
+  /// A value in a URL: JSON if it is JSON, and otherwise text.
   package static func value(inAddress text: String) -> Value {
     let mayBeJSON = text.utf8.first.map { $0.isDigit || #"{["-"#.utf8.contains($0) } == true
     guard mayBeJSON || text == "true" || text == "false" || text == "null" else { return .string(text) }
@@ -95,7 +95,7 @@ package struct ParseParameters: Sendable {
       return items.compactMap(\.stringValue).joined(separator: ",")
     case .array, .document:
       throw QueryError(.invalidQuery, "'\(name)' must be field names, not \(value.json.abbreviated)")
-    // An address cannot tell the name `true` from the Boolean.
+    // A URL cannot tell the name `true` from the Boolean.
     default: return value.json
     }
   }

@@ -5,7 +5,7 @@
 ///
 /// It holds what was written. ``Query/init(_:)-(ParseQuery)`` reads and checks it.
 public struct ParseQuery: Hashable, Sendable {
-  /// Which of Parse's two accounts of geo queries to follow.
+  /// Which of Parse's two sets of geo query rules to follow.
   public struct Rules: Hashable, Sendable, LosslessStringConvertible {
     let keepsCaveats: Bool
 
@@ -52,7 +52,7 @@ public struct ParseQuery: Hashable, Sendable {
     self.rules = rules
   }
 
-  /// Reads the object under `parse` in a query document. A null says nothing.
+  /// Reads the object under `parse` in a query document. Nulls are ignored.
   ///
   /// - Throws: `invalid-query` for an unknown key or a value of the wrong type, and `unsupported` for `include`.
   public init(document: Document) throws(QueryError) {
@@ -79,7 +79,7 @@ public struct ParseQuery: Hashable, Sendable {
     }
   }
 
-  /// The object under `parse` in a query document, without the keys that say nothing.
+  /// The object under `parse` in a query document, without keys at their defaults.
   public var document: Document {
     var document = Document()
     if !self.where.isEmpty { document.append("where", .document(self.where)) }

@@ -6,7 +6,7 @@ extension Query {
   ///   needs another class or a text index, or `limit`.
   public init(_ parse: ParseQuery) throws(QueryError) { try self.init(parse, schema: ParseSchema()) }
 
-  /// Reads a Parse query on a class whose fields are known. The query's own `schema` wins where it speaks.
+  /// Reads a Parse query on a class whose fields are known. The query's own `schema` takes precedence.
   ///
   /// Unless `checksKeys`, `where` may name any stored field, as it may for the master key.
   package init(_ parse: ParseQuery, schema: ParseSchema, checksKeys: Bool = true) throws(QueryError) {
@@ -17,7 +17,7 @@ extension Query {
     var reader = ParseReader(parse, schema: schema, checksKeys: checksKeys)
     var filter = try reader.read(parse.where)
     if reader.hasMarkedPointer {
-      // What one constraint shows about a field holds for the others too, wherever they stand.
+      // A field type inferred from one constraint applies to all the others.
       reader = ParseReader(parse, schema: reader.schema, checksKeys: checksKeys)
       filter = try reader.read(parse.where)
     }
@@ -45,7 +45,7 @@ struct ParseReader {
   private let checksKeys: Bool
   var near: Near?
   var impliedCircles: Set<Circle> = []
-  /// The innermost operator around the current constraint that near may not stand in.
+  /// The innermost enclosing operator that does not allow near.
   private(set) var barrier: StaticString?
   /// The first field that has a geo-point condition.
   var geoPointField: FieldPath?

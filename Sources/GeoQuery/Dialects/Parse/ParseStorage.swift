@@ -2,8 +2,8 @@
 package enum ParseStorage {
   /// An object of a REST reply or an export, as it is stored.
   ///
-  /// Relations and `className` are not stored with an object, so they are left out. Locations are converted
-  /// but not judged: one that is out of range stays so.
+  /// Relations and `className` are not stored with an object, so they are left out. Locations are converted but not
+  /// validated: one that is out of range stays so.
   ///
   /// - Throws: `invalid-data`, naming the field, for a `__type` value or an ACL that is malformed.
   package static func document(fromREST object: Document) throws(QueryError) -> Document {

@@ -1,8 +1,8 @@
 extension ParseQuery {
   /// Writes `query`, whose names and values are those of Parse's storage form, as REST parameters.
   ///
-  /// The result has the rules ``Rules/server`` where the guide's caveats would change or refuse it, and a
-  /// ``schema`` for each pointer field that no operand gives away.
+  /// The result has the rules ``Rules/server`` where the guide's caveats would change or refuse it, and a ``schema``
+  /// for each pointer field that no operand identifies.
   ///
   /// - Throws: `unsupported`, naming the construct, if Parse cannot say it exactly; `limit` if the result would
   ///   be too large or deep to read back.

@@ -174,7 +174,7 @@ package struct ShellParser {
 
   // MARK: Errors
 
-  /// The error for whatever stands at ``offset``.
+  /// The error for the text at ``offset``.
   func expected(_ what: String, hint: String? = nil) -> QueryError {
     let span = offset..<offset + 1
     if offset == text.count {

@@ -106,7 +106,7 @@ public struct ShellStatement: Hashable, Sendable {
     }
   }
 
-  /// These steer the server, and change no result.
+  /// Server options that do not affect results.
   private static let settingsWithoutEffect: Set = [
     "hint", "batchSize", "maxTimeMS", "comment", "allowDiskUse", "readPref", "readPreference", "readConcern",
     "noCursorTimeout",

@@ -1,4 +1,4 @@
-/// A compiled `$bitsAllSet`, or one of its three siblings. Its cost follows the value's length, not the list's.
+/// A compiled `$bitsAllSet`, or one of its three siblings. Its cost depends on the value's length, not the list's.
 struct BitMask {
   private let test: BitTest
   /// The mask for a whole number, whose sign extends without end.

@@ -8,7 +8,7 @@ package struct CompiledPath: Sendable {
     fileprivate let head: UInt64
     fileprivate let headMask: UInt64
     let length: Int
-    /// The array position that the key also spells: `0`, but not `00` or `-1`.
+    /// The key as an array index, if it is one: `0`, but not `00` or `-1`.
     let position: Int?
 
     init(_ key: Bytes, at offset: Int) {
@@ -47,7 +47,7 @@ package struct CompiledPath: Sendable {
     let step = steps[index]
     guard _fastPath(container.kind == .document) else { return step.element(of: container) }
     for (name, value) in container.fields where name.count == step.length {
-      // Packed bytes are followed by slack, so a whole word can be read at any key.
+      // Packed bytes are followed by padding, so a whole word can be read at any key.
       guard let text = name.baseAddress, text.load(UInt64.self).littleEndian & step.headMask == step.head
       else {
         continue
@@ -62,8 +62,8 @@ package struct CompiledPath: Sendable {
     field.text.withBytes { key.equals($0.part(offset..<offset + key.count)) }
   }
 
-  /// Whether `test` holds at some end of the path. It gets `nil` where the field is missing, and learns
-  /// whether an array there may be opened, which one reached by a final position may not.
+  /// Whether `test` passes for some value at the path. It gets `nil` for a missing field, and a flag for whether an
+  /// array may be expanded, which is false if the path ends in an array index.
   @inline(__always)
   func hasEnd<Failure>(
     in document: PackedValue, where test: (PackedValue?, _ mayOpen: Bool) throws(Failure) -> Bool

@@ -44,7 +44,7 @@ final class GeoTest: Sendable {
   let space: Space
   /// Overlaps every location that passes.
   let bounds: Box
-  /// Holds every point that passes, so that a scan can refuse most without trigonometry.
+  /// Bounds every matching point, so that a scan can reject most others without trigonometry.
   private let latitudes: (south: Double, north: Double)
 
   convenience init(within shape: GeoShape) {
@@ -133,7 +133,7 @@ final class GeoTest: Sendable {
     }
   }
 
-  /// A quicker test for a polygon, if it repays its making on `count` points.
+  /// A faster polygon test, if it is worth building for `count` points.
   func strips(forTesting count: Int) -> PolygonStrips? {
     switch form {
     case .ring(let ring): ring.strips(forTesting: count)

@@ -1,6 +1,6 @@
 /// What the tests of one document share: the request's budget, and the stored shapes that have been read.
 struct MatchContext {
-  /// Not counted, since threads would contend for the count. The caller keeps it alive.
+  /// Not retained, to avoid reference-count contention. The caller keeps it alive.
   unowned(unsafe) let budget: Budget?
   /// By their place in the document. `nil` is a shape that is not valid.
   private var shapes: [UnsafePointer<UInt8>: StoredLocation?]?
@@ -8,7 +8,7 @@ struct MatchContext {
   @inline(__always)
   init(budget: Budget?) { self.budget = budget }
 
-  /// The location that `value` spells. A shape is checked and indexed once, however many tests ask for it.
+  /// The location in `value`. A shape is checked and indexed once, however many tests ask for it.
   @inline(__always)
   mutating func location(_ value: PackedValue) throws(QueryError) -> StoredLocation? {
     if let point = PlanarPoint(pair: value, allowingMore: true) { return .point(point) }

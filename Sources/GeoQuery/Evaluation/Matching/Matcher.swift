@@ -9,16 +9,16 @@ final class Matcher: Sendable {
     case any([Matcher])
     case anyShape(ShapeAlternatives)
     case not(Matcher)
-    /// A document on which the part fails does not pass.
+    /// If the inner matcher throws, the document does not match.
     case failingClosed(Matcher)
-    /// The test holds at the end of the path; with no path, for the value itself.
+    /// Tests the value at the end of the path, or with no path the value itself.
     case value(CompiledPath?, ValueTest)
-    /// A location at the end of the path passes; with no path, the value itself is one that does.
+    /// Tests the locations at the end of the path, or with no path the value itself.
     case location(CompiledPath?, GeoTest)
   }
 
   let form: Form
-  /// Whether a test can end in an error of its own, as a pattern that runs away does.
+  /// Whether a test can throw, as a pattern that hits its match limit does.
   let canFail: Bool
 
   init(_ form: consuming Form) {

@@ -4,8 +4,8 @@ struct MatcherCompiler {
 
   /// The client's filter and the policy's `require`.
   ///
-  /// Neither an error nor the time may depend on what a document that `require` hides holds. So it is tested
-  /// first, and a document on which a pattern of its own runs away is hidden.
+  /// Errors and timing must not reveal the contents of a document that `require` hides. So `require` is tested first,
+  /// and a document on which one of its patterns hits a limit is hidden.
   func compile(_ query: Query) throws(QueryError) -> Matcher {
     guard let requirements = query.policy?.requirements, !requirements.isEmpty else {
       return try compile(query.root)
@@ -27,7 +27,7 @@ struct MatcherCompiler {
     }
   }
 
-  /// The same alternatives, with each run of equalities and patterns on one path as a list, which is a set.
+  /// The same alternatives, with each run of equalities and patterns on one path merged into one `$in`.
   private static func listing(_ nodes: [FilterNode]) -> [FilterNode] {
     var (listed, rest) = ([FilterNode](), nodes[...])
     while let first = rest.first {
@@ -103,7 +103,7 @@ extension Array where Element: Hashable {
 }
 
 extension FilterNode {
-  /// The path and the members, if this says no more than `path IN members`.
+  /// The path and the members, if this is equivalent to `path IN members`.
   fileprivate var list: (path: FieldPath, members: [Member])? {
     if case .and(let nodes, _) = self, nodes.count == 1 { return nodes[0].list }
     guard case .field(let path, let conditions) = self, conditions.count == 1 else { return nil }

@@ -42,14 +42,14 @@ struct NearTest: Sendable {
     }
   }
 
-  /// No more than the squared straight-line distance to anything that is ``minimum`` away.
+  /// A lower bound on the squared chord to anything that is ``minimum`` away.
   var clearanceSquared: Double {
     guard minimum > 0 else { return 0 }
     return (space == .sphere ? min(Vector.chordSquared(spanning: minimum), 4) : minimum * minimum)
       * (1 - 1e-12)
   }
 
-  /// No less than the squared straight-line distance to anything within `distance`.
+  /// An upper bound on the squared chord to anything within `distance`.
   @inline(__always)
   func reachSquared(for distance: Double) -> Double {
     // A chord is shorter than its arc, and nearly as long while both are short.

@@ -10,7 +10,7 @@ struct PatternSet: Sendable {
     for pattern in patterns where patterns.count == 1 || seen.insert(pattern).inserted {
       canFail = canFail || pattern.literal == nil
       if patterns.count > 4, let meaning = pattern.meaning, meaning.position == .whole {
-        // It runs only on text that almost surely matches, which does not repay the JIT compiler.
+        // It runs only on text that almost surely matches, so JIT compilation is not worth it.
         let engine = try PatternEngine(pattern, usesJIT: false, budget: budget)
         byText[meaning.text.withBytes(Self.foldedDigest), default: []].append(engine)
       } else {

@@ -61,7 +61,7 @@ final class ShapeAlternatives: Sendable {
 }
 
 extension Matcher {
-  /// A shape that every document that passes has a location in.
+  /// A shape in which every matching document must have a location.
   fileprivate var requiredShape: (path: CompiledPath, test: GeoTest)? {
     switch form {
     case .location(let path, let test): path.map { ($0, test) }

@@ -1,4 +1,4 @@
-/// A compiled test of one value. Negation is the ``Matcher``'s business, since it applies to a whole path.
+/// A compiled test of one value. The ``Matcher`` handles negation, since it applies to a whole path.
 final class ValueTest: Sendable {
   enum Form: ~Copyable {
     /// Any comparison but `notEqual`.
@@ -92,11 +92,11 @@ final class ValueTest: Sendable {
   }
 }
 
-/// A test that holds just when one of a document's keys at a path passes it: see ``CompiledPath/forEachKey``.
+/// A test that passes exactly when one of a document's keys at a path does: see ``CompiledPath/forEachKey``.
 enum KeyCondition {
   case equal(PackedValue)
   case oneOf(ValueSet)
-  /// `<`, `<=`, `>` or `>=`, which hold only for keys of the operand's rank.
+  /// `<`, `<=`, `>` or `>=`, which match only keys of the operand's rank.
   case bound(Comparison, PackedValue)
 }
 

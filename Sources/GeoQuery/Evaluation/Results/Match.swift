@@ -54,7 +54,7 @@ package struct ResultLocation: Hashable, Sendable {
 struct Hit: Comparable {
   var distance: Double
   var row: Int
-  /// Which point of a spatial index it is, if that is known.
+  /// Its position among a spatial index's points, if known.
   var place = nowhere
 
   static var nowhere: UInt32 { .max }

@@ -69,7 +69,7 @@ final class Projector: Sendable {
     measure = projection.returnsDistance ? near.map(ReportedDistance.init) : nil
   }
 
-  /// - Throws: `limit` if a pattern of `$elemMatch` runs away, or computed values take the result past 16 MiB.
+  /// - Throws: `limit` if a pattern of `$elemMatch` hits its limit, or computed values take the result past 16 MiB.
   func projected(_ document: Document, distance: Double? = nil) throws(QueryError) -> Document {
     var context = Context(distance: (distance ?? measure?.nearest(in: document)?.distance).map(Value.double))
     for (key, query) in elementTests {

@@ -5,7 +5,7 @@ package struct ResultCollector {
   private struct Entry {
     let document: Document
     let hit: Hit
-    /// Settles most comparisons: see ``Sorter/lead(of:)``.
+    /// Decides most comparisons: see ``Sorter/lead(of:)``.
     let lead: Double
   }
 

@@ -46,7 +46,7 @@ struct Sorter: Sendable {
     return 0
   }
 
-  /// A number that orders keys as far as it differs, from the first part of a key. It is NaN if there is none.
+  /// A numeric sort prefix from a key's first part, or NaN if none. Ties need a full comparison.
   @inline(__always)
   func lead(of part: Key) -> Double {
     guard case .value(let value) = part, let number = value.number else { return .nan }
@@ -71,7 +71,7 @@ struct Sorter: Sendable {
   /// How far one path has been followed.
   private enum Cursor {
     case done(Key)
-    /// Stopped at an array, before step `next`. One that a position led to is not opened at the path's end.
+    /// Stopped at an array, before step `next`. An array reached by index is not expanded at the path's end.
     case atArray(PackedValue, next: Int, isByPosition: Bool)
 
     @inline(__always)
@@ -92,7 +92,7 @@ struct Sorter: Sendable {
     }
   }
 
-  /// Tries each element of the one array at which the cursors stand.
+  /// Tries each element of the one array that the cursors point to.
   private func expand(_ cursors: [Cursor], best: inout [Key]?) throws(QueryError) {
     guard let (array, staysWhole) = try sharedArray(of: cursors) else {
       let key = cursors.map { if case .done(let key) = $0 { key } else { Key.missing } }

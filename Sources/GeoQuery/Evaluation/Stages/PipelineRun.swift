@@ -1,6 +1,6 @@
 /// Passes the results of a pipeline's source through its stages, one at a time.
 ///
-/// Only `$sort` and `distinct` hold anything back, so a `$limit` before them stops the source early.
+/// Only `$sort` and `distinct` buffer rows, so a `$limit` before them stops the source early.
 struct PipelineRun {
   private struct Row {
     var match: Match
@@ -30,7 +30,7 @@ struct PipelineRun {
 
   /// - Parameters:
   ///   - near: What `$geoNear` measures from.
-  ///   - watcher: Gives, for the filter of a `$match`, what to tell of each document and of whether it passed.
+  ///   - watcher: Given a `$match` filter, returns a callback for each document and whether it passed.
   init(
     _ stages: ArraySlice<Pipeline.Stage>, near: Near?, budget: Budget?,
     watcher: ((FilterNode) -> (Document, Bool) -> Void)? = nil
@@ -58,7 +58,7 @@ struct PipelineRun {
     try pass(Row(match: match), from: 0, to: body)
   }
 
-  /// Passes on what was held back until the source's end.
+  /// Emits the buffered rows once the source has ended.
   func finish(_ body: (Match) throws -> Void) throws {
     for index in steps.indices {
       let rows = try steps[index].finish()
@@ -174,7 +174,7 @@ extension Match {
 }
 
 extension Document {
-  /// Sets a nested field. Whatever stands on the way and is no document, an array too, is replaced by one.
+  /// Sets a nested field. Any non-document along the path, even an array, is replaced by a document.
   fileprivate mutating func set(_ value: Value, at path: ArraySlice<String>) {
     guard let key = path.first else { return }
     guard path.count > 1 else {

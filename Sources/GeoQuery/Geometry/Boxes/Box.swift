@@ -30,7 +30,7 @@ struct Box {
   @inline(__always)
   func padded(by margin: Double) -> Box { padded(by: Vector(x: margin, y: margin, z: margin)) }
 
-  /// Whether a ``CoarseBox`` can hold this one without cutting a coordinate short.
+  /// Whether a ``CoarseBox`` can hold this one without clamping a coordinate.
   var fitsCoarseBox: Bool { min(low.x, low.y, low.z) > -1e18 && max(high.x, high.y, high.z) < 1e18 }
 
   @inline(__always)
@@ -45,7 +45,7 @@ struct Box {
   }
 }
 
-/// A ``Box`` rounded outwards to single precision, so that it still holds all that it held.
+/// A ``Box`` rounded outwards to single precision, so that it still contains the original.
 ///
 /// Coordinates stop at ±1e18, which keeps squared distances finite and only ever shortens them.
 struct CoarseBox {

@@ -53,7 +53,7 @@ struct BoxGroup {
       .raised(to: gap(lowZ, highZ, box.low.z, box.high.z)).lanes(atMost: .zero)
   }
 
-  /// For each lane, no more than the squared distance from its box to `box`. Infinite for a lane not in use.
+  /// For each lane, a lower bound on the squared distance from its box to `box`. Infinite for a lane not in use.
   @inline(__always)
   func distancesSquared(to box: CoarseBox) -> Lanes {
     let x = gap(lowX, highX, box.low.x, box.high.x).raised(to: .zero)
@@ -62,9 +62,9 @@ struct BoxGroup {
     return (x * x + y * y + z * z) * 0.999_99
   }
 
-  /// For each lane, no less than the squared distance between any point of its box and any of `box`.
+  /// For each lane, an upper bound on the squared distance between any point of its box and any of `box`.
   ///
-  /// It holds only where no coordinate was cut short: see ``CoarseBox``.
+  /// Valid only if no coordinate was clamped: see ``CoarseBox``.
   @inline(__always)
   func furthestDistancesSquared(to box: CoarseBox) -> Lanes {
     let x = gap(highX, lowX, box.high.x, box.low.x)

@@ -27,7 +27,7 @@ enum HilbertOrder {
     return (order, piles)
   }
 
-  /// Each index under its place on the curve, or `nil` if the points all coincide.
+  /// Each index keyed by its curve position, or `nil` if the points all coincide.
   private static func keys(of indices: ArraySlice<UInt32>, in points: [PlanarPoint]) -> [UInt64]? {
     var bounds = Box.empty
     for index in indices {

@@ -3,8 +3,7 @@
 #endif
 
 extension Array {
-  /// A table that will be read at random. Where the system allows, it lies on large pages, so that the processor
-  /// seldom has to look an address up.
+  /// A table for random access. It uses huge pages where the system allows, to reduce TLB misses.
   @inline(__always)
   init(onLargePages count: Int, element: (Int) -> Element) {
     self.init(unsafeUninitializedCapacity: count) { table, initialized in

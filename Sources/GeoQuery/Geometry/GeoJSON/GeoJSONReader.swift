@@ -1,6 +1,6 @@
 /// Reads a GeoJSON geometry into positions, refusing the structures and coordinates that MongoDB refuses.
 ///
-/// Whether the positions make valid lines and rings is for ``SphericalShapeBuilder`` to say.
+/// ``SphericalShapeBuilder`` checks that the positions form valid lines and rings.
 package struct GeoJSONReader {
   package private(set) var points: [PlanarPoint] = []
   package private(set) var lines: [[PlanarPoint]] = []

@@ -18,7 +18,7 @@ public struct Geometry: Sendable {
     let refusal: @Sendable (Int) -> QueryError
   }
 
-  /// It holds before the costly check of the rings.
+  /// Enforced before the costly ring validation.
   @TaskLocal static var vertexLimit: VertexLimit?
 
   /// Checks and indexes a geometry. A Feature is not one: pass its `geometry`.
@@ -46,7 +46,7 @@ public struct Geometry: Sendable {
     vertexCount = 1
   }
 
-  /// Returns whether one of the polygons holds `point`. Boundaries count as inside, those of holes too.
+  /// Returns whether one of the polygons contains `point`. Boundaries count as inside, those of holes too.
   public func contains(_ point: Coordinate) -> Bool { figure.contains(Vector(point.planar)) }
 
   /// Whether there is a polygon, without which nothing can be within the geometry.

@@ -4,7 +4,7 @@
 enum SphericalShapeBuilder {
   static func figure(from source: GeoJSONReader) throws(QueryError) -> SphericalShape {
     let shape = Result { () throws(QueryError) in SphericalShape(try parts(of: source)) }
-    // A check that the budget cut short proves nothing, either way.
+    // If the budget ran out during validation, discard the result.
     try Budget.current?.check()
     return try shape.get()
   }

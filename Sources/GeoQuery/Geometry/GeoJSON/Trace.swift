@@ -1,4 +1,4 @@
-/// Positions as unit vectors, without repeated neighbours, and the way back to what was written.
+/// Positions as unit vectors, without repeated neighbours, mapped to their original indices.
 struct Trace {
   private let positions: [PlanarPoint]
   private var vertices: [Vector] = []

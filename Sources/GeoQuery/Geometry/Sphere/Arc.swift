@@ -7,7 +7,7 @@ struct Arc {
   @inline(__always)
   var normal: Vector { (start + end).cross(end - start) }
 
-  /// At least how far the arc bulges from the straight line between its ends.
+  /// An upper bound on how far the arc bulges from its chord.
   @inline(__always)
   var bulge: Double { (end - start).lengthSquared / 4 }
 

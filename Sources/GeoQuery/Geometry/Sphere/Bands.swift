@@ -1,13 +1,13 @@
-/// For each run of edges that a ``BoxTree`` groups, a band about a great circle that holds the run.
+/// For each run of edges that a ``BoxTree`` groups, a band about a great circle that contains the run.
 ///
-/// Long edges that lie close together and aslant, as in a comb or a star, have upright boxes that nearly all
-/// overlap. Their bands are still thin.
+/// Long diagonal edges close together, as in a comb or a star, have axis-aligned boxes that nearly all overlap. Their
+/// bands are still thin.
 struct Bands {
-  /// It holds the whole convex hull of its run's vertices, and all that touches that.
+  /// It contains the whole convex hull of its run's vertices, and all that touches that.
   struct Band {
     private var normal = Vector(x: 0, y: 0, z: 0)
     private var (low, high) = (-Double.infinity, Double.infinity)
-    /// No vertex is further from the first than this, as a squared straight line.
+    /// No vertex is further from the first than this, as a squared chord.
     private(set) var reachSquared = 0.0
 
     fileprivate init(_ run: ArraySlice<Vector>) {

@@ -1,5 +1,5 @@
-/// Finds the edges that may meet, where their boxes say too little: long edges that lie close together and aslant,
-/// as in a star, a comb or a spiral.
+/// Finds the edges that may meet, where bounding boxes overlap too much: long diagonal edges close together, as in a
+/// star, a comb or a spiral.
 ///
 /// It cuts the sphere in two along one of the edges, or across it, and each half again, until a cell has few pieces
 /// of edge. Edges that do not cross take about n log n steps, however they lie.

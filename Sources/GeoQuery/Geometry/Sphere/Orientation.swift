@@ -10,7 +10,7 @@ extension Vector {
     return closeOrientation(a, b, c)
   }
 
-  /// Measures from the corner opposite the longest side, where differences lose the least.
+  /// Measures from the corner opposite the longest side, where rounding error is smallest.
   private static func closeOrientation(_ a: Vector, _ b: Vector, _ c: Vector) -> Int {
     guard a != b, b != c, c != a else { return 0 }
     let (ab, bc, ca) = (Side(a, b), Side(b, c), Side(c, a))

@@ -7,8 +7,8 @@ enum Placement {
 
 /// One side of a closed line that does not cross itself.
 ///
-/// A point is placed by counting the edges between it and a pole whose side is known. The pole is chosen
-/// away from the ring, so the Earth's own poles and the antimeridian are nothing special.
+/// A point is tested by counting the edges between it and a pole whose side is known. The pole is chosen away from the
+/// ring, so the Earth's own poles and the antimeridian are nothing special.
 struct Ring {
   /// The last vertex repeats the first.
   let outline: Polyline
@@ -102,7 +102,7 @@ struct Ring {
       ?? frames[frames.startIndex]
   }
 
-  /// The area of the side that does not hold `pole`: positive if that is the left side.
+  /// The area of the side that does not contain `pole`: positive if that is the left side.
   private static func area(of outline: Polyline, awayFrom pole: Vector) -> Double {
     outline.edgeIndices.reduce(0) { sum, index in
       let (a, b) = (outline.vertices[index], outline.vertices[index + 1])
@@ -155,7 +155,7 @@ struct Ring {
       return nil
     }
     guard straddles else { return false }
-    // Heights settle it where they can, since the chord may point almost straight at the pole.
+    // Heights decide it where they can, since the chord may point almost straight at the pole.
     let (height, a, b) = (point.dot(frame.pole), chord.start.dot(frame.pole), chord.end.dot(frame.pole))
     let isLevel = min(a, b) - chord.bulge <= height && height <= max(a, b) + chord.bulge
     return isLevel ? separates(chord, point) : height < a

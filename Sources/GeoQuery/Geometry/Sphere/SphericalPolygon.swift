@@ -57,7 +57,7 @@ final class SphericalPolygon: Sendable {
     return test(shell) || holes.hasItem(overlapping: box) { poller.isOverBudget(after: 16) || test($0) }
   }
 
-  /// Cuts `line` wherever it meets the boundary, and returns whether `test` holds for where some piece lies.
+  /// Splits `line` at the boundary, and returns whether `test` accepts the placement of some piece.
   private func hasStretch(of line: Polyline, where test: (Placement) -> Bool) -> Bool {
     var (touching, poller) = (Set<Int>(), DeadlinePoller())
     let isFound = hasRing(near: line.bounds) { ring in
@@ -68,7 +68,7 @@ final class SphericalPolygon: Sendable {
         return poller.isOverBudget(after: 64) || hasStretch(of: line.edge(index), where: test)
       }
     }
-    // A run of edges that keeps clear of the boundary lies on one side of it, so its first edge speaks for all.
+    // A run of edges that keeps clear of the boundary lies on one side of it, so only its first edge is tested.
     return isFound
       || ([-1] + touching).contains { before in
         guard line.edgeIndices.contains(before + 1), !touching.contains(before + 1) else { return false }

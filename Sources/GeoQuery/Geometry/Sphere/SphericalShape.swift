@@ -27,7 +27,7 @@ final class SphericalShape: Sendable {
     return parts.hasItem(overlapping: Box(point, point)) { $0.polygon != nil && $0.touches(point) }
   }
 
-  /// A quicker test of points, if this is one polygon with no holes and `count` points repay its making.
+  /// A quicker test of points, if this is one polygon with no holes and it is worth building for `count` points.
   func strips(forTesting count: Int) -> PolygonStrips? {
     guard let onlyPolygon, onlyPolygon.holes.items.isEmpty else { return nil }
     return onlyPolygon.shell.strips(forTesting: count)

@@ -13,7 +13,7 @@ package struct AxisName {
     "lng", "lon", "long", "longitude", "longitud", "longitudine", "longtitude", "längengrad", "долгота", "経度",
     "經度", "经度", "x",
   ]
-  /// Words that stand beside `x` or `y`, or run together with an axis, as in `XCOORD` and `INTPTLAT`.
+  /// Words that appear beside `x` or `y`, or run together with an axis, as in `XCOORD` and `INTPTLAT`.
   private static let affixes: Set = [
     "point", "coord", "coordinate", "wgs", "84", "dd", "deg", "dec", "gps", "geo", "intpt",
   ]

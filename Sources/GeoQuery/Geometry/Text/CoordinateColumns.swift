@@ -11,7 +11,7 @@ package struct CoordinateColumns: Equatable, Sendable {
 
   /// The likeliest pairs: `lat` and `lng`, else such as `stop_lat` and `stop_lon`, else `X` and `Y`.
   ///
-  /// A pair whose names the others only add to wins, as `latitude_deg` does over `depot_latitude_deg`.
+  /// The pair whose names the others extend wins, as `latitude_deg` does over `depot_latitude_deg`.
   package static func candidates(among names: [String]) -> [CoordinateColumns] {
     let axes = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) }
     }

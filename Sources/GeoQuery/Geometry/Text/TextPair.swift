@@ -5,11 +5,11 @@ struct TextPair {
 
   var isOnEarth: Bool { abs(latitude) <= 90 && abs(longitude) <= 180 }
 
-  /// An address may stand before a pair in brackets, as it does in the exports of open data portals.
+  /// An address may precede a pair in brackets, as it does in the exports of open data portals.
   init?(_ text: Bytes, isLongitudeFirst: Bool) {
     var text = text.withoutPadding
     if text.last == UInt8(ascii: ")"), let open = text.lastIndex(of: UInt8(ascii: "(")) {
-      // A malformed `POINT(1, 2)` is longitude first, and must not pass for a pair.
+      // A malformed `POINT(1, 2)` is longitude first, and must not be read as a pair.
       guard !WellKnownText.startsWithKeyword(text) else { return nil }
       text = text.part(open + 1..<text.count - 1).withoutPadding
     }
@@ -20,7 +20,7 @@ struct TextPair {
     (self.latitude, self.longitude) = (latitude.value, longitude.value)
   }
 
-  /// The halves lie round the only semicolon, comma before a space, comma or space, whichever there is first.
+  /// Splits at the first separator that occurs exactly once: semicolon, comma and space, comma, or space.
   private static func halves(of text: Bytes) -> (Bytes, Bytes)? {
     func split(where isDivider: (Int) -> Bool) -> (Bytes, Bytes)? {
       guard let place = text.indices.first(where: isDivider),

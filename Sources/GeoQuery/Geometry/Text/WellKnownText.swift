@@ -11,7 +11,7 @@ struct WellKnownText {
   private var lastPosition = SIMD2<Double>.zero
   private var offset = 0
 
-  /// GeoJSON's name for each keyword, and how many levels of brackets stand round a position.
+  /// GeoJSON's name for each keyword, and how many levels of brackets surround a position.
   private static let types: [String: (name: String, depth: Int)] = [
     "POINT": ("Point", 0), "MULTIPOINT": ("MultiPoint", 1), "LINESTRING": ("LineString", 1),
     "MULTILINESTRING": ("MultiLineString", 2), "POLYGON": ("Polygon", 2), "MULTIPOLYGON": ("MultiPolygon", 3),
@@ -50,7 +50,7 @@ struct WellKnownText {
     return Self.types[String(name)]
   }
 
-  /// `levels` is the number of collections that it stands in.
+  /// `levels` is the number of enclosing collections.
   private mutating func geometry(into writer: inout PackedWriter, levels: Int) -> Bool {
     guard levels < 10, let (name, depth) = type() else { return false }
     if take(word: "EMPTY") { return true }

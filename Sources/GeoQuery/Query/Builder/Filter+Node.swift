@@ -11,7 +11,7 @@ extension Filter {
     case not(Filter)
     /// `stars >= 4`: the value at the path meets the condition.
     case field(FieldPath, Condition)
-    /// `{$elemMatch: {$gt: 2}}`: an array's element itself meets the condition. It stands only inside
+    /// `{$elemMatch: {$gt: 2}}`: an array's element itself meets the condition. It occurs only inside
     /// ``Filter/Condition/element(_:)``, and not beside a test of a field.
     case itself(Condition)
     /// The filter holds a mistake, which translating or running its query throws.
@@ -86,7 +86,7 @@ extension Filter {
   ///       return Field(path.text) != Value.null
   ///     }
   public func rewriting<Failure>(_ replacement: (Node) throws(Failure) -> Filter?) throws(Failure) -> Filter {
-    // A part that holds a mistake must not be replaced, and the mistake with it.
+    // Do not rewrite an invalid filter: that could discard its error.
     (try? root()) == nil ? self : try rewritten(replacement) ?? self
   }
 

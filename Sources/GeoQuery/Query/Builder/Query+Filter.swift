@@ -59,7 +59,7 @@ extension Query {
     impliedCircles.formUnion(other.impliedCircles)
   }
 
-  /// ``revised(_:)`` for a caller that cannot throw. A query with a mistake matches nothing.
+  /// ``revised(_:)`` for a caller that cannot throw. An invalid query matches nothing.
   private func keepingMistakes(_ change: (inout Query) throws(QueryError) -> Void) -> Query {
     do {
       try validate()

@@ -18,7 +18,7 @@
       (self.expression, self.budget) = (expression, budget)
     }
 
-    /// Fails with `limit` if the match runs away, or the budget is spent.
+    /// Fails with `limit` if the match takes too many steps, or the budget is spent.
     func matches(_ subject: Bytes) throws(QueryError) -> Bool {
       let text = subject.string
       var (isFound, hasGivenUp) = (false, false)

@@ -3,7 +3,7 @@
 final class PCRE2Pattern: @unchecked Sendable {
   private let library: PCRE2Library
   private let code: OpaquePointer
-  /// Looked at during a match. PCRE2's own limit holds for each starting place, and so bounds no time.
+  /// Checked during a match. PCRE2's own limit applies per start position, so it does not bound total time.
   private let budget: Budget?
 
   private enum Flag {
@@ -46,7 +46,7 @@ final class PCRE2Pattern: @unchecked Sendable {
     }
     var (status, offset) = (Int32(0), 0)
     let source = pattern.source
-    // A short text is found in a time that the subject's length bounds.
+    // A short literal is matched in time bounded by the subject's length.
     let watched = source.utf8.count > 64 || pattern.literal == nil ? budget : nil
     func compile(_ flags: UInt32) -> OpaquePointer? {
       library.compile(source, source.utf8.count, flags, &status, &offset, nil)

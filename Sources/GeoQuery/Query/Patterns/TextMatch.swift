@@ -16,7 +16,7 @@ public struct TextMatch: Hashable, Sendable {
 
   /// Where in the string the text must be.
   public var position: Position
-  /// The text to find. Nothing in it is special, but for the two wildcards.
+  /// The text to find. Nothing in it is special, except the two wildcards.
   public var text: String
   /// Whether a letter also stands for its other case, by Unicode's one-to-one folding.
   public var ignoresCase: Bool

@@ -8,7 +8,7 @@ extension TextPattern {
       hint: #"use a property, such as \p{L}"#)
   }
 
-  /// No fewer than the characters that PCRE2 visits to find the other case of each one in a range. A range needs a
+  /// An upper bound on the characters that PCRE2 visits to find the other case of each one in a range. A range needs a
   /// dash, and is no wider than its last character's number.
   private var caseFoldingSteps: Int {
     let bytes = source.utf8

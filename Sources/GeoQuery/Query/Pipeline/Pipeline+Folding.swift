@@ -90,7 +90,7 @@ extension Pipeline {
 extension Query {
   /// Creates the one query that gives the same results as `pipeline`. A final `$count` asks only for the count.
   ///
-  /// - Throws: `unsupported`, naming the stage that no single query can say. That includes the distance that
+  /// - Throws: `unsupported`, naming the stage that no single query can express. That includes the distance that
   ///   `$geoNear` adds, unless a `$project` drops it.
   public init(_ pipeline: Pipeline) throws(QueryError) {
     self = pipeline.source

@@ -6,8 +6,8 @@
 ///     ])
 ///     let nearest = try engine.reply(to: QueryRequest(pipeline)).documents
 ///
-/// The leading stages that one ``Query`` can say become that query, so they use its indexes. The others run on
-/// its results.
+/// The leading stages that one ``Query`` can express become that query, so they use its indexes. The others run on its
+/// results.
 public struct Pipeline: Hashable, Sendable {
   /// What happens to the results of ``Pipeline/source``, one step after another.
   package enum Stage: Hashable, Sendable {

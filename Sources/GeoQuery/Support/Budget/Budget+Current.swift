@@ -2,7 +2,7 @@ extension Budget {
   /// The budget of the work on this thread, for patterns as they are read, and for geometry, whose functions neither
   /// take one nor throw.
   ///
-  /// Once it is spent, long geometry stops with an answer that means nothing. ``limiting(to:_:)`` discards it.
+  /// Once it is spent, long geometry operations return an invalid result, which ``limiting(to:_:)`` discards.
   @TaskLocal package static var current: Budget?
 
   var isSpent: Bool { (try? check()) == nil }

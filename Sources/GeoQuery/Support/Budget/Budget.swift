@@ -5,7 +5,7 @@ import Synchronization
 /// Long loops call ``check()`` every so often. Work that blocks elsewhere registers with ``onCancel(_:during:)``.
 package final class Budget: Sendable {
   private let limit: (length: Duration, end: ContinuousClock.Instant)?
-  /// Work that holds much grows this first. With none, memory is not counted.
+  /// Grow this before a large allocation. If `nil`, memory is not counted.
   package let memory: MemoryLease?
   private let wasCancelled = Atomic(false)
   private let handlers = Mutex<(next: Int, waiting: [Int: @Sendable () -> Void])>((0, [:]))

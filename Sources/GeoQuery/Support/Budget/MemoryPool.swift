@@ -1,6 +1,6 @@
 import Synchronization
 
-/// The memory that all the requests in hand may take together. Each takes its part through a ``MemoryLease``.
+/// The memory that all in-flight requests may use together. Each takes its part through a ``MemoryLease``.
 package final class MemoryPool: Sendable {
   fileprivate let limit: Int
   fileprivate let used = Atomic(0)

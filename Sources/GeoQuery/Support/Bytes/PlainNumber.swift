@@ -108,7 +108,7 @@ package struct PlainNumber {
     return value &* power_of_ten(count) &+ number(of: count, digitsAt: start)
   }
 
-  /// Marked as having no effects, so that the call goes where only a number's length is read.
+  /// Marked read-only, so that the optimiser drops the call if only the length is used.
   @usableFromInline @inline(never) @_effects(readonly)
   static func appendingMany(_ count: Int, digitsAt start: UnsafePointer<UInt8>, to value: UInt64) -> UInt64 {
     var (value, cursor, rest) = (value, start, count)

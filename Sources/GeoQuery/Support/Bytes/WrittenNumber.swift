@@ -5,7 +5,7 @@ package struct WrittenNumber {
   package private(set) var integer: Int64?
   /// The first byte of the mark between thousands.
   package private(set) var groupMark: UInt8?
-  /// Whether the digits seem a label and no amount: `02135`, `+15550100`, or too many for an integer.
+  /// Whether the digits look like a code, not a quantity: `02135`, `+15550100`, or too many for an integer.
   package private(set) var isCode = false
 
   private static let powersOfTen = (0...15).map {

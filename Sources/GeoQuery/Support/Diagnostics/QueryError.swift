@@ -1,4 +1,4 @@
-/// Why a query, a document or a backend failed: a code for programs, and a place and a way out for people.
+/// Why a query, a document or a backend failed: a code for programs, and a position and a hint for people.
 ///
 ///     error[syntax]: expected a value after '>='
 ///       stars >= AND open == YES
@@ -19,7 +19,7 @@ public struct QueryError: Error, Hashable, Sendable {
     public static let syntax = Code(rawValue: "syntax")
     /// Too few, too many or wrongly typed arguments or variables.
     public static let argument = Code(rawValue: "argument")
-    /// A coordinate out of range, a bad radius, or a ring that is no ring.
+    /// A coordinate out of range, a bad radius, or an invalid ring.
     public static let invalidGeometry = Code(rawValue: "invalid-geometry")
     /// Well formed, but MongoDB or the dialect refuses it.
     public static let invalidQuery = Code(rawValue: "invalid-query")
@@ -122,7 +122,7 @@ public struct QueryError: Error, Hashable, Sendable {
     return error
   }
 
-  /// The same error under another code. A limit stays a limit wherever it is met.
+  /// The same error under another code. A `limit` error keeps its code.
   package func recoded(as code: Code) -> QueryError {
     var error = self
     if error.code != .limit { error.code = code }

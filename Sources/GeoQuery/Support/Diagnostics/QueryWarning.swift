@@ -21,7 +21,7 @@ public struct QueryWarning: Hashable, Sendable, CustomStringConvertible {
     public static let boxWraps = Code(rawValue: "box-wraps")
     /// A sort replaces a near query's order.
     public static let orderReplacesDistance = Code(rawValue: "order-replaces-distance")
-    /// A Parse Polygon object stands under `$polygon`, where it is read longitude first.
+    /// A Parse Polygon object is under `$polygon`, where it is read longitude first.
     public static let polygonOrder = Code(rawValue: "polygon-order")
     /// A ring's winding and extent suggest more than a hemisphere, but it selects the smaller side.
     public static let ringInverted = Code(rawValue: "ring-inverted")

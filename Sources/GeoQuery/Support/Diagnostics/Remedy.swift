@@ -1,4 +1,4 @@
-/// A setting that would settle an error or a warning.
+/// A setting that would fix an error or a warning.
 ///
 /// A message says in plain words what to do. A front end adds its own name for the setting, such as a flag.
 package enum Remedy: Hashable, Sendable {

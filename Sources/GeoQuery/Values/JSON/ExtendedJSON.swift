@@ -61,7 +61,7 @@ package enum ExtendedJSON {
     }
   }
 
-  /// The value that `document` spells: a scalar if it is a wrapper, and otherwise itself.
+  /// The value that `document` encodes: a scalar if it is a wrapper, and otherwise itself.
   ///
   /// For readers of other notations, which call it on each mapping from the inside out.
   package static func interpret(_ document: Document) throws(QueryError) -> Value {

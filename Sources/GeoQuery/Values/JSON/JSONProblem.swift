@@ -1,4 +1,4 @@
-/// What can be wrong with JSON text, and how each is put to the user.
+/// What can be wrong with JSON text, and how each is reported to the user.
 enum JSONProblem {
   case value, key, colon, objectSeparator, arraySeparator, trailingText
   case openString, controlCharacter, escape, surrogate, encoding

@@ -15,7 +15,7 @@ extension ByteBuffer {
     appendJSON(value, style: style, levels: 32)
   }
 
-  /// Past `levels` of nesting it stops recurring, since a value that was built by hand may have any depth.
+  /// Past `levels` of nesting it stops recursing, since a value that was built by hand may have any depth.
   @inline(never)
   private mutating func appendJSON(_ value: PackedValue, style: JSONStyle, levels: Int) {
     guard _fastPath(levels > 0) else { return appendDeepJSON(value, style: style) }
@@ -110,7 +110,7 @@ extension ByteBuffer {
     }
   }
 
-  /// The same as ``appendJSON(string:)``, for text in a packed value, which is followed by slack.
+  /// The same as ``appendJSON(string:)``, for text in a packed value, which is followed by padding.
   @inline(__always)
   private mutating func appendJSON(packedText text: Bytes) {
     guard text.count <= 16, let start = text.baseAddress,

@@ -6,9 +6,9 @@ struct ClassView {
   private let caller: ParseCaller
   /// The fields that the caller may neither test nor sort by, since some objects hide them.
   private let protected: Set<String>
-  /// Whether the objects stand in for pointers, where only master sees a user's logins.
+  /// Whether the objects replace pointers, where only master sees a user's logins.
   private let isIncluded: Bool
-  /// Writes an object that gives the caller no special standing.
+  /// The writer for objects that neither are nor point to the caller.
   var writer: ParseObjectWriter
 
   /// What no reply shows of a user. Old servers and exports have these beside `_hashed_password`.
@@ -35,7 +35,7 @@ struct ClassView {
     return permissions.fields(hiddenFrom: caller, pointingFields: pointingFields).union(secrets)
   }
 
-  /// Fails if a constraint or an order on `key`, which may be dotted, would tell of a protected field.
+  /// Fails if a constraint or an order on `key`, which may be dotted, would reveal a protected field.
   func checkUse(ofKey key: String) throws(ParseFailure) {
     guard !protected.isEmpty else { return }
     let root = key.firstPart

@@ -18,7 +18,7 @@ struct ParseAccounts {
     return try caller(userID: userID, extraRoles: stated?.roles ?? [])
   }
 
-  /// The session that `token` opens, and its user.
+  /// The session for `token`, and its user.
   ///
   /// - Throws: code 209 if there is none, it has expired, or its user is gone.
   func session(for token: String?) throws -> (id: Value, userID: String) {

@@ -15,7 +15,7 @@ struct ParseCaller: Sendable {
 
   init(userID: String?, roles: [String]) throws(QueryError) {
     let names = ["*"] + (userID.map { [$0] } ?? []) + roles.map { "role:" + $0 }
-    // An object that still has its ACL in REST form was imported wrongly, and must not pass for one without.
+    // An object that still has its ACL in REST form was imported wrongly, and must not count as public.
     let readable: Document = ["_rperm": ["$in": .array([.null] + names.map(Value.string))], "ACL": .null]
     (key, self.userID, self.names, acl) = (
       .client, userID, names.map(ExactString.init(_:)), try Policy(require: readable)

@@ -11,7 +11,7 @@ final class ParseCatalog: Sendable {
   /// For the collections of a database that cannot change.
   private let settled: [ExactString: Memo<ParseClass?>]
   private let settledHooks = Memo<Set<String>>()
-  /// The classes that `_SCHEMA` has been seen to define. None turns public if it is lost, as during a restore.
+  /// Classes once seen in `_SCHEMA`. They stay non-public if their entry vanishes, as during a restore.
   private let onceDefined = Mutex<Set<String>>([])
 
   private var options: Gateway.Options { database.options }
@@ -54,7 +54,7 @@ final class ParseCatalog: Sendable {
 
   /// What `_SCHEMA`, or else the options, say of the class called `name`.
   private func definition(of name: String, in store: Store) throws(QueryError) -> ParseClassDefinition? {
-    // A public app must learn of every class before it can be lost.
+    // A public app reads every class, to remember any that later vanish.
     let query = options.isPublic ? Query() : Query(whose: "_id", isAmong: [.string(name), .null])
     let stored = try storedDefinitions(query, in: store).filter { $0.name.isBytewiseEqual(to: name) }
     guard stored.allSatisfy({ $0.permissions == stored[0].permissions }) else {
@@ -130,7 +130,7 @@ final class ParseCatalog: Sendable {
   {
     let documents = try store.documents(in: "_SCHEMA", query)
     do throws(QueryError) {
-      // An empty object, which closes a class, leaves no trace in columns of its parts.
+      // An empty object, which closes a class, is lost if split into columns.
       let columns = documents.isEmpty ? [] : try database.statedSchema(of: "_SCHEMA").columns
       if !columns.isEmpty, columns.filter({ $0.hasPrefix("_metadata") }) != ["_metadata"] {
         throw QueryError(

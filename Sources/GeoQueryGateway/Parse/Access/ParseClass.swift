@@ -75,7 +75,7 @@ final class ParseClass: Sendable {
     }
   }
 
-  /// Why the class is closed, if what decides who may read it is not known for certain.
+  /// Why the class is closed, if its access rules are not known for certain.
   func closure(forMaster isMaster: Bool) -> String? {
     let reason = permissions == nil && !isMaster ? "its permissions are unknown, or cannot be applied" : nil
     return (audit.doubt(forMaster: isMaster) ?? reason).map { "the class \(name.quoted) is closed: \($0)" }

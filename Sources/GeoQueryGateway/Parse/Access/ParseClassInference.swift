@@ -1,11 +1,11 @@
 import GeoQuery
 
-/// Learns the fields of a class that nothing defines, from the objects that its reader may see.
+/// Infers the fields of an undefined class from the objects that the caller may read.
 final class ParseClassInference: Sendable {
   /// How many objects on a server are read.
   private static var sampleSize: Int { 1000 }
 
-  /// What master and what anyone sees of each collection of a database that cannot change.
+  /// The schemas that master and the public see, for each collection of an immutable database.
   private let settled: [ExactString: (master: Memo<ParseSchema>, anyone: Memo<ParseSchema>)]
 
   init(_ database: AppDatabase) {

@@ -30,7 +30,7 @@ extension Document {
     return isFound
   }
 
-  /// A copy in which each constraint that `replace` answers for gives way to that key and constraint.
+  /// A copy with each key and constraint replaced by what `replace` returns, if anything.
   func replacingConstraints(_ replace: (_ key: String, _ constraint: Value) throws -> (String, Value)?)
     rethrows
     -> Document

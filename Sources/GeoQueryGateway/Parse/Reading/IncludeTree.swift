@@ -153,7 +153,7 @@ final class IncludeTree: ParseInclusion {
   }
 
   func writeObject(at pointer: ParsePointer, to text: inout ByteBuffer) -> Bool {
-    // Arrays of pointers multiply at each level. The caller then finds the reply too large, or too late.
+    // Arrays of pointers multiply at each level. The caller then reports the size or time limit.
     guard (try? fetched.meter.check(size: text.count)) != nil else { return true }
     guard let object = fetched.objects[pointer], let view = views[pointer.className] else { return false }
     view.write(object, to: &text, including: self)

@@ -20,7 +20,7 @@ extension ParseReading {
     for object in objects {
       try view.withWriter(for: object) { writer in
         for name in files.filter({ writer.shows($0) }).compactMap({ object[$0]?.stringValue }) {
-          // With a `fileKey`, those that parse.com named keep its addresses.
+          // With a `fileKey`, files named by parse.com keep parse.com URLs.
           let isLegacy =
             name.hasPrefix("tfss-") || name.split(separator: "-").prefix(5).map(\.count) == [8, 4, 4, 4, 12]
           if options.hasFilesAdapter || isLegacy { throw Declined("only the old server knows a File's url") }

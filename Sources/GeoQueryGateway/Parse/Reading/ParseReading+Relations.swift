@@ -31,7 +31,7 @@ extension ParseReading {
 
   private static func list(_ name: String, _ ids: [String]) -> Value { [name: .array(ids.map(Value.string))] }
 
-  /// A relation is no stored field, so the engine cannot hold it to the policy's `fields`.
+  /// A relation is no stored field, so the engine cannot check it against the policy's `fields`.
   private func checkPolicy(of owner: ParseClass, allows key: String) throws {
     guard let policy = appPolicy(of: owner), try !policy.allows(FieldPath(key)) else { return }
     throw ParseFailure(.operationForbidden, "a query may not filter on \(key.quoted) (policy rule 'fields')")

@@ -84,7 +84,7 @@ final class ParseReading {
     query.order = try order(parameters.order, in: results.view)
 
     var resolved: Document?
-    /// The query as the engine runs it. Its form is judged only after the permission, as on Parse Server.
+    /// The query as the engine runs it. It is validated after the permission check, as on Parse Server.
     func read(_ query: ParseQuery, limit: Int) throws -> Query {
       var query = query
       query.where = try resolved ?? resolve(constraints, of: parameters, in: parseClass, limit: limit)
@@ -124,7 +124,7 @@ final class ParseReading {
     in parseClass: ParseClass, matching query: Query, atMost limit: Int, under policy: Policy?,
     using fields: Projection? = nil
   ) throws -> [Document] {
-    // MongoDB would fail for want of a geo index, which such a field never has.
+    // MongoDB would fail without a geo index, which such a field never has.
     if let near = query.near, !parseClass.mayHoldLocations(at: near.path) { return [] }
     var query = query
     query.limit = min(limit, RequestLimits.objects + 1)
@@ -137,7 +137,7 @@ final class ParseReading {
     return objects
   }
 
-  /// What stands in for a class that the app lacks, where the old server finds nothing in it.
+  /// An empty substitute for a missing class, where the old server returns no results.
   ///
   /// - Throws: code 119 if it refuses the caller, or if the data has a collection whose permissions are unknown.
   private func emptyClass(named name: String, for purpose: Purpose) throws -> ParseClass {

@@ -2,7 +2,7 @@ import GeoQuery
 
 /// Finds the constraints that Parse Server answers wrongly or fails on, where the reader would answer rightly.
 ///
-/// A shipped app may depend on the old server's reply, so these are left to it.
+/// A shipped app may depend on the old server's reply, so these are declined.
 struct ServerBugs {
   let schema: ParseSchema
   /// Whether the request asks for a count.

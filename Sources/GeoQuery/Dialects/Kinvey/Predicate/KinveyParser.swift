@@ -10,7 +10,7 @@ struct KinveyParser {
   var elementNames: [String] = []
   var copyAllowance = KinveyElements.copyAllowance
   private var depth = 0
-  /// The first error of meaning. It waits, so that a syntax error further on is reported before it.
+  /// The first semantic error. It is deferred, so that a later syntax error is reported first.
   private var postponed: QueryError?
 
   static func parse(_ format: String, bindings: KinveyBindings) throws(QueryError) -> FilterNode {

@@ -63,7 +63,7 @@ extension KinveyPredicate {
     case .matches(let pattern): return matching(pattern, on: subject)
     case .size(let count): return subject.compared(".@count ==", with: Value(count))
     case .exists(let exists):
-      // `!= nil` is not `$exists`, which a null passes. But a count asks just this of a position.
+      // `!= nil` is not `$exists`, which a null passes. But a count can test that an index exists.
       guard let position = subject.parts.last.flatMap(Subject.position) else { return nil }
       let array = Subject(parts: subject.parts.dropLast(), level: subject.level)
       return array.compared(exists ? ".@count >" : ".@count <=", with: .int32(position))
@@ -102,7 +102,7 @@ extension KinveyPredicate {
         (circle.radius.meters.isFinite ? circle : try? Circle(center: circle.center, radius: .radians(4)))?
         .kinveyArgument
     case .polygon(let points): return try? FlatPolygon(points.map(Coordinate.init)).kinveyArgument
-    // A flat polygon includes its level and upright edges, just as a box does.
+    // A flat polygon includes its horizontal and vertical edges, just as a box does.
     case .box(let a, let b):
       return argument(for: .polygon([a, PlanarPoint(x: b.x, y: a.y), b, PlanarPoint(x: a.x, y: b.y)]))
     case .geometry(let geometry): return geometry.kinveyArgument

@@ -1,4 +1,4 @@
-// Each method returns a new query, and every constraint holds beside the ones before it.
+// Each method returns a new query, and every constraint is ANDed with the ones before it.
 extension ParseQuery {
   // MARK: Values
 
@@ -73,7 +73,7 @@ extension ParseQuery {
     return adding(key, .document(operators))
   }
 
-  /// Keeps the objects whose `key` holds `text`, taken literally.
+  /// Keeps the objects whose `key` contains `text`, taken literally.
   public func whereKey(_ key: String, contains text: String) -> ParseQuery {
     whereKey(key, matchesRegex: Self.quoting(text))
   }
@@ -165,7 +165,7 @@ extension ParseQuery {
     return copy
   }
 
-  /// Adds a constraint that holds beside the earlier ones, where an SDK would let it overwrite one of them.
+  /// Adds a constraint by AND, even where an SDK would overwrite an earlier one.
   func adding(_ key: String, _ constraint: Value) -> ParseQuery {
     changing { query in
       if let merged = Self.merging(constraint, into: query.where[key]) {

@@ -8,7 +8,7 @@ extension ParseQuery {
 
   /// Keeps the objects within `miles` of `point`, nearest first, at the SDKs' 3958.8 miles to the radian.
   ///
-  /// With `sorted: false` this is a circle, which has no order and may stand inside ``or(_:)``.
+  /// With `sorted: false` this is a circle, which has no order and may be used in ``or(_:)``.
   public func whereKey(
     _ key: String, nearGeoPoint point: some GeoPointRepresentable, withinMiles miles: Double,
     sorted: Bool = true
@@ -19,7 +19,7 @@ extension ParseQuery {
 
   /// Keeps the objects within `kilometers` of `point`, nearest first.
   ///
-  /// With `sorted: false` this is a circle, which has no order and may stand inside ``or(_:)``.
+  /// With `sorted: false` this is a circle, which has no order and may be used in ``or(_:)``.
   public func whereKey(
     _ key: String, nearGeoPoint point: some GeoPointRepresentable, withinKilometers kilometers: Double,
     sorted: Bool = true
@@ -29,7 +29,7 @@ extension ParseQuery {
 
   /// Keeps the objects within `radians` of `point`, nearest first.
   ///
-  /// With `sorted: false` this is a circle, which has no order and may stand inside ``or(_:)``.
+  /// With `sorted: false` this is a circle, which has no order and may be used in ``or(_:)``.
   public func whereKey(
     _ key: String, nearGeoPoint point: some GeoPointRepresentable, withinRadians radians: Double,
     sorted: Bool = true
@@ -58,7 +58,7 @@ extension ParseQuery {
     whereKey(key, withinPolygon: polygon.points)
   }
 
-  /// Keeps the objects whose polygon at `key` holds `point`. Its edges are great circles.
+  /// Keeps the objects whose polygon at `key` contains `point`. Its edges are great circles.
   public func whereKey(_ key: String, polygonContains point: some GeoPointRepresentable) -> ParseQuery {
     adding(key, ["$geoIntersects": ["$point": point.geoPoint]])
   }

@@ -4,7 +4,7 @@
   import Foundation
 #endif
 
-/// A time that is fixed when the query is read, for `lessThan`, `greaterThan` and their kin.
+/// A time that is fixed when the query is read, for `lessThan`, `greaterThan` and the like.
 public struct ParseRelativeTime: Hashable, Sendable, ParseValue {
   /// `now`, `in 2 days 3 hours`, or `1 week ago`.
   public var phrase: String

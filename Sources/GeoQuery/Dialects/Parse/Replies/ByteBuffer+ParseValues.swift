@@ -33,7 +33,7 @@ extension ByteBuffer {
     appendField(key, ifWritten: { $0.appendParseValue(value, including: inclusion) })
   }
 
-  /// A value that no schema speaks for: only dates and bytes differ from JSON, at any depth.
+  /// A value with no schema type: only dates and bytes differ from JSON, at any depth.
   mutating func appendParseValue(_ value: PackedValue) {
     switch value.kind {
     case .date:

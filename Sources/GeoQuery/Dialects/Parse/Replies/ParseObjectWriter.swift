@@ -1,4 +1,4 @@
-/// The objects that stand in for the pointers at one path of a reply.
+/// The objects that replace the pointers at one path of a reply.
 package protocol ParseInclusion: AnyObject {
   /// The inclusion for the field `key` of what lies at this path, if an include names it.
   func inclusion(under key: String) -> (any ParseInclusion)?
@@ -10,7 +10,7 @@ package protocol ParseInclusion: AnyObject {
 /// Writes the stored objects of one class as JSON in Parse's REST form.
 ///
 /// As on Parse Server, a stored key that starts with `_` and has no REST form, such as `_hashed_password`, is never
-/// written. Where the schema is silent and incomplete, a pair in range is a GeoPoint.
+/// written. If an incomplete schema lacks the field, a pair in range is a GeoPoint.
 package struct ParseObjectWriter: Sendable {
   package let schema: ParseSchema
   /// The only fields to write, beside the id, the timestamps, the ACL and the relations. `nil` is all.

@@ -30,7 +30,7 @@ package struct ParseClassDefinition: Sendable {
         schema.declare(key, as: type.stringValue.map(FieldType.init(storedName:)) ?? .unknown)
       }
       self.name = name
-      // Metadata that is no object may hold permissions that cannot be read, so it must not pass for none.
+      // Metadata that is not an object may contain unreadable permissions, so do not treat it as absent.
       let metadata = document["_metadata"]
       permissions = metadata?.documentValue.map { $0["class_permissions"] } ?? metadata
       statesPermissions = true

@@ -64,7 +64,7 @@ package struct ParseSchema: Sendable {
       names.sorted().compactMap { name in storageType(of: name)?.definition.map { (name, .document($0)) } })
   }
 
-  /// The type that a query goes by. Of what is only inferred, that is pointers and arrays: the rest is a guess.
+  /// The type used to read a query. Of inferred types, only pointers and arrays are reliable enough.
   private func storageType(of name: String) -> FieldType? {
     if let type = declaredTypes.isEmpty ? nil : declaredTypes[name] { return type == .unknown ? nil : type }
     guard !stored.byName.isEmpty, let type = stored.byName[name] else { return nil }
