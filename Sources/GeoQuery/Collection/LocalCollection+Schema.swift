@@ -8,7 +8,7 @@ extension LocalCollection {
 
     let schemas = Cache<SchemaRequest, CollectionSchema>(capacity: 1000)
     /// The documents with the locations that the last query needed derived.
-    let located = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
+    let withDerivedLocations = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
     let surveys = Cache<Survey, QueryWarning?>(capacity: 4096)
     /// Separate, so that per-user entries do not evict the shared ones.
     let surveysUnderRequire = Cache<Survey, QueryWarning?>(capacity: 4096)
@@ -36,7 +36,7 @@ extension LocalCollection {
   func read(as schema: CollectionSchema) -> LocalCollection {
     if let path = schema.recordsPath, let records = source?.records[path] { return records.read(as: schema) }
     guard !schema.derived.isEmpty else { return self }
-    return findings.located.value(for: schema.derived) {
+    return findings.withDerivedLocations.value(for: schema.derived) {
       let located = LocalCollection(Locator.locating(documents[...], by: schema.derived))
       return indexes == nil ? located.withoutIndexes : located
     }

@@ -39,13 +39,15 @@ extension RowSearch {
   ) throws(QueryError) -> [Hit] {
     var nearest = NearestRows(near, capacity: limit)
     for (number, part) in index.parts.enumerated() {
-      let (segment, givesPlaces) = (part.segment, number == 0)
+      let (segment, givesPointIndexes) = (part.segment, number == 0)
       let isCurrent = segment.version == rows.version
       func verdict(on hit: Hit) -> NearestRows.Verdict {
         isCurrent || rows.isUnchanged(hit.row, since: segment.version) ? judge(hit) : .skip
       }
-      if !(keepsAll && isCurrent && segment.offerShortlist(to: &nearest, givesPlaces: givesPlaces)) {
-        segment.offerPoints(to: &nearest, givesPlaces: givesPlaces, judgedBy: verdict)
+      if !(keepsAll && isCurrent
+        && segment.offerShortlist(to: &nearest, givesPointIndexes: givesPointIndexes))
+      {
+        segment.offerPoints(to: &nearest, givesPointIndexes: givesPointIndexes, judgedBy: verdict)
       }
       segment.offerSites(to: &nearest, judgedBy: verdict)
     }

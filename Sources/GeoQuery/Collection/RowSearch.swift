@@ -15,7 +15,7 @@ final class RowSearch {
   var planner: Planner? { indexes.map { Planner(for: prepared, rows: rows, indexes: $0) } }
 
   /// Counts a list of so many rows against the request's memory, with room to grow it or to sort it.
-  private func hold(rows count: Int) throws(QueryError) {
+  private func reserveMemory(forRows count: Int) throws(QueryError) {
     let bytes = 3 * MemoryLayout<Hit>.stride * count
     guard count >= 4096, bytes > heldBytes, let memory = prepared.budget?.memory else { return }
     try memory.grow(by: bytes - heldBytes)
@@ -58,7 +58,7 @@ final class RowSearch {
   private func matches(atMost limit: Int) throws(QueryError) -> [Hit] {
     if let near = prepared.near {
       let hits = try nearest(to: near, atMost: limit)
-      try hold(rows: hits.count)
+      try reserveMemory(forRows: hits.count)
       return hits
     }
     guard let plan = try plan() else { return try scan(rows.documents.indices, atMost: limit) }
@@ -101,7 +101,7 @@ final class RowSearch {
     for row in range where rows.isPresent(row) {
       if row & 127 == 0, let budget {
         try budget.check()
-        try hold(rows: hits.count)
+        try reserveMemory(forRows: hits.count)
       }
       guard try matcher.matches(rows.documents[row].packed, budget: budget) else { continue }
       hits.append(Hit(distance: 0, row: row))
@@ -112,7 +112,7 @@ final class RowSearch {
 
   /// The rows of the plan's source that sketches do not rule out, each once. Only a shape's are in no order.
   func candidates(of plan: Plan) throws(QueryError) -> [IndexEntry] {
-    try hold(rows: min(plan.estimate, rows.documents.count))
+    try reserveMemory(forRows: min(plan.estimate, rows.documents.count))
     var found: [IndexEntry] = []
     switch plan.source {
     case .shape(let search):

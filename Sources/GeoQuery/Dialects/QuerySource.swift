@@ -2,10 +2,12 @@
 package enum QuerySource: Sendable {
   /// One that has been read already.
   case pipeline(Pipeline)
-  /// A query document, which may be `{"url": TEXT}`. A Parse query is on a class of this schema.
-  case document(Document, parseClass: ParseSchema? = nil)
-  case parse(ParseQuery, ParseSchema, checksKeys: Bool)
-  case kinvey(KinveyQuery)
+  /// A query document, which may be `{"url": TEXT}`.
+  case document(Document)
+  /// The same, where a Parse query is on a class of this schema.
+  indirect case classDocument(Document, ParseSchema)
+  indirect case parse(ParseQuery, ParseSchema, checksKeys: Bool)
+  indirect case kinvey(KinveyQuery)
 
   /// - Parameter storedTypes: Gives what the data shows of these fields, if there is data.
   func read(storedTypes: ([String]) throws(QueryError) -> FieldTypes?) throws(QueryError) -> Pipeline {
@@ -14,23 +16,29 @@ package enum QuerySource: Sendable {
     case .kinvey(let kinvey): return Pipeline(query: try Query(kinvey))
     case .parse(let parse, let schema, let checksKeys):
       return Pipeline(query: try Query(parse, schema: schema, checksKeys: checksKeys))
-    case .document(let document, let parseClass):
-      if Pipeline.isPipeline(document) { return try Pipeline(document: document) }
-      guard document.withPacked({ $0["parse"] != nil || $0["url"] != nil }), document.count == 1 else {
-        return Pipeline(query: try Query(document: document))
-      }
-      if let url = document["url"]?.stringValue {
-        return try Self.document(Query.document(url: url), parseClass: parseClass).read(
-          storedTypes: storedTypes)
-      }
-      guard let parameters = document[Dialect.parse.name]?.documentValue else {
-        return Pipeline(query: try Query(document: document))
-      }
-      let parse = try ParseQuery(document: parameters)
-      var schema = parseClass ?? ParseSchema()
-      let open = schema.isComplete ? [] : parse.untypedKeys.filter { schema.type(of: $0) == nil }
-      schema.stored = try storedTypes(open.filter { ParseSchema.isValidKey($0) }) ?? schema.stored
-      return Pipeline(query: try Query(parse, schema: schema))
+    case .document(let document): return try Self.read(document, on: nil, storedTypes)
+    case .classDocument(let document, let schema): return try Self.read(document, on: schema, storedTypes)
     }
+  }
+
+  private static func read(
+    _ document: Document, on parseClass: ParseSchema?,
+    _ storedTypes: ([String]) throws(QueryError) -> FieldTypes?
+  ) throws(QueryError) -> Pipeline {
+    if Pipeline.isPipeline(document) { return try Pipeline(document: document) }
+    guard document.withPacked({ $0["parse"] != nil || $0["url"] != nil }), document.count == 1 else {
+      return Pipeline(query: try Query(document: document))
+    }
+    if let url = document["url"]?.stringValue {
+      return try read(Query.document(url: url), on: parseClass, storedTypes)
+    }
+    guard let parameters = document[Dialect.parse.name]?.documentValue else {
+      return Pipeline(query: try Query(document: document))
+    }
+    let parse = try ParseQuery(document: parameters)
+    var schema = parseClass ?? ParseSchema()
+    let open = schema.isComplete ? [] : parse.untypedKeys.filter { schema.type(of: $0) == nil }
+    schema.stored = try storedTypes(open.filter { ParseSchema.isValidKey($0) }) ?? schema.stored
+    return Pipeline(query: try Query(parse, schema: schema))
   }
 }

@@ -10,7 +10,8 @@ extension Pipeline {
     let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request) : false
     let locatesResults = request.locatesResults && source.near == nil && source.visibleShapes.isEmpty
     if choosesKey || locatesResults { need.location = .valid }
-    let schema = try request.bindsLocation || need.location != .none ? backend.schema(for: need) : .init()
+    let mayBind = request.bindsLocation && (!need.geoFields.isEmpty || policy != nil)
+    let schema = try mayBind || need.location != .none ? backend.schema(for: need) : CollectionSchema()
     guard choosesKey || !schema.aliases.isEmpty || !schema.policyAliases.isEmpty else {
       return (try restricted(by: request.policy), schema)
     }
@@ -27,9 +28,8 @@ extension Pipeline {
 
   /// The stored fields that the client reads a location from, in the query or in a stage.
   var namedGeoFields: [FieldPath] {
-    var query = source.written
-    if needsLocationField { query.near = nil }
-    var (fields, added) = (query.geoFields, Set<String>())
+    var (fields, added) = (source.written.geoFields, Set<String>())
+    if needsLocationField { fields = Query(root: source.written.root).geoFields }
     for stage in stages {
       added.formUnion(stage.addedFields.map(\.root))
       stage.forEachField { place, use in

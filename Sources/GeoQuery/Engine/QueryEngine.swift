@@ -70,7 +70,8 @@ public struct QueryEngine: Sendable {
   /// The request, ready to run on `backend`.
   package func search(for request: QueryRequest, on backend: any QueryBackend) throws(QueryError) -> Search {
     let request = admitted(request)
-    return try Search(request, written: written(request, on: backend), on: backend)
+    let written = try written(request, on: backend)
+    return try Search(request, written: written, on: backend)
   }
 
   /// What the client wrote, with no modifier, new name or policy applied. No data is read.
@@ -112,8 +113,7 @@ public struct QueryEngine: Sendable {
   // MARK: Steps
 
   /// The request with its clock started, and with the engine's policy in its own.
-  private func admitted(_ request: QueryRequest) -> QueryRequest {
-    var request = request
+  private func admitted(_ request: consuming QueryRequest) -> QueryRequest {
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
     if let policy { request.policy = Policy.both(policy, request.policy) }
     return request
@@ -127,7 +127,7 @@ public struct QueryEngine: Sendable {
     if let modifiers = request.modifiers {
       pipeline = try modifiers.applied(to: pipeline, hasData: backend != nil)
     }
-    return try pipeline.renaming(request.renamings)
+    return request.renamings.isEmpty ? pipeline : try pipeline.renaming(request.renamings)
   }
 
   /// Reads within the request's time and its policy's rules, since checking rings and patterns can take long.

@@ -11,15 +11,21 @@ public struct Search {
   package var raisesWarnings: Bool
 
   /// `request` has the engine's policy too.
-  init(_ request: QueryRequest, written: Pipeline, on backend: any QueryBackend) throws(QueryError) {
-    (self.request, self.written, self.backend, raisesWarnings) = (
-      request, written, backend, request.raisesWarnings
-    )
-    var pipeline = written
-    if request.result == .count, !pipeline.isQuery { pipeline.stages.append(.count(Self.totalKey)) }
-    (self.pipeline, schema) = try pipeline.bound(to: backend, for: request)
-    let isShaped = request.result == .documents || !self.pipeline.stages.isEmpty
-    shaper = isShaped ? try ResultShaper(for: request, self.pipeline.source, location: schema.location) : nil
+  init(_ request: QueryRequest, written: Pipeline, on backend: any QueryBackend)
+    throws(QueryError)
+  {
+    if request.result == .count, !written.isQuery {
+      var counted = written
+      counted.stages.append(.count(Self.totalKey))
+      (pipeline, schema) = try counted.bound(to: backend, for: request)
+    } else {
+      (pipeline, schema) = try written.bound(to: backend, for: request)
+    }
+    let isShaped = request.result == .documents || !pipeline.stages.isEmpty
+    shaper = isShaped ? try ResultShaper(for: request, pipeline.source, location: schema.location) : nil
+    (self.backend, raisesWarnings) = (backend, request.raisesWarnings)
+    self.request = request
+    self.written = written
   }
 
   /// Where the last stage of a pipeline that is counted puts its number.

@@ -22,6 +22,10 @@ public struct FieldPath: Hashable, Sendable, CustomStringConvertible {
   /// A path for a sort or a projection, where no part may be empty or start with `$`.
   package init(strict text: String) throws(QueryError) {
     try self.init(text)
+    // Most names have one part, and need not be split.
+    if let first = text.utf8.first, first != UInt8(ascii: "$"), !text.utf8.contains(UInt8(ascii: ".")) {
+      return
+    }
     for (index, part) in parts.enumerated() {
       let isReference = index > 0 && ["$id", "$ref", "$db"].contains(part)
       guard let first = part.utf8.first, first != UInt8(ascii: "$") || isReference else {

@@ -111,8 +111,10 @@ struct QueryInput {
     modifiers.limit = try arguments.value(of: Options.limit)
     modifiers.fields = try arguments.value(of: Options.fields)?.map(stored)
     if parseDocument != nil { modifiers.defaultLocation = FieldPath(literal: "location") }
-    var request = QueryRequest(
-      source: parseDocument.map { .document($0, parseClass: parseSchema) } ?? .pipeline(written))
+    var request = QueryRequest(written)
+    if let document = parseDocument {
+      request.source = .classDocument(document, parseSchema ?? ParseSchema())
+    }
     request.renamings = try arguments.values(of: Options.rename)
     request.policy = policy
     if let near {

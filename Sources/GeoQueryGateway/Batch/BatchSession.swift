@@ -150,8 +150,10 @@ package struct BatchSession: ~Copyable {
     if let policy = name.flatMap({ options.policies[$0] }) {
       request.policy = Policy.both(policy, request.policy)
     }
-    if case .document(let document, _) = request.source, document["parse"] != nil {
-      request.source = .document(document, parseClass: try definedSchema(of: name))
+    if case .document(let document) = request.source, document["parse"] != nil,
+      let schema = try definedSchema(of: name)
+    {
+      request.source = .classDocument(document, schema)
     }
     return request
   }

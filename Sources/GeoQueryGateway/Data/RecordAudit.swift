@@ -20,7 +20,7 @@ struct RecordAudit: Sendable {
   }
 
   /// Why the collection is closed, if it is. It quotes no data.
-  func doubt(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
+  func closedReason(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
 
   /// A column of a table that was not read as Parse Server stores a field of its type.
   func misreadColumn(under schema: ParseSchema) -> String? {

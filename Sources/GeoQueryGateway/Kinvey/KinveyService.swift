@@ -134,7 +134,7 @@ final class KinveyService: RESTService {
   private func closure(of name: String, forMaster isMaster: Bool, within budget: Budget) throws(QueryError)
     -> String?
   {
-    try database.audit(of: name, within: budget).doubt(forMaster: isMaster).map {
+    try database.audit(of: name, within: budget).closedReason(forMaster: isMaster).map {
       "the collection \(name.quoted) is closed: \($0)"
     }
   }

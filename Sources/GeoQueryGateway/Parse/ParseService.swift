@@ -59,7 +59,7 @@ final class ParseService: RESTService {
       let parseClass = try QueryError.wrapping {
         try catalog.parseClass(named: name, for: ParseCaller.anonymous.get(), in: store)
       }
-      if let reason = parseClass?.closure(forMaster: false) ?? parseClass?.misreading {
+      if let reason = parseClass?.closedReason(forMaster: false) ?? parseClass?.misreading {
         survey.notes.append(reason)
       }
     }

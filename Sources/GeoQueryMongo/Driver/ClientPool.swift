@@ -10,7 +10,7 @@
     fileprivate let handle: Driver.Handle
     fileprivate let heartbeats: Heartbeats
     /// Whether the last command got no reply from a server.
-    let isOutOfTouch = Atomic(false)
+    let isUnreachable = Atomic(false)
 
     /// For `mongodb+srv`, this waits for DNS.
     init(to address: ConnectionString) throws(ServerFailure) {
@@ -28,7 +28,7 @@
         withExtendedLifetime(heartbeats) { address.driver.destroyPool(handle) }
       }
       // Closing contacts the server, which would block the caller for another time-out.
-      isOutOfTouch.load(ordering: .relaxed)
+      isUnreachable.load(ordering: .relaxed)
         ? DispatchQueue(label: "GeoQueryMongo.close").async(execute: close) : close()
     }
 

@@ -64,10 +64,10 @@
       }
       do {
         let output = try attempt(isFirst: true)
-        pool.isOutOfTouch.store(false, ordering: .relaxed)
+        pool.isUnreachable.store(false, ordering: .relaxed)
         return output
       } catch let failure as ServerFailure {
-        pool.isOutOfTouch.store(failure.code == nil, ordering: .relaxed)
+        pool.isUnreachable.store(failure.code == nil, ordering: .relaxed)
         try budget?.check()
         throw failure
       }
@@ -102,7 +102,7 @@
       guard let sessionID = session.id else { return }
       let pool = try open(sparePool)
       let (client, driver) = (try pool.client(budget: nil), address.driver)
-      pool.isOutOfTouch.store(true, ordering: .relaxed)
+      pool.isUnreachable.store(true, ordering: .relaxed)
       _ = try client.waitForServer(writes: false, budget: Budget(.seconds(1)))
       try driver.withBSON(["killSessions": [.document(sessionID)]]) { command in
         for id in client.serverIDs {
@@ -111,7 +111,7 @@
               driver.runOnce(client.handle, "admin", command, nil, options, $0, $1)
             } take: {
               driver.destroyBSON($0)
-              pool.isOutOfTouch.store(false, ordering: .relaxed)
+              pool.isUnreachable.store(false, ordering: .relaxed)
             }
           }
         }

@@ -30,7 +30,7 @@ struct Finding {
       // Ids are easier to read, and enough unless the fault is in the documents themselves.
       let kind = disagreement.isOrdered ? ResultKind.order : .ids
       guard let ids = Self.ids(of: answer),
-        (try? disagreement.actual.get()).flatMap(Self.ids).map({ Agreement.holds(for: kind, ids, $0) })
+        (try? disagreement.actual.get()).flatMap(Self.ids).map({ Agreement.matches(for: kind, ids, $0) })
           != true
       else { return "documents: \(answer.yaml)" }
       return "\(kind.rawValue): \(ids.yaml)"

@@ -34,7 +34,7 @@ enum Recording: Sendable {
     for (kind, old) in wanted {
       switch try target.reply(to: specCase.question(kind.operation), over: specCase.data).result {
       case .success(let new):
-        guard !Agreement.holds(for: kind, old, new) else { continue }
+        guard !Agreement.matches(for: kind, old, new) else { continue }
         changes.append((kind, kind == .ids ? ids(new, inOrderOf: old) : new))
       case .failure(let error): return .refused(error)
       }

@@ -145,7 +145,9 @@ extension SpecCase {
     switch (form, other.form) {
     case (.query(let mine), .query(let theirs)):
       let missing = theirs.expectation.results.filter { kind, value in
-        !mine.expectation.results.contains { $0.kind == kind && Agreement.holds(for: kind, value, $0.value) }
+        !mine.expectation.results.contains {
+          $0.kind == kind && Agreement.matches(for: kind, value, $0.value)
+        }
       }
       return missing.isEmpty ? .unchanged : .results(missing)
     case (.request(let mine), .request(let theirs)):

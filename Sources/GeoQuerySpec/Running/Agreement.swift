@@ -6,7 +6,7 @@ enum Agreement {
 
   /// Values agree as MongoDB compares them, so `5` is `5.0`, and the order of keys counts. In
   /// documents a double may be rounded, because a distance differs in its last digits between machines.
-  static func holds(for kind: ResultKind, _ expected: Value, _ actual: Value) -> Bool {
+  static func matches(for kind: ResultKind, _ expected: Value, _ actual: Value) -> Bool {
     switch kind {
     case .ids: sorted(expected).order(to: sorted(actual)) == 0
     case .order, .count: expected.order(to: actual) == 0
@@ -15,7 +15,7 @@ enum Agreement {
   }
 
   /// The dialect's own keys may come in any order. Inside them order counts, as it does to a server.
-  static func holds(forTranslation expected: Value, _ actual: Value) -> Bool {
+  static func matches(forTranslation expected: Value, _ actual: Value) -> Bool {
     func byKey(_ value: Value) -> Value {
       value.documentValue.map {
         .document(Document($0.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }))

@@ -44,7 +44,7 @@ struct QueryCheck {
   private mutating func checkAnswers() throws(QueryError) {
     for (dialect, expected) in specCase.expectation.translations {
       let actual = try ask(.translate(dialect))
-      if (try? Agreement.holds(forTranslation: expected, actual.get())) != true {
+      if (try? Agreement.matches(forTranslation: expected, actual.get())) != true {
         fail(dialect.name, expected.yaml, actual)
       }
     }
@@ -52,7 +52,7 @@ struct QueryCheck {
     if !specCase.expectation.results.isEmpty { outcome.unsupported = nil }
     for (kind, expected) in specCase.expectation.results {
       let actual = try ask(kind.operation)
-      guard (try? Agreement.holds(for: kind, expected, actual.get())) != true else { continue }
+      guard (try? Agreement.matches(for: kind, expected, actual.get())) != true else { continue }
       fail(
         kind.rawValue, expected.yaml, actual, more: kind == .count ? [] : Self.differences(expected, actual))
     }

@@ -1,8 +1,8 @@
 extension SpatialSegment {
-  /// Offers `nearest` every point that could be among its best. With `givesPlaces`, hits say which point they are.
+  /// Offers `nearest` every point that could be among its best. With `givesPointIndexes`, hits say which point they are.
   @inline(__always)
   func offerPoints(
-    to nearest: inout NearestRows, givesPlaces: Bool, judgedBy judge: (Hit) -> NearestRows.Verdict
+    to nearest: inout NearestRows, givesPointIndexes: Bool, judgedBy judge: (Hit) -> NearestRows.Verdict
   ) {
     let (space, center, clearance) = (nearest.test.space, nearest.test.center, nearest.test.clearanceSquared)
     points.withUnsafeBufferPointer { points in
@@ -25,7 +25,7 @@ extension SpatialSegment {
             let place = places.lowerBound &+ offset
             let hit = Hit(
               distance: distances[offset], row: Int(pointRows[place]),
-              place: givesPlaces ? UInt32(truncatingIfNeeded: place) : Hit.nowhere)
+              place: givesPointIndexes ? UInt32(truncatingIfNeeded: place) : Hit.nowhere)
             nearest.offer(hit, judgedBy: judge)
           }
         }

@@ -1,12 +1,12 @@
 extension SpatialSegment {
-  /// The most points that ``offerShortlist(to:givesPlaces:)`` picks.
+  /// The most points that ``offerShortlist(to:givesPointIndexes:)`` picks.
   static var longestShortlist: Int { 40 }
 
   /// Offers `nearest` only the points that it will keep, for a search in which every point counts.
   ///
   /// They are picked by their chords, which takes no trigonometry, no look at a row and no branch that depends on a
   /// point. It returns false, and offers nothing, if the last one to keep is nearly tied with the next.
-  func offerShortlist(to nearest: inout NearestRows, givesPlaces: Bool) -> Bool {
+  func offerShortlist(to nearest: inout NearestRows, givesPointIndexes: Bool) -> Bool {
     let (center, count) = (nearest.test.center, nearest.capacity)
     guard count <= Self.longestShortlist, nearest.test.space == .sphere, nearest.test.minimum == 0 else {
       return false
@@ -42,7 +42,7 @@ extension SpatialSegment {
         let place = best[rank].place
         let hit = Hit(
           distance: center.angle(to: points[place]), row: Int(pointRows[place]),
-          place: givesPlaces ? UInt32(truncatingIfNeeded: place) : Hit.nowhere)
+          place: givesPointIndexes ? UInt32(truncatingIfNeeded: place) : Hit.nowhere)
         nearest.offer(hit) { _ in .keep }
       }
       return true

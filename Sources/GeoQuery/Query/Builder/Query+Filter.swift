@@ -5,7 +5,7 @@ extension Query {
   /// a breach is thrown when the query is translated or run.
   public var filter: Filter {
     get { builderError.map(Filter.init(builderError:)) ?? Filter(root: root) }
-    set { self = keepingMistakes { query throws(QueryError) in query.root = try newValue.checkedRoot() } }
+    set { self = deferringErrors { query throws(QueryError) in query.root = try newValue.checkedRoot() } }
   }
 
   /// Returns the query with ``Filter/rewriting(_:)`` applied to what its client wrote. A policy's `require` is
@@ -26,7 +26,7 @@ extension Query {
   /// Near, the sort, the skip, the limit and the projection each come from whichever query has one. If the two
   /// differ on one of these, the result throws `invalid-query` when it is translated or run.
   public static func && (left: Query, right: Query) -> Query {
-    var joined = left.keepingMistakes { query throws(QueryError) in
+    var joined = left.deferringErrors { query throws(QueryError) in
       try right.validate()
       try query.join(right.written)
     }
@@ -60,7 +60,7 @@ extension Query {
   }
 
   /// ``revised(_:)`` for a caller that cannot throw. An invalid query matches nothing.
-  private func keepingMistakes(_ change: (inout Query) throws(QueryError) -> Void) -> Query {
+  private func deferringErrors(_ change: (inout Query) throws(QueryError) -> Void) -> Query {
     do {
       try validate()
       return try revised(change)

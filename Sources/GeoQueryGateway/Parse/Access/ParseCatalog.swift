@@ -9,8 +9,8 @@ final class ParseCatalog: Sendable {
   private let database: AppDatabase
   private let inference: ParseClassInference
   /// For the collections of a database that cannot change.
-  private let settled: [ExactString: Memo<ParseClass?>]
-  private let settledHooks = Memo<Set<String>>()
+  private let cached: [ExactString: Memo<ParseClass?>]
+  private let cachedHooks = Memo<Set<String>>()
   /// Classes once seen in `_SCHEMA`. They stay non-public if their entry vanishes, as during a restore.
   private let onceDefined = Mutex<Set<String>>([])
 
@@ -20,7 +20,7 @@ final class ParseCatalog: Sendable {
     self.database = database
     inference = ParseClassInference(database)
     let names = database.isUnchanging ? database.namesInMemory : []
-    settled = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), Memo()) })
+    cached = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), Memo()) })
   }
 
   /// The class called `name`, if it is defined, or if `caller` may read the collection without a definition.
@@ -48,7 +48,7 @@ final class ParseCatalog: Sendable {
         permissions: definition.statesPermissions ? ClassPermissions(definition.permissions) : unstated,
         audit: try database.audit(of: name, within: store.budget), options: options)
     }
-    guard let memo = settled[ExactString(name)] else { return try read() }
+    guard let memo = cached[ExactString(name)] else { return try read() }
     return try memo.value(read)
   }
 
@@ -102,7 +102,7 @@ final class ParseCatalog: Sendable {
       }
       return Set(names)
     }
-    return try database.isUnchanging ? settledHooks.value(read) : read()
+    return try database.isUnchanging ? cachedHooks.value(read) : read()
   }
 
   /// Whether a collection could hold objects, and no schema is known to cover it.

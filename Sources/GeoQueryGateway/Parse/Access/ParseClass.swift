@@ -76,14 +76,18 @@ final class ParseClass: Sendable {
   }
 
   /// Why the class is closed, if its access rules are not known for certain.
-  func closure(forMaster isMaster: Bool) -> String? {
+  func closedReason(forMaster isMaster: Bool) -> String? {
     let reason = permissions == nil && !isMaster ? "its permissions are unknown, or cannot be applied" : nil
-    return (audit.doubt(forMaster: isMaster) ?? reason).map { "the class \(name.quoted) is closed: \($0)" }
+    return (audit.closedReason(forMaster: isMaster) ?? reason).map {
+      "the class \(name.quoted) is closed: \($0)"
+    }
   }
 
   /// Fails unless `caller` may read the class at all. `isByID` is for a get or an include.
   func admit(_ caller: ParseCaller, isByID: Bool) throws(ParseFailure) {
-    if let reason = closure(forMaster: caller.isMaster) { throw ParseFailure(.operationForbidden, reason) }
+    if let reason = closedReason(forMaster: caller.isMaster) {
+      throw ParseFailure(.operationForbidden, reason)
+    }
     if caller.isMaster { return }
     guard !Self.masterOnly.contains(name), name != "_Installation" || isByID else {
       throw ParseFailure(.operationForbidden, "only the master key may search the class \(name.quoted)")

@@ -6,17 +6,17 @@ final class ParseClassInference: Sendable {
   private static var sampleSize: Int { 1000 }
 
   /// The schemas that master and the public see, for each collection of an immutable database.
-  private let settled: [ExactString: (master: Memo<ParseSchema>, anyone: Memo<ParseSchema>)]
+  private let cached: [ExactString: (master: Memo<ParseSchema>, anyone: Memo<ParseSchema>)]
 
   init(_ database: AppDatabase) {
     let names = database.isUnchanging ? database.namesInMemory : []
-    settled = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), (Memo(), Memo())) })
+    cached = Dictionary(uniqueKeysWithValues: names.map { (ExactString($0), (Memo(), Memo())) })
   }
 
   func schema(of name: String, for caller: ParseCaller, in store: Store) throws -> ParseSchema {
     // No ACL tells which of these a user may see.
     if name == "_Session" || name == "_Installation", !caller.isMaster { return ParseSchema() }
-    guard let memos = settled[ExactString(name)] else {
+    guard let memos = cached[ExactString(name)] else {
       return try infer(name, from: Query().limit(Self.sampleSize), for: caller, in: store)
     }
     if caller.isMaster {

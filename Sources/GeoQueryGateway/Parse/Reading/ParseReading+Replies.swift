@@ -35,7 +35,7 @@ extension ParseReading {
   func ownReply(in className: String, id: Value, adding extraFields: Document = Document()) throws -> [UInt8]
   {
     try requireNoTriggers(on: className)
-    guard let parseClass = try parseClass(named: className), parseClass.closure(forMaster: false) == nil
+    guard let parseClass = try parseClass(named: className), parseClass.closedReason(forMaster: false) == nil
     else {
       throw Declined("the permissions of \(className.quoted) are unknown")
     }
