@@ -28,8 +28,9 @@ extension Pipeline {
 
   /// The stored fields that the client reads a location from, in the query or in a stage.
   var namedGeoFields: [FieldPath] {
-    var (fields, added) = (source.written.geoFields, Set<String>())
-    if needsLocationField { fields = Query(root: source.written.root).geoFields }
+    var query = source.written
+    if needsLocationField { query.near = nil }
+    var (fields, added) = (query.geoFields, Set<String>())
     for stage in stages {
       added.formUnion(stage.addedFields.map(\.root))
       stage.forEachField { place, use in

@@ -98,6 +98,19 @@ import Testing
       try await QueryEngine(QueryDatabase(places)).reply(to: QueryRequest(counted)).documents == [["n": 3]])
   }
 
+  @Test func `more async calls than there are threads all finish`() async throws {
+    let backend = AsyncBackend(
+      find: {
+        try await Task.sleep(for: .milliseconds(20))
+        return try await Self.places.async.find($0)
+      }, count: { _ in 0 })
+    let total = try await withThrowingTaskGroup(of: Int.self) { group in
+      for _ in 0..<600 { group.addTask { try await backend.async.find(Query(Field("_id") < 3)).count } }
+      return try await group.reduce(0, +)
+    }
+    #expect(total == 1800)
+  }
+
   @Test func `an async backend's task is cancelled when the time runs out`() async throws {
     let (ended, end) = AsyncStream<Void>.makeStream()
     let stuck = AsyncBackend(

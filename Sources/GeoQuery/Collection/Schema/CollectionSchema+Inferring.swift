@@ -16,7 +16,8 @@ extension CollectionSchema {
 
     var wanted: [FieldPath] = []
     for field in geoFields {
-      let meant = try sample.location(.meantBy(field))
+      let policyAlias = try policyAliases.first { $0.old == field.text }.map(\.new).map(FieldPath.init(_:))
+      let meant = try sample.location(.meantBy(field)) ?? policyAlias
       if let meant, meant != field { aliases.append(FieldAlias(old: field.text, new: meant.text)) }
       wanted += meant.map { [$0] } ?? []
     }
