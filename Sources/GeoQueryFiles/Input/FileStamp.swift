@@ -47,8 +47,13 @@ package struct FileStamp: Equatable, Sendable {
 
   /// Fails unless the file still holds the same bytes. More may have been appended, as to a log.
   func check(_ descriptor: Descriptor) throws(QueryError) {
-    let now = Status(of: descriptor)
+    var now = Status(of: descriptor)
     if now == status { return }
+    // An append sets the file's time before its size.
+    for _ in 0..<20 where now?.size == size {
+      usleep(10_000)
+      now = Status(of: descriptor)
+    }
     guard let now, (now.device, now.inode) == (status.device, status.inode), now.size > size,
       Self.bytes(before: size, in: descriptor) == tail
     else {
