@@ -32,12 +32,6 @@ extension DataSample {
 
   /// `nil` if the backend refuses the query.
   private func hasResult(_ query: Query) -> Bool? {
-    var (probe, isFound) = (Query(root: query.clientFilter, near: query.near), false)
-    probe.limit = 1
-    let read: Void? = try? data.scan(policy?.requirementsAlone.map(probe.restricted(by:)) ?? probe) { _ in
-      isFound = true
-      return false
-    }
-    return read.map { isFound }
+    try? first(where: query.clientFilter, near: query.near) != nil
   }
 }

@@ -26,13 +26,10 @@ package enum QuerySource: Sendable {
     _ storedTypes: ([String]) throws(QueryError) -> FieldTypes?
   ) throws(QueryError) -> Pipeline {
     if Pipeline.isPipeline(document) { return try Pipeline(document: document) }
-    guard document.withPacked({ $0["parse"] != nil || $0["url"] != nil }), document.count == 1 else {
-      return Pipeline(query: try Query(document: document))
-    }
-    if let url = document["url"]?.stringValue {
+    if let url = document["url"]?.stringValue, document.count == 1 {
       return try read(Query.document(url: url), on: parseClass, storedTypes)
     }
-    guard let parameters = document[Dialect.parse.name]?.documentValue else {
+    guard let parameters = document[Dialect.parse.name]?.documentValue, document.count == 1 else {
       return Pipeline(query: try Query(document: document))
     }
     let parse = try ParseQuery(document: parameters)

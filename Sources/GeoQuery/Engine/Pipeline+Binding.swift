@@ -7,7 +7,7 @@ extension Pipeline {
     let policy = Policy.both(request.policy, source.policy)
     var need = SchemaRequest(geoFields: request.bindsLocation ? namedGeoFields : [], policy: policy)
     need.budget = request.budget
-    let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request) : false
+    let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request, under: policy) : false
     let locatesResults = request.locatesResults && source.near == nil && source.visibleShapes.isEmpty
     if choosesKey || locatesResults { need.location = .valid }
     let mayBind = request.bindsLocation && (!need.geoFields.isEmpty || policy != nil)
@@ -42,9 +42,11 @@ extension Pipeline {
   }
 
   /// Whether the backend will run this `$geoNear` itself, and so find its key by the geo index.
-  private func leavesKey(to backend: any QueryBackend, for request: QueryRequest) throws(QueryError) -> Bool {
+  private func leavesKey(to backend: any QueryBackend, for request: QueryRequest, under policy: Policy?)
+    throws(QueryError) -> Bool
+  {
     // By its index, a server could measure to a hidden field.
-    guard nearOutput != nil, Policy.both(request.policy, source.policy)?.hidesFields != true,
+    guard nearOutput != nil, policy?.hidesFields != true,
       try backend.schema(for: SchemaRequest()).hasLocationIndex
     else { return false }
     let restricted = try restricted(by: request.policy)

@@ -48,7 +48,8 @@ public struct QueryEngine: Sendable {
     (pipeline.isQuery, pipeline.source.wantsCount) = (false, false)
     pipeline.append(.distinct(try FieldPath(strict: field)))
     (request.source, request.result) = (.pipeline(pipeline), .documents)
-    return try search(for: request, on: backend).results { $0.document["_id"] }.compactMap { $0 }
+    let search = try Search(request, written: written(request, on: backend), on: backend)
+    return try search.results { $0.document["_id"] }.compactMap { $0 }
   }
 
   /// Returns the request's query, renamed and under its policies, for writing in some dialect.

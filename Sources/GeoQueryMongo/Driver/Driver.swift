@@ -18,7 +18,9 @@
 
     private static let loaded = Result { () throws(QueryError) -> Driver in
       // The version of the header comes first.
-      let names = [1: ("mongoc-1.0", 0), 2: ("mongoc2", 2)].sorted { a, _ in a.key == MONGOC_MAJOR_VERSION }
+      let names = [1: ("mongoc-1.0", 0), 2: ("mongoc2", 2)].sorted {
+        $0.key == MONGOC_MAJOR_VERSION && $1.key != MONGOC_MAJOR_VERSION
+      }
       let driver = try SharedLibrary.load(
         "MongoDB's driver", firstOf: names.map(\.value),
         hint: "install libmongoc 1.21 or later: libmongoc-dev on Debian, mongo-c-driver with Homebrew",

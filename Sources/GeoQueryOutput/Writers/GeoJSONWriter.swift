@@ -21,7 +21,7 @@ struct GeoJSONWriter: ResultWriter {
     feature.append("properties", .document(properties))
     feature.append("geometry", geometry?.withRingsWound ?? .null)
     list.startItem()
-    feature.withPacked { list.output.buffer.appendJSON($0) }
+    list.output.buffer.appendJSON(feature)
     try list.output.flushIfFull()
   }
 

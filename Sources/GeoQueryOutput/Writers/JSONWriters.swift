@@ -5,7 +5,7 @@ struct JSONLinesWriter: ResultWriter {
   let output: Output
 
   func write(_ document: Document, location: LocatedResult?) throws {
-    document.withPacked { output.buffer.appendJSON($0) }
+    output.buffer.appendJSON(document)
     output.buffer.append(UInt8(ascii: "\n"))
     try output.flushIfFull()
   }
@@ -39,7 +39,7 @@ struct JSONArrayWriter: ResultWriter {
 
   mutating func write(_ document: Document, location: LocatedResult?) throws {
     list.startItem()
-    document.withPacked { list.output.buffer.appendJSON($0) }
+    list.output.buffer.appendJSON(document)
     try list.output.flushIfFull()
   }
 
@@ -59,7 +59,7 @@ struct ParseResultsWriter: ResultWriter {
   mutating func write(_ document: Document, location: LocatedResult?) throws {
     let object = try objects.object(document)
     list.startItem()
-    object.withPacked { list.output.buffer.appendJSON($0) }
+    list.output.buffer.appendJSON(object)
     try list.output.flushIfFull()
   }
 

@@ -10,8 +10,10 @@ package final class DataSample {
   }
 
   /// Calls `visit` with the visible documents that pass `filter`, until it returns false.
-  func scan(_ filter: FilterNode = .always, limit: Int, _ visit: (Document) -> Bool) throws(QueryError) {
-    var query = Query(root: filter)
+  func scan(_ filter: FilterNode = .always, near: Near? = nil, limit: Int, _ visit: (Document) -> Bool)
+    throws(QueryError)
+  {
+    var query = Query(root: filter, near: near)
     query.limit = limit
     var count = 0
     try data.scan(try policy?.requirementsAlone.map(query.restricted(by:)) ?? query) { document in
@@ -20,9 +22,9 @@ package final class DataSample {
     }
   }
 
-  private func first(where filter: FilterNode) throws(QueryError) -> Document? {
+  func first(where filter: FilterNode, near: Near? = nil) throws(QueryError) -> Document? {
     var found: Document?
-    try scan(filter, limit: 1) { document in
+    try scan(filter, near: near, limit: 1) { document in
       found = document
       return false
     }
