@@ -25,10 +25,10 @@ extension LocalCollection {
     var files = try files.map { file throws(QueryError) in try file.current() }
     // One schema cannot describe files that keep their locations in different ways, so theirs are made now.
     if files.count > 1, derivesLocations {
-      let schemas = files.map { try? $0.schema(for: SchemaRequest(location: .valid)) }
+      let schemas = files.map { try? $0.schema(for: SchemaRequest(location: .ifAny)) }
       if schemas.contains(where: { $0?.derived != schemas[0]?.derived || $0?.recordsPath != nil }) {
         files = try zip(files, schemas).map { file, schema throws(QueryError) in
-          try schema.map(file.read(as:)) ?? file
+          try schema.map(file.read(as:))?.lenient ?? file
         }
       }
     }
@@ -41,8 +41,22 @@ extension LocalCollection {
       }
     }
     var documents: [Document] = []
-    for file in files { try file.load(into: &documents, progress: progress).forEach(onWarning) }
-    var schema = CollectionSchema(joining: files.map(\.latest.statedSchema))
+    var schema = CollectionSchema(
+      joining: try files.map { file throws(QueryError) in
+        var notes = BlockNotes()
+        try file.load(into: &documents, progress: progress, by: LoadTask()) { notes.merge($0.notes, from: 0) }
+          .forEach(onWarning)
+        var schema = file.latest.statedSchema
+        schema.types.merge(notes.parseTypes)
+        schema.assumptions =
+          derivesLocations ? try file.assumptions() : file.latest.layout.table?.assumptions ?? [:]
+        if let name = notes.foreignCRS, let field = schema.location?.text {
+          let error = QueryError.foreignSystem(name).at(file.name)
+          schema.assumptions[field] = .init(
+            doubt: .init(error, failingFrom: .tested, otherwise: .suspiciousData))
+        }
+        return schema
+      })
     if !derivesLocations { schema.derivesLocations = false }
     self.init(documents, schema: schema, records: records)
   }
@@ -53,6 +67,12 @@ extension CollectionSchema {
   fileprivate init(joining schemas: [CollectionSchema]) {
     self = schemas.first { $0.location != nil } ?? schemas.first ?? CollectionSchema()
     locationProblem = schemas.compactMap(\.locationProblem).first
+    for other in schemas {
+      types.merge(other.types)
+      assumptions.merge(other.assumptions) { mine, theirs in
+        FieldAssumption(type: mine.type ?? theirs.type, doubt: mine.doubt ?? theirs.doubt)
+      }
+    }
     let fields = Set(schemas.compactMap(\.location?.text)).sorted()
     guard fields.count > 1 else { return }
     location = nil

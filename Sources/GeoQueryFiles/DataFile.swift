@@ -16,6 +16,8 @@ public struct DataFile: Sendable {
   var options: ReadOptions
   /// The locations that this reading adds to each document.
   var derived: [DerivedLocation] = []
+  /// What each record must bear out, and whether one that does not is only warned of.
+  var audit: (rules: LocationAudit, isLenient: Bool)?
   var findings = Findings()
   /// How the file at a path stood before it was opened.
   var opening: (path: String, stamp: FileStamp, options: ReadOptions)?
@@ -45,7 +47,9 @@ public struct DataFile: Sendable {
     var detector = Detector(text: text, options: options)
     layout = try detector.detect()
     (self.text, self.options) = (detector.text, options)
-    if layout.table == nil, options.latitudeColumn ?? options.longitudeColumn != nil {
+    if let table = layout.table {
+      derived = table.qualifiedPoint.map { [$0] } ?? []
+    } else if options.latitudeColumn ?? options.longitudeColumn != nil {
       self = try withGivenCoordinates()
     }
   }
@@ -67,18 +71,13 @@ public struct DataFile: Sendable {
   /// - Throws: `invalid-data` or `limit`, with the file and line of the first bad record.
   public func documents(onWarning: (QueryWarning) -> Void = { _ in }) throws(QueryError) -> [Document] {
     var documents: [Document] = []
-    try load(into: &documents, progress: nil).forEach(onWarning)
+    try load(into: &documents, by: LoadTask()) { _ in }.forEach(onWarning)
     return documents
   }
 
   /// Appends the documents, packed into shared blocks of about a megabyte, and returns the warnings.
-  func load(into documents: inout [Document], progress: ((ReadProgress) -> Void)?) throws(QueryError)
-    -> [QueryWarning]
-  {
-    try load(into: &documents, progress: progress, by: LoadTask()) { _ in }
-  }
-
-  /// The same with a `task` that selects every document. `consume` gets each block's report.
+  ///
+  /// `task` selects every document, and `consume` gets each block's report.
   func load<Task: RecordTask>(
     into documents: inout [Document], progress: ((ReadProgress) -> Void)? = nil,
     by task: Task, consume: (BlockResult<Task.Report>) -> Void
@@ -87,7 +86,7 @@ public struct DataFile: Sendable {
     file.text.blockSize *= 4
     let size = file.text.source.size
     let before = documents.count
-    return try file.scan(task, progress: progress) { block in
+    let warnings = try file.scan(task, progress: progress) { block in
       if documents.count == before, let size, block.sourceEnd > 0 {
         let expected = Double(block.documents.count) * Double(size) / Double(block.sourceEnd)
         if before == 0 { documents.reserveCapacity(onLargePages: Int(expected * 1.05)) }
@@ -96,5 +95,7 @@ public struct DataFile: Sendable {
       consume(block)
       return true
     }
+    let doubts = file.latest.layout.table?.assumptions.sorted { $0.key < $1.key }.compactMap(\.value.doubt)
+    return (doubts ?? []).map(\.warning) + warnings
   }
 }

@@ -8,7 +8,7 @@ import GeoQuery
 
 /// A folder that holds one data file for each collection, as `mongodump` and `mongoexport` leave them.
 ///
-/// A collection has its file's name, without the extension or `.gz`, and with percent escapes undone:
+/// A collection has its file's name, without the extension or `.gz`, and with its exporter's escapes undone:
 /// `_Join%3Ausers%3A_Role.bson.gz` holds `_Join:users:_Role`. Hidden files, inner folders, Markdown, scripts,
 /// config files, and `mongodump`'s `*.metadata.json` and `prelude.json` are no collections.
 public struct DataFolder: Sendable {
@@ -22,8 +22,12 @@ public struct DataFolder: Sendable {
     try self.init(path: path, options: options, ignoring: [])
   }
 
-  /// The files at the paths `ignored` are no collections either.
-  package init(path: String, options: ReadOptions, ignoring ignored: [String]) throws(QueryError) {
+  /// The files at the paths `ignored` are no collections either. `classes`, after `_SCHEMA`, type the tables.
+  package init(
+    path: String, options: ReadOptions, ignoring ignored: [String], classes: [ParseClassDefinition] = []
+  )
+    throws(QueryError)
+  {
     let ignored = ignored.compactMap(FileStamp.init(path:))
     guard let entries = try? FileManager.default.contentsOfDirectory(atPath: path) else {
       throw QueryError(.invalidData, "\(path): is no folder that can be read")
@@ -31,13 +35,21 @@ public struct DataFolder: Sendable {
     let paths = entries.sorted().filter { !$0.hasPrefix(".") }.map { entry in
       (entry: entry, path: path + (path.hasSuffix("/") ? "" : "/") + entry)
     }
-    var files: [String: DataFile] = [:]
-    for (entry, path) in paths where !Self.isFolder(path) {
-      guard let name = Self.collectionName(ofFile: entry), FileStamp(path: path).map(ignored.contains) != true
-      else {
-        continue
+    let named = paths.compactMap { entry, path in
+      Self.isFolder(path) || FileStamp(path: path).map(ignored.contains) == true
+        ? nil : Self.collectionName(ofFile: entry).map { (name: $0, path: path) }
+    }
+    var schemas = Dictionary(classes.map { ($0.name, $0.schema) }) { $1 }
+    for (name, path) in named where name.hasSuffix("_SCHEMA") {
+      // The gateway reports one that cannot be read.
+      for definition in (try? ParseClassDefinition.list(DataFile(path: path).documents())) ?? [] {
+        schemas[name.dropLast("_SCHEMA".count) + definition.name] = definition.schema
       }
+    }
+    var files: [String: DataFile] = [:]
+    for (name, path) in named {
       var options = options
+      options.declaredTypes = schemas[name]?.declaredTypes ?? [:]
       // A record that is skipped here would take a class's permissions or triggers with it.
       if name.hasSuffix("_SCHEMA") || name.hasSuffix("_Hooks") { options.skipsInvalidRecords = false }
       let file = try DataFile(path: path, options: options)
@@ -88,7 +100,11 @@ public struct DataFolder: Sendable {
     guard !["prelude.json", "README.txt", "README", "Dockerfile"].contains(plain),
       !otherSuffixes.contains(where: plain.lowercased().hasSuffix)
     else { return nil }
-    var (name, rest) = ([UInt8](), plain[..<(plain.lastIndex(of: ".") ?? plain.endIndex)].utf8)
+    // `mongodump` writes a space as a plus, and Back4App a colon as a letter that looks like one.
+    let stem = plain[..<(plain.lastIndex(of: ".") ?? plain.endIndex)].map {
+      $0 == "+" ? " " : $0 == "\u{A789}" ? ":" : $0
+    }
+    var (name, rest) = ([UInt8](), String(stem)[...].utf8)
     while let byte = rest.popFirst() {
       let digits = rest.prefix(2).compactMap(\.hexValue)
       guard byte == UInt8(ascii: "%"), digits.count == 2 else {

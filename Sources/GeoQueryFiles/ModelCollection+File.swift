@@ -23,11 +23,15 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     var (reading, field) = (try? file.located()) ?? (file, nil)
     // The collection searches an object such as `{lat, lng}` where it stands, and needs no copy of it.
     let isInObject = reading.derived.dropFirst(file.derived.count).contains {
-      if case .keys(let latitude, _) = $0.source { latitude.keys.count > 1 } else { false }
+      switch $0.source {
+      case .keys(let keys): keys.latitude.degrees.keys.count > 1
+      case .field(let path): !path.namesLatitudeFirst
+      case .text: false
+      }
     }
-    if isInObject { reading.derived = file.derived }
+    if isInObject { (reading.derived, reading.audit) = (file.derived, nil) }
     var (documents, misreadRows) = ([Document](), [Int]())
-    let warnings = try reading.load(into: &documents, by: ModelLoadTask()) { block in
+    let warnings = try reading.lenient.load(into: &documents, by: ModelLoadTask()) { block in
       for row in block.rows where row.measure != 0 { misreadRows.append(row.position) }
     }
     warnings.forEach(onWarning)

@@ -14,7 +14,7 @@ extension QueryRequest {
 extension Search {
   /// Runs a search of a request ``QueryRequest/forWriting(_:)``, writes its results and flushes.
   ///
-  /// - Parameter surroundings: The files whose other documents a map draws in grey. It reads them again.
+  /// - Parameter surroundings: The files that are searched. A map reads them again for its grey dots, and Parse's form for types.
   /// - Throws: `QueryError` or `OutputError`. The results that came before a failure are written too.
   package func write(to output: Output, options: OutputOptions, surroundings: [DataFile] = []) throws
     -> QueryReply
@@ -46,7 +46,11 @@ extension Search {
     case .json: return JSONArrayWriter(output: output)
     case .geojson: return GeoJSONWriter(output: output)
     case .csv: return CSVWriter(output: output, guardsFormulas: !options.keepsTextExact)
-    case .parse: return ParseResultsWriter(output: output, schema: options.parseSchema)
+    case .parse:
+      var (schema, types) = (options.parseSchema, FieldTypes())
+      for file in surroundings where file.holdsParseObjects { types.merge(try file.parseTypes(ofAll: true)) }
+      schema.declare(stated: types.stated.filter { (try? FieldPath($0.key)).map(query.hides) != true })
+      return ParseResultsWriter(output: output, schema: schema, fileURLPrefix: types.fileURLPrefix)
     case .table: return TableWriter(output: output)
     case .svg:
       if locationField.map(query.hides) ?? (!surroundings.isEmpty && query.policy?.hidesFields == true) {
@@ -56,7 +60,8 @@ extension Search {
       var located: [(DataFile, FieldPath)] = []
       // A policy may hide the other documents, or where they are.
       for file in surroundings where !query.isRestricted {
-        if let field = try rebound(to: file).locationField { located.append((file, field)) }
+        let search = try rebound(to: file)
+        if let field = search.locationField { located.append((try file.read(as: search.schema), field)) }
       }
       return MapWriter(output: output, query: query, surroundings: located, basemap: options.basemap)
     }
@@ -77,7 +82,7 @@ private struct ResultLocator {
   }
 
   private static func likeliestField(in document: Document) -> FieldPath? {
-    try? LocalCollection([document], schema: CollectionSchema()).schema(for: SchemaRequest(location: .valid))
+    try? LocalCollection([document], schema: CollectionSchema()).schema(for: SchemaRequest(location: .ifAny))
       .location
   }
 }

@@ -3,7 +3,7 @@ import Testing
 /// The flags for data files, and the hints that name them.
 struct DataOptionTests {
   @Test(arguments: [
-    (#"'n;v\na;1.234\n'"#, "--decimal", "--decimal ."),
+    (#"'lat;lng;v\n1;2;1.234\n'"#, "--decimal", "--decimal ."),
     (#"'1,1.5,2.5\n'"#, "--header-line", "--header-line 0 --lat 2 --lng 3"),
     (#"'a_lat,a_lng,b_lat,b_lng\n1,2,3,4\n'"#, "--lat and --lng", "--lat a_lat --lng a_lng"),
     (#"'{"a_lat":1,"a_lng":2,"b_lat":3,"b_lng":4}'"#, "--lat and --lng", "--lat a_lat --lng a_lng"),

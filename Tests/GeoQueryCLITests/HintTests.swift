@@ -29,7 +29,8 @@ struct HintTests {
   ])
   func `an array that would not help is not named`(data: String, command: String) async throws {
     let errors = try await geoquery(command, on: data).errors
-    #expect(errors.contains("unknown-field") && !errors.contains("--records"), "\(errors)")
+    #expect(errors.contains(command == Self.near ? "no field seems" : "unknown-field"), "\(errors)")
+    #expect(!errors.contains("--records"), "\(errors)")
   }
 
   @Test(arguments: [near, "check", "find --records x", "find --records data", "find --lat 2 --lng 3"])
@@ -46,9 +47,7 @@ struct HintTests {
   }
 
   @Test(arguments: [
-    (#"{"latlng":[50,10]}"#, near, "latlng.0", "latlng.1"),
     (#"{"latlng":[50,10]}"#, circle, "latlng.0", "latlng.1"),
-    (#"{"loc":["10","50"]}"#, near, "loc.1", "loc.0"),
     (#"{"where":["10","50"]}"#, circle, "where.1", "where.0"),
     (#"{"at":{"type":"Point","coordinates":["10","50"]}}"#, circle, "at.coordinates.1", "at.coordinates.0"),
   ])
@@ -61,9 +60,9 @@ struct HintTests {
     #expect(mended == Shell.Outcome(output: "1\n"))
   }
 
-  @Test func `near finds coordinates in text, to say that they are unusable`() async throws {
-    let errors = try await geoquery(Self.near, on: #"{"size":[3,4],"loc":["10","50"]}"#).errors
-    #expect(errors.hasPrefix("warning[unusable-locations]: no document has a location in 'loc'"))
+  @Test(arguments: [#"{"size":[3,4],"loc":["10","50"]}"#, #"{"latlng":[50,10]}"#])
+  func `near reads a pair as it is meant`(data: String) async throws {
+    #expect(try await geoquery(Self.near + " --count", on: data) == Shell.Outcome(output: "1\n"))
   }
 
   @Test(arguments: [("coordinates", "10.01,50.01", "lng_lat"), ("lng_lat", "50.01,10.01", "lat_lng")])
@@ -154,12 +153,12 @@ struct HintTests {
   }
 
   @Test(arguments: [
-    (#"n,wkt\n1,"POLYGON((9 49,11 49,11 51,9 51))"\n2,POINT(0 0)\n"#, "does not end where it starts"),
     (#"n,place\n1,"(50, 10)"\n"#, "'place' holds latitudes and longitudes, name it (--field"),
     (#"[{"page":1},[{"lat":50,"lon":10}]]"#, "inner array"),
     (
       #"{"g":{"type":"Point","coordinates":[0,0]}}{"g":{"type":"Point","coordinates":[10,50],"#
-        + #""crs":{"type":"name","properties":{"name":"EPSG:3857"}}}}"#, "the crs is 'EPSG:3857'"
+        + #""crs":{"type":"name","properties":{"name":"EPSG:3857"}}}}"#,
+      "names a reference system other than EPSG:4326"
     ),
   ])
   func `a location that is passed over is told with its cause`(data: String, cause: String) async throws {

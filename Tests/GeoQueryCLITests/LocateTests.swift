@@ -36,7 +36,7 @@ struct LocateTests {
 
   @Test(arguments: [
     "mongoexport-canonical.jsonl", "mongoexport.csv", "parse-rest.json", "kinvey.json", "places.geojsons",
-    "excel-1252.csv", "geonames.txt",
+    "excel-1252.csv --encoding windows-1252", "geonames.txt",
   ])
   func `any data file will do as places`(file: String) async throws {
     let outcome = try await run(#"geoquery locate 'PENA "ALTA", NORTH' --places Specs/data/inputs/\#(file)"#)

@@ -35,7 +35,7 @@ struct DerivedLocationTests {
     #expect(try names(in: file) == ["a"])
     #expect(try names(in: file, on: #require(try file.locationField())) == ["a"])
     #expect(
-      try file.load().schema(for: SchemaRequest(location: .valid)).location?.text == file.locationField())
+      try file.load().schema(for: SchemaRequest(location: .ifAny)).location?.text == file.locationField())
     #expect(try file.warnings(counting: circle()) == [])
     #expect(try withPipe(of: text) { try $0.count(circle()) } == 1)
   }
@@ -49,7 +49,7 @@ struct DerivedLocationTests {
   }
 
   @Test func `a stored location is used before one that could be derived`() throws {
-    let file = try DataFile(#"{"n":"a","loc":[10,50],"lat":0,"lng":0,"stops":[{"lat":1,"lng":2}]}"#)
+    let file = try DataFile(#"{"n":"a","loc":[10,50],"lat":50,"lng":10,"stops":[{"lat":1,"lng":2}]}"#)
     #expect(try file.locationField() == "loc")
     #expect(try file.find(circle(on: "loc")) == file.documents())
   }
@@ -120,20 +120,17 @@ struct DerivedLocationTests {
 
   @Test func `given keys that never occur in a long file are named`() throws {
     let text = String(repeating: "{\"n\":\"a long enough name to fill the first blocks\"}\n", count: 3000)
-    let file = try DataFile(text) { ($0.latitudeColumn, $0.longitudeColumn) = ("up", "along") }
-    #expect(try file.warnings().map(\.remedies) == [[.coordinates]])
+    let error = try failure {
+      try DataFile(text) { ($0.latitudeColumn, $0.longitudeColumn) = ("up", "along") }
+    }
+    #expect(error.message == "data: there is no key 'up'")
   }
 
-  @Test(arguments: [
-    (#"{"lat":"soon","lng":1}"#, #"data:3: 'lat' holds "soon", which is not degrees"#),
-    (#"{"lat":1}"#, "data:3: 'lng' is missing or empty beside the other coordinate"),
-    (#"{"lat":151.2,"lng":1}"#, "data:3: 'lat' holds 151.2, which is out of range"),
-  ])
-  func `a record that gives no location gets a warning with its line`(record: String, message: String) throws
-  {
-    let good = "{\"lat\":50,\"lng\":10}\n"
-    let warnings = try DataFile(good + good + record).warnings(counting: circle())
-    #expect(warnings.map { $0.message.hasPrefix(message) } == [true], "\(warnings)")
+  @Test func `a record with one coordinate gets a warning with its line`() throws {
+    let warnings = try DataFile(#"{"lat":50,"lng":10}"# + "\n" + #"{"lat":1}"#).warnings(counting: circle())
+    #expect(
+      warnings.map { $0.message.hasPrefix("data: 1 record had only one coordinate; the first is at line 2") }
+        == [true])
   }
 
   @Test func `a tie is an error, and its remedy settles it`() throws {
@@ -157,8 +154,9 @@ struct DerivedLocationTests {
   }
 
   @Test func `a field that the wrapper lacks points to its records`() throws {
-    let warnings = try DataFile(#"{"data":[{"n":"a"}]}"#).warnings(counting: Query(filter: #"{"n": "a"}"#))
-    #expect(warnings.map(\.remedies) == [[.records("data")]])
+    let (file, query) = (try DataFile(#"{"data":[{"n":"a"}]}"#), try Query(filter: #"{"n": "a"}"#))
+    #expect(try failure { try file.find(query) }.remedies == [.records("data")])
+    #expect(try failure { try file.load().find(query) }.remedies == [.records("data")])
   }
 
   @Test(
@@ -180,16 +178,11 @@ struct DerivedLocationTests {
       ),
       ("POINT(1, 2)", nil), ("POINT(1 2", nil), ("POINT(1 nan)", nil), ("POLYGON(0 0,1 1)", nil),
       ("POINT(1 2) x", nil),
-      (String(repeating: "GEOMETRYCOLLECTION(", count: 50), nil),
+      (String(repeating: "GEOMETRYCOLLECTION(", count: 50) + "POINT(1 2", nil),
     ] as [(String, String?)])
   func `WKT reads as GeoJSON`(text: String, expected: String?) throws {
-    let file = try DataFile("n\tshape\nx\tPOINT(0 0)\ny\t\(text)\n").located().file
+    let file = try DataFile("n\tshape\nx\tPOINT(0 0)\ny\t\(text)\n").located().file.lenient
     #expect(try file.documents()[1]["location"]?.json == expected)
     #expect(try file.warnings().count == (expected == nil ? 1 : 0))
-  }
-
-  @Test func `a foreign SRID is named`() throws {
-    let warnings = try DataFile("n,g\na,SRID=3857;POINT(1 2)\n").located().file.warnings()
-    #expect(warnings.map { $0.message.hasPrefix("data: the crs is 'EPSG:3857'") } == [true])
   }
 }

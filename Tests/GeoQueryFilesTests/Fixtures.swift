@@ -90,3 +90,31 @@ func withPipe<Output>(
 func failure(_ body: () throws -> some Sendable) throws -> QueryError {
   try #require(throws: QueryError.self) { try body() }
 }
+
+extension QueryBackend {
+  /// The `n` of each result of `--near`, which names no field.
+  func names(near latitude: Double = 50, _ longitude: Double = 10, policy: Policy? = nil) throws -> [String] {
+    var (request, modifiers) = (QueryRequest(Query()), QueryModifiers())
+    modifiers.near = (
+      center: try Coordinate(latitude: latitude, longitude: longitude), radius: .kilometers(2), field: nil
+    )
+    (request.modifiers, request.policy) = (modifiers, policy)
+    return try QueryEngine().search(for: request, on: self).reply().documents.compactMap {
+      $0["n"]?.stringValue
+    }
+  }
+}
+
+extension ReadOptions {
+  /// One of the sample files is not UTF-8.
+  init(forSample name: String) {
+    self.init()
+    if name == "excel-1252.csv" { encoding = .windows1252 }
+  }
+}
+
+extension DataFile {
+  init(sample name: String) throws {
+    try self.init(path: samplePath("inputs/\(name)"), options: .init(forSample: name))
+  }
+}

@@ -43,7 +43,9 @@ final class InputTests {
   @Test(arguments: SampleFileTests.names)
   func `every form reads the same inside gzip`(name: String) throws {
     let plain = try Data(contentsOf: URL(fileURLWithPath: samplePath("inputs/\(name)")))
-    #expect(try DataFile(bytes: gzip(plain)).json() == DataFile(bytes: plain).json())
+    #expect(
+      try DataFile(bytes: gzip(plain), options: .init(forSample: name)).json()
+        == DataFile(sample: name).json())
   }
 
   @Test(arguments: [lines, "\u{FEFF}n,m\n" + (0..<9000).map { "\($0),some text\n" }.joined()])
@@ -83,7 +85,7 @@ final class InputTests {
   @Test(
     arguments: [
       ("windows-1251", [0xD7, 0xE0, 0xE9], "Чай"), ("Shift_JIS", [0x93, 0x8C, 0x8B, 0x9E], "東京"),
-      ("macintosh", [0x8E], "é"), ("latin1", [0x80, 0x81], "€\u{81}"),
+      ("macintosh", [0x8E], "é"), ("latin1", [0x80], "€"),
     ] as [(String, [UInt8], String)])
   func `any encoding that iconv knows can be named`(name: String, cell: [UInt8], text: String) throws {
     var options = ReadOptions()
@@ -92,11 +94,12 @@ final class InputTests {
     #expect(try file.documents().map { $0["v"] } == [.string(text)])
   }
 
-  @Test func `an unknown encoding is refused, and half a character is a bad record`() throws {
+  @Test func `an unknown encoding is refused, and so is half a character`() throws {
     for name in ["klingon", ""] { #expect(try failure { try TextEncoding(name: name) }.code == .argument) }
     let units = Array("\u{FEFF}n,v\na,1\n".utf16) + [0xD800] + ",2\nc,3\n".utf16
-    let file = try DataFile(bytes: units.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] })
-    #expect(try failure { try file.json() }.message == "data:3: the row is not valid UTF-8")
+    let bytes = units.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }
+    #expect(try failure { try DataFile(bytes: bytes) }.message == "data: line 3 is not valid utf-16le")
+    #expect(try failure { try DataFile(bytes: bytes.dropFirst(2)) }.remedies == [.encoding(nil)])
   }
 
   @Test func `a folder's files are its collections`() throws {
@@ -116,6 +119,14 @@ final class InputTests {
     #expect(
       error.message.hasSuffix(
         "both hold the collection '100%'"))
+  }
+
+  @Test(arguments: [
+    ("my+places", "my places"), ("a%2Bb", "a+b"), ("_Join\u{A789}fans\u{A789}Cafe", "_Join:fans:Cafe"),
+  ])
+  func `an exporter's escapes in a file's name are undone`(stem: String, name: String) throws {
+    try write([], to: stem + ".json")
+    #expect(try Array(DataFolder(path: folder).files.keys) == [name])
   }
 
   @Test func `a file that changes between queries is read afresh`() throws {

@@ -183,16 +183,19 @@ struct JSONReadingTests {
     #"{"type":"Feature","crs":%@,"properties":{},"geometry":null}"#,
     #"{"type":"Feature","geometry":{"type":"Point","coordinates":[1,2],"crs":%@}}"#,
   ])
-  func `a foreign reference system is named wherever it stands`(frame: String) throws {
-    func messages(_ crs: String) throws -> [String] {
-      try DataFile(frame.replacing("%@", with: crs)).warnings().map(\.message)
+  func `a foreign reference system fails a geo query wherever it stands`(frame: String) throws {
+    func count(_ filter: String, in crs: String) throws -> Int {
+      try DataFile(frame.replacing("%@", with: crs)).count(Query(filter: filter))
     }
+    let near = #"{"geometry": {"$nearSphere": [1, 2]}}"#
     for crs in [
       #"{"type":"name","properties":{"name":"EPSG:3857"}}"#, #"{"type":"EPSG","properties":{"code":3857}}"#,
     ] {
-      #expect(try messages(crs).map { $0.hasPrefix("data: the crs is 'EPSG:3857'") } == [true])
+      #expect(try failure { try count(near, in: crs) }.description.contains("3857"))
+      #expect(try count(#"{"n": 1}"#, in: crs) == 0)
     }
-    #expect(try messages(#"{"type":"name","properties":{"name":"urn:ogc:def:crs:OGC:1.3:CRS84"}}"#) == [])
+    let usual = #"{"type":"name","properties":{"name":"urn:ogc:def:crs:OGC:1.3:CRS84"}}"#
+    #expect(try count(near, in: usual) == (frame.contains("Point") ? 1 : 0))
   }
 
   @Test(

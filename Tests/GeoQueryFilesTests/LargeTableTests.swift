@@ -24,12 +24,16 @@ struct LargeTableTests {
     let bytes = Array((Self.rows + last).utf8)
     let known = try file(bytes, blockSize: 1 << 18, skipping: true)
     func guessed() throws -> DataFile { try file(bytes, blockSize: 200, skipping: true) }
-    #expect(try guessed().layout.table?.guess != nil && known.layout.table?.guess == nil)
+    #expect(try guessed().layout.table?.isGuess == true && known.layout.table?.isGuess == false)
     #expect(try guessed().documents() == known.documents())
     #expect(try guessed().warnings() == known.warnings())
     for json in [#"{"filter": {"v": {"$lt": 3}}}"#, #"{"filter": {"v": "7"}}"#, #"{"limit": 1}"#] {
       let (query, file) = (try Query(mongo: json), try guessed())
-      for _ in 1...2 { #expect(try file.find(query) == known.find(query)) }
+      for _ in 1...2 {
+        #expect(
+          Result { () throws(QueryError) in try file.find(query) }
+            == Result { () throws(QueryError) in try known.find(query) })
+      }
     }
   }
 
@@ -43,18 +47,11 @@ struct LargeTableTests {
     #expect(values == (0..<400).map { .double(Double($0)) })
   }
 
-  @Test func `a late accent makes the table Windows-1252`() throws {
-    let rows = String(repeating: "abcdefghijklmnopqrstuvwxyz,1\n", count: 2400)
-    let file = try file(Array(("n,v\n" + rows).utf8) + [0xE9] + ",2\n".utf8, blockSize: 4000)
-    #expect(file.layout.table?.guess != nil)
-    #expect(try file.find(Query(filter: #"{"v": 2}"#)).map(\.json) == [#"{"n":"é","v":2}"#])
-  }
-
   @Test func `coordinates that turn out to be words fail a geo query`() throws {
     let file = try file(
       Array((Self.rows + String(repeating: "z,1,north,2\n", count: 401)).utf8), blockSize: 200)
     let error = try failure { try file.count(Query(filter: #"{"_geoloc": {"$near": [0, 0]}}"#)) }
-    #expect(error.message.hasPrefix("data:402: the column 'lat' holds 'north'"))
+    #expect(error.message.hasPrefix("data:402: the column 'lat' holds no degrees"))
   }
 
   @Test func `a column that holds locations only late means itself`() throws {

@@ -17,7 +17,7 @@ import Testing
         "1e5", "179.9", "999999999999999999", "9223372036854775808", "-71.12710000000001",
         "-122.419415500000013579", "1234567890123456.5x", "true", "FALSE", "n/a", "Null", "fine", "trees",
         "x",
-        "2024-01-05",
+        "2024-01-05", "unknown", "missing", "not known", "undefined", "none", "nan", "tbd", "NA",
       ]
     var scratch = PackedWriter()
     var quickCount = 0
@@ -27,7 +27,7 @@ import Testing
         let text = padded.part(0..<cell.utf8.count)
         for axis in [nil, Axis.latitude, .longitude] {
           guard let start = text.baseAddress,
-            let quick = CellKind(plain: start, length: text.count, axis: axis)
+            let quick = CellKind(plain: start, length: text.count, isDegrees: axis != nil)
           else { continue }
           let full = if let axis { CellKind(text, axis: axis) } else { CellKind(text, scratch: &scratch) }
           if quick != full { Issue.record("\(cell) is \(full), not \(quick)") }

@@ -28,7 +28,7 @@ struct SampleFileTests {
 
   @Test(arguments: names)
   func `a circle finds the same places in every form`(name: String) throws {
-    let file = try DataFile(path: samplePath("inputs/\(name)"))
+    let file = try DataFile(sample: name)
     let query = try circleQuery(on: locationField(of: name))
     #expect(try ids(file.find(query)) == [101, 103, 104, 106, 108])
     #expect(try ids(file.inBlocks(of: 50).find(query)) == [101, 103, 104, 106, 108])
@@ -43,12 +43,12 @@ struct SampleFileTests {
     let zip = name == "geonames.txt" ? "admin4" : "zip"
     let format = "\(locationField(of: name)) == nil OR \(zip) == '01907' OR name == %@ OR name BEGINSWITH %@"
     let query = try Query(KinveyQuery(format: format, #"Peña "Alta", North"#, #""Old""#))
-    #expect(try ids(DataFile(path: samplePath("inputs/\(name)")).find(query)) == [103, 105, 108, 112])
+    #expect(try ids(DataFile(sample: name).find(query)) == [103, 105, 108, 112])
   }
 
   @Test(arguments: ["places.geojson", "places.geojsons", "lat-lng.csv", "geonames.txt"])
   func `an absent geo field means the location that the reader names`(name: String) throws {
-    let file = try DataFile(path: samplePath("inputs/\(name)"))
+    let file = try DataFile(sample: name)
     let query = try circleQuery(on: "_geoloc")
     let copies = try file.documents().map { try Document(json: Value.document($0).json(style: .lossless)) }
     for backend in try [file, file.load(), LocalCollection(file.documents()), LocalCollection(copies)]
@@ -61,7 +61,7 @@ struct SampleFileTests {
   @Test(arguments: ["parse-rest.json", "parse-dashboard.json"])
   func `a Parse export reads as Parse Server stores it`(name: String) throws {
     let stored = try DataFile(path: samplePath("inputs/parse-stored.jsonl")).documents()
-    let read = try DataFile(path: samplePath("inputs/\(name)")).documents()
+    let read = try DataFile(sample: name).documents()
     #expect(read.count == 12)
     for (mine, theirs) in zip(read, stored) {
       #expect(Value.document(mine).order(to: .document(theirs)) == 0)
@@ -88,8 +88,7 @@ struct SampleFileTests {
       Array(("\n \n" + text + "\n\n").utf8),
       Array(text.dropLast(text.hasSuffix("\n") ? 1 : 0).utf8),
       ("\u{FEFF}" + text).utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] },
-      text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xFF)] },
-      text.unicodeScalars.map { UInt8($0.value) },
+      ("\u{FEFF}" + text).utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xFF)] },
     ]
     #expect(expected.count == 12)
     for (index, bytes) in saved.enumerated() {

@@ -25,6 +25,8 @@ struct TableReadingTests {
     "# name, size, lat, lng of trees\nname,size,lat,lng\nElm,1200,42.5,-71.25\nOak,7,,\n",
     "Rows,2,,\n1,2,,\n,\nname,size,lat,lng\nElm,1200,42.5,-71.25\nOak,7,,\n",
     "Tree,,Place,\nname,size,lat,lng\nElm,1200,42.5,-71.25\nOak,7,,\n",
+    "name,size,lat,lng\nElm,1200,42.5,-71.25\n\u{FEFF}name,size,lat,lng\r\nOak,7,n/a,NULL\n",
+    "name,size,lat,lng\nElm,\"$1,200\",42.5,-71.25\nOak,$7,,\n",
   ])
   func `a table reads the same however it was typed`(text: String) throws {
     for size in [1, 9, 1000] { #expect(try DataFile(text).inBlocks(of: size).json() == Self.places) }
@@ -36,7 +38,11 @@ struct TableReadingTests {
     ("1|+15550100", #""1"|"+15550100""#),
     ("9007199254740993|1", "9007199254740993|1"),
     ("1|123456789012345678901", #""1"|"123456789012345678901""#),
-    ("1,234.5|1,000", "1234.5|1000.0"), ("1.234,5|1.000", "1234.5|1000.0"), ("1.234|2", "1.234|2.0"),
+    ("1,234.5|1,000", "1234.5|1000.0"), ("1.234,5|1.000", "1234.5|1000.0"), ("1.234|2.5|3", "1.234|2.5|3.0"),
+    ("1.|12.|3.5", "1.0|12.0|3.5"), ("1E5|4711", #""1E5"|"4711""#), ("1E5|0.5", "100000.0|0.5"),
+    ("1|n/a|unknown|Not available|2", "1|2"), ("true|NULL", "true"), ("n/a|a", #""n/a"|"a""#),
+    ("$950.00|-$1,250.50|($80)", "950.0|-1250.5|-80.0"), ("12,50 €|3 €", "12.5|3.0"),
+    ("$5|€5", #""$5"|"€5""#),
     ("TRUE|false", "true|false"), ("[1,2]|{\"a\":1}", #"[1,2]|{"a":1}"#),
     ("[draft]|[1]|x", #""[draft]"|"[1]"|"x""#),
     ("192.168.100.200|10.100.100.100", #""192.168.100.200"|"10.100.100.100""#),
@@ -64,18 +70,7 @@ struct TableReadingTests {
   }
 
   @Test(arguments: [
-    (
-      "n,v\na,1\nb,2\nc,n/a\nd,3",
-      "data:4: the column 'v' holds numbers, and 1 cell of other text, such as 'n/a'"
-    ),
-    ("lat,lng\n1,2\n3,4\n#REF!,5", "data:4: the column 'lat' holds coordinates, and 1 cell of other text"),
-    ("lat,lng\n1,2\n151.2,-33.9", "data:3: the column 'lat' has 1 number out of range for degrees"),
-    ("lat,lng\n1,2\n3,", "data:3: the column 'lng' is empty in 1 row with the other coordinate"),
-    ("lat,lng\n1,71.25-", "data:2: the column 'lng' holds '71.25-', not degrees, so no row has a location"),
-    ("Lat (N),Lng (W)\n1,2", "data: the column 'Lng (W)' is read as degrees north or east"),
-    ("lat;lng;v\n1,5;2,5;950\n1,5;2,5;1,200", "data:3: '1,200' in the column 'v' is read as a fraction"),
-    ("Report,2024,12\nn,lat,lng\na,1,2", "data:1: this row was passed over as a title"),
-    ("n,v\na,1\nb,2\nTotal,3\n", "data:4: the last row seems to hold totals"),
+    ("n,v\na,1\nb,2\nc,soon\nd,3", "data:4: the column 'v' holds numbers, and 1 cell of other text: 'soon'"),
     ("n,v,v\na,1,2", "data:1: two columns are named 'v', so the later is read as 'v_3'"),
   ])
   func `what is doubtful gets a warning with its line`(text: String, message: String) throws {
@@ -142,9 +137,7 @@ struct TableReadingTests {
 
   @Test func `a geo query on a table without coordinates names the remedy`() throws {
     let query = try Query(filter: #"{"at": {"$near": [0, 0]}}"#)
-    let warnings = try DataFile("n,at\na,Room 4\n").warnings(counting: query)
-    #expect(warnings.map(\.code) == [.suspiciousData, .unusableLocations])
-    #expect(warnings.first?.remedies == [.coordinates])
+    #expect(try failure { try DataFile("n,at\na,Room 4\n").find(query) }.remedies == [.coordinates])
   }
 
   @Test func `a GeoNames dump may have a title, or have been through a spreadsheet`() throws {
@@ -189,13 +182,20 @@ struct TableReadingTests {
 
   @Test(arguments: [
     (
-      "n;v\na;1.234\n", "data:2: '1.234' in the column 'v' could be thousands or a fraction",
+      "n;v\na;1.234\n", "data:2: a number in the column 'v' could be thousands or a fraction",
       Remedy.decimalMark
     ),
-    ("n,v\na,\"1,234\"\n", "data:2: '1,234' in the column 'v'", Remedy.decimalMark),
+    ("n,v\na,\"1,234\"\n", "data:2: a number", .decimalMark),
+    ("n,v\na,950\nb,1.234\n", "data:3: a number", .decimalMark),
+    ("v,lat,lng\n950,1.5,2.5\n1.200,1.5,2.5\n", "data:3: a number", .decimalMark),
+    ("v;lat;lng\n1,250;1.5;2.5\n", "data:2: a number", .decimalMark),
+    ("Elm,POINT (1 2)\nOak,POINT (3 4)\n", "data:1: this row looks like data", .headerLine),
+    ("name,,kind\nElm,big,tree\n", "data:1: the header could be this row or line 2", .headerLine),
+    ("\"name,kind\nElm,tree\n", "data:1: a quoted cell is not closed", .headerLine),
+    ("n,v,lat,lng\na,1,1,2\nTotal,1,,\nb,2,1,2\n", "data:3: the row seems to hold totals", .skipInvalid),
     ("1,Elm,42.5,-71.25\n2,Oak,42.6,-71.3\n", "data:1: this row looks like data", .headerLine),
     ("from_lat,from_lng,to_lat,to_lng\n1,2,3,4\n", "data: several pairs of columns", .coordinates),
-    ("lat,lng\n42.5,(71.25)\n", "data:2: the column 'lng' holds '(71.25)'", .coordinates),
+    ("lat,lng\n42.5,(71.25)\n", "data:2: the column 'lng' holds no degrees", .coordinates),
     (
       "n,v\n\"a\nb\",1\nc,2,3\n", "data:4: the row has 3 cells, but the table has 2 columns", .skipInvalid
     ),
@@ -207,6 +207,16 @@ struct TableReadingTests {
     #expect(error.code == .invalidData)
     #expect(error.message.hasPrefix(message), "\(error)")
     #expect(error.remedies.contains(remedy))
+  }
+
+  @Test func `no record is lost to the header, and none is taken for totals`() throws {
+    #expect(try DataFile("n,,WKT\na,cafe,POINT (10 50)\n").names() == ["a"])
+    #expect(try DataFile("n,pumps,lat,lng\nTotal,4,50,10\n").names() == ["Total"])
+    #expect(try DataFile("n,pumps\nTotal,4\n") { $0.textColumns = ["n"] }.count(Query()) == 1)
+    #expect(
+      try failure { try DataFile(#"{"n": "a", "v": 1}"#) { $0.format = .csv } }.message.contains("JSON"))
+    let joined = "n,lat,lng\na,1,2\nb,1,2\nn,lng,lat\nc,2,1\n"
+    #expect(try failure { try DataFile(joined) }.message.hasPrefix("data:4: this row is another header"))
   }
 
   @Test func `options settle what is ambiguous`() throws {
@@ -224,13 +234,10 @@ struct TableReadingTests {
     #expect(try skipping.json() == [#"{"n":"c","v":2}"#])
   }
 
-  @Test func `text in another code page is refused, and a stray byte is a bad row`() throws {
-    let cyrillic = Array("n,v\n".utf8) + [0xCC, 0xEE, 0xF1, 0xEA, 0xE2, 0xE0] + ",1\n".utf8
-    #expect(try failure { try DataFile(bytes: cyrillic) }.remedies == [.encoding(nil)])
-    let macRoman = Array("n,v\rCaf".utf8) + [0x8E] + ",1\r".utf8
-    #expect(try failure { try DataFile(bytes: macRoman) }.remedies == [.encoding(nil)])
-    let mixed = Array("n,v\né,1\n".utf8) + [0xE9] + ",2\n".utf8
-    #expect(try failure { try DataFile(bytes: mixed).json() }.message == "data:3: the row is not valid UTF-8")
-    #expect(try DataFile(bytes: Array("n,v\n".utf8) + [0x80] + ",1".utf8).json() == [#"{"n":"€","v":1}"#])
+  @Test(arguments: [("n,v\na,1\nCaf", ",2\n", 3), ("Caf", ",v\na,1\n", 1), ("{\"n\":\"Caf", "\"}\n", 1)])
+  func `text that is not UTF-8 is refused with its line`(before: String, after: String, line: Int) throws {
+    let error = try failure { try DataFile(bytes: Array(before.utf8) + [0xE9] + after.utf8).json() }
+    #expect(
+      error.message == "data:\(line): the text is not valid UTF-8" && error.remedies == [.encoding(nil)])
   }
 }

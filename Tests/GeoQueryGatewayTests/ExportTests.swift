@@ -59,9 +59,23 @@ import Testing
     for gateway in try gateways(files) { #expect(gateway.get("/classes/Note").status == 200) }
   }
 
+  @Test(arguments: [("", 200), (#", "stars": "number""#, 400)])
+  func `a dashboard's table is typed by its schema, and open if it has every field`(more: String, status: Int)
+    throws
+  {
+    let stamp = "2021-01-01T00:00:00.000Z"
+    let files = [
+      "Note.csv": "objectId,createdAt,updatedAt,zip,owner\na,\(stamp),\(stamp),10115,ann\n",
+      "_SCHEMA.jsonl": #"{"_id": "Note", "zip": "string", "owner": "*_User"\#(more)}"#,
+    ]
+    let reply = try gateways(files) { $0.isPublic = false }[0].get("/classes/Note")
+    #expect(reply.status == status)
+    #expect(reply.text.contains(#""zip":"10115","owner":{"__type":"Pointer""#) == (status == 200))
+  }
+
   @Test(arguments: [
-    ("_id,zip\na,12345\n", 405), ("_id,_created_at\na,2022-01-02T00:00:00.000Z\n", 405),
-    ("objectId,ACL,owner\na,,ann\n", 405), ("_id,zip,stars,_p_owner\na,N1,4,_User$ann\n", 200),
+    ("_id,stars\na,many\n", 405), ("_id,_created_at\na,2022-01-02T00:00:00.000Z\n", 405),
+    ("_id,zip,stars,_p_owner\na,N1,4,_User$ann\n", 200),
   ])
   func `a table that lacks its schema's types is declined`(text: String, status: Int) throws {
     let schema = #"{"_id": "Note", "zip": "string", "stars": "number", "owner": "*_User"}"#
@@ -128,7 +142,7 @@ import Testing
   @Test(arguments: [
     ("_SCHEMA.csv", "_id,name\nNote,string\n"),
     ("_SCHEMA.jsonl", #"{"_id": "Note", "_metadata": {"class_permissions": {}}}\#n{"_id": "Note"}"#),
-    ("_Hooks.json", #"{"results": [{"className": "Note", "triggerName": "beforeFind"}]}"#),
+    ("_Hooks.json", #"{"hooks": [{"className": "Note", "triggerName": "beforeFind"}]}"#),
   ])
   func `a doubtful schema or hook declines every read`(name: String, text: String) throws {
     for gateway in try gateways([name: text, "Note.jsonl": #"{"_id": "a"}"#]) {

@@ -32,7 +32,7 @@ struct OfflineGeocoderTests {
   @Test(arguments: [
     #""location": {"lat": 42.36, "lng": -71.06}"#, #""lat": 42.36, "lon": -71.06"#,
     #""location": {"__type": "GeoPoint", "latitude": 42.36, "longitude": -71.06}"#,
-    #""latitude": 1, "longitude": 2, "geometry": {"type": "Point", "coordinates": [-71.06, 42.36]}"#,
+    #""latitude": 42.361, "longitude": -71.061, "geometry": {"type": "Point", "coordinates": [-71.06, 42.36]}"#,
   ])
   func `a place is where the names of its keys say`(fields: String) throws {
     let geocoder = try OfflineGeocoder(documents(#"{"name": "Boston", \#(fields)}"#), within: .meters(1))

@@ -171,7 +171,7 @@ extension QueryWarning {
 
 extension FieldPath {
   /// A file's reader makes `start_latlng_location` from the text in `start_latlng`, with the longitude first.
-  var namesStoredLatitudeFirst: Bool { namesLatitudeFirst && !text.hasSuffix("_location") }
+  var namesStoredLatitudeFirst: Bool { !text.hasSuffix("_location") && namesLatitudeFirst }
 }
 
 extension PackedValue {

@@ -7,6 +7,10 @@ enum LocationFlaw: Comparable, Sendable {
   /// Returns `nil` if `value` is a location, or a list that holds one.
   init?(_ value: PackedValue, isOnSphere: Bool) {
     if let location = StoredLocation(value) {
+      if case .flawedShape = location {
+        self = .invalidGeoJSON
+        return
+      }
       // A pair that is in range once exchanged has a warning of its own.
       guard isOnSphere, case .point(let point) = location, !point.isOnEarth,
         !PlanarPoint(x: point.y, y: point.x).isOnEarth

@@ -107,7 +107,7 @@ extension Condition {
   fileprivate var needsValue: Bool { space != nil || matchableTypes != nil }
 
   /// The types that a value needs in order to pass. `nil` if the test ignores types or matches null.
-  fileprivate var matchableTypes: ValueTypes? {
+  var matchableTypes: ValueTypes? {
     switch self {
     case .compare(.notEqual, _): return nil
     case .equals(let value), .compare(_, let value): return ValueTypes(matching: value)

@@ -39,7 +39,7 @@ extension ValueTypes {
   ]
 
   /// The names, without null, arrays and patterns where there is more to say.
-  fileprivate var phrase: String {
+  var phrase: String {
     let telling = subtracting([ValueTypes(.null), ValueTypes(.array), .pattern])
     let shown = telling.isEmpty ? self : telling
     return Self.names.filter { shown.contains(ValueTypes($0.key)) }.map(\.value).joined(separator: " and ")

@@ -9,6 +9,7 @@ extension LocalCollection {
     let schemas = Cache<SchemaRequest, CollectionSchema>(capacity: 1000)
     /// The documents with the locations that the last query needed derived.
     let withDerivedLocations = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
+    let audits = Cache<LocationAudit, QueryError?>(capacity: 1000)
     let surveys = Cache<Survey, QueryWarning?>(capacity: 4096)
     /// Separate, so that per-user entries do not evict the shared ones.
     let surveysUnderRequire = Cache<Survey, QueryWarning?>(capacity: 4096)
@@ -30,6 +31,16 @@ extension LocalCollection {
     data.recordPaths = source?.records.keys.sorted() ?? []
     data.records = { source?.records[$0]?.preview(within: budget) }
     return data
+  }
+
+  func firstFault(by audit: LocationAudit) -> QueryError? {
+    var auditor = LocationAuditor(audit)
+    for row in rows.presentRows where !auditor.accepts(rows.documents[row].packed) {
+      guard case .missed(let error) = auditor.fault(in: rows.documents[row].packed) else { continue }
+      // A number would tell how many documents are hidden.
+      return audit.policy?.hidesData == true ? error : error.at("record \(row + 1)")
+    }
+    return nil
   }
 
   /// The documents as a request with `schema` sees them. Derived locations are kept until the collection changes.

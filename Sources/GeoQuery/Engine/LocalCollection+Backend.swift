@@ -34,7 +34,7 @@ extension LocalCollection: QueryBackend {
 
   /// Answers the engine from the indexes.
   public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
-    let data = read(as: search.schema)
+    let data = try checked(for: search)
     let count = try data.forEachMatch(search.wholeQuery, budget: search.budget) {
       try body(search.shaped($0))
     }
@@ -43,8 +43,22 @@ extension LocalCollection: QueryBackend {
 
   /// Counts for the engine from the indexes.
   public func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
-    let data = read(as: search.schema)
+    let data = try checked(for: search)
     let count = try data.search(search.query.withNearAsCircle, budget: search.budget).count()
     return (count, search.raisesWarnings ? data.warnings(for: search.query, resultCount: count) : [])
+  }
+
+  /// The documents as `search` sees them, once they bear out what it assumes.
+  private func checked(for search: Search) throws(QueryError) -> LocalCollection {
+    let schema = search.schema
+    let stated = (schema.recordsPath.flatMap { source?.records[$0] } ?? self).source
+    if let stated, !stated.schema.assumptions.isEmpty {
+      _ = try search.check(against: stated.schema.assumptions)
+    }
+    let data = read(as: schema)
+    guard let audit = schema.audit, !schema.skipsInvalidRecords,
+      let fault = data.findings.audits.value(for: audit, orElse: { data.firstFault(by: audit) })
+    else { return data }
+    throw fault.concealed(by: audit.policy)
   }
 }

@@ -9,9 +9,14 @@ extension Pipeline {
     need.budget = request.budget
     let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request, under: policy) : false
     let locatesResults = request.locatesResults && source.near == nil && source.visibleShapes.isEmpty
-    if choosesKey || locatesResults { need.location = .valid }
+    need.location = choosesKey ? .required : locatesResults ? .ifAny : .none
     let mayBind = request.bindsLocation && (!need.geoFields.isEmpty || policy != nil)
-    let schema = try mayBind || need.location != .none ? backend.schema(for: need) : CollectionSchema()
+    let schema: CollectionSchema
+    do {
+      schema = try mayBind || need.location != .none ? backend.schema(for: need) : CollectionSchema()
+    } catch {
+      throw error.concealed(by: policy)
+    }
     guard choosesKey || !schema.aliases.isEmpty || !schema.policyAliases.isEmpty else {
       return (try restricted(by: request.policy), schema)
     }
@@ -21,6 +26,8 @@ extension Pipeline {
     bound = try bound.renaming(schema.aliases)
     if choosesKey, let near = source.near {
       if schema.location == nil, nearOutput != nil, policy?.hidesFields == true { throw .hiddenNearKey }
+      // A `$geoNear` means what it does on the server.
+      if schema.origin == .database, nearOutput == nil, let problem = schema.locationProblem { throw problem }
       bound = bound.withLocationField(schema.location ?? near.path)
     }
     return (try bound.restricted(by: policy?.renaming(schema.policyAliases)), schema)
@@ -28,15 +35,10 @@ extension Pipeline {
 
   /// The stored fields that the client reads a location from, in the query or in a stage.
   var namedGeoFields: [FieldPath] {
-    var query = source.written
-    if needsLocationField { query.near = nil }
-    var (fields, added) = (query.geoFields, Set<String>())
-    for stage in stages {
-      added.formUnion(stage.addedFields.map(\.root))
-      stage.forEachField { place, use in
-        guard use.readsLocation(at: place), !added.contains(place.path.root) else { return }
-        if !fields.contains(place.path) { fields.append(place.path) }
-      }
+    var (fields, seen) = ([FieldPath](), Set<FieldPath>())
+    forEachStoredField { place, use in
+      if needsLocationField, case .near = use { return }
+      if use.readsLocation(at: place), seen.insert(place.path).inserted { fields.append(place.path) }
     }
     return fields
   }

@@ -4,17 +4,20 @@ struct ResultShaper {
   private let calculator: DistanceCalculator?
   private let locates: Bool
   let locationField: FieldPath?
+  /// Whether names must give the axes, because neither the query named the field nor the backend saw to it.
+  private let choosesField: Bool
   /// Whether a location may come from a field that the projection drops.
   private let locatesInWhole: Bool
 
   /// `nil` if a result is its document as it is.
-  init?(for request: QueryRequest, _ query: Query, location: FieldPath?) throws(QueryError) {
+  init?(for request: QueryRequest, _ query: Query, schema: CollectionSchema) throws(QueryError) {
     guard query.projection != nil || request.measuresDistance || request.locatesResults else { return nil }
     projection = Projector(query, budget: request.budget)
     calculator = request.measuresDistance ? try DistanceCalculator(measuring: query) : nil
     locates = request.locatesResults
-    let field = locates ? query.near?.path ?? query.visibleShapes.first?.field ?? location : nil
+    let field = locates ? query.near?.path ?? query.visibleShapes.first?.field ?? schema.location : nil
     locationField = field
+    choosesField = schema.audit == nil && query.near == nil && query.visibleShapes.isEmpty
     locatesInWhole = field.map { !query.hides($0) } ?? !query.isRestricted
   }
 
@@ -26,7 +29,9 @@ struct ResultShaper {
       document: document, distance: calculator.map { $0.distance(to: whole.document) } ?? whole.distance,
       position: whole.position)
     if locates {
-      match.location = ResultLocation(locationField, in: locatesInWhole ? whole.document : document)
+      let source = locatesInWhole ? whole.document : document
+      match.location = ResultLocation(
+        locationField, in: (choosesField ? source.withQueryableLocations : nil) ?? source)
     }
     return match
   }

@@ -22,7 +22,7 @@ public struct Search {
       (pipeline, schema) = try written.bound(to: backend, for: request)
     }
     let isShaped = request.result == .documents || !pipeline.stages.isEmpty
-    shaper = isShaped ? try ResultShaper(for: request, pipeline.source, location: schema.location) : nil
+    shaper = isShaped ? try ResultShaper(for: request, pipeline.source, schema: schema) : nil
     (self.backend, raisesWarnings) = (backend, request.raisesWarnings)
     self.request = request
     self.written = written

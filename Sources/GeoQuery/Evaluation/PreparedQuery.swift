@@ -40,7 +40,16 @@ public final class PreparedQuery: Sendable {
 
   /// `nil` unless the document matches; then near's radians or degrees, or 0 without near.
   package func distance(ifMatching document: PackedValue) throws(QueryError) -> Double? {
+    var hasPassedOverShape = false
+    return try distance(ifMatching: document, hasPassedOverShape: &hasPassedOverShape)
+  }
+
+  /// The same. The flag is set if a shape in the document failed a test only because MongoDB would refuse it.
+  package func distance(ifMatching document: PackedValue, hasPassedOverShape: inout Bool) throws(QueryError)
+    -> Double?
+  {
     var context = MatchContext(budget: budget)
+    defer { hasPassedOverShape = context.hasPassedOverShape }
     guard let near else { return try matcher.matches(document, in: &context) ? 0 : nil }
     guard matcher.canFail else {
       return try matcher.matches(document, in: &context) ? near.distance(to: document, in: &context) : nil

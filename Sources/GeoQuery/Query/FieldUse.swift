@@ -44,6 +44,20 @@ extension Query {
   }
 }
 
+extension Pipeline {
+  /// Calls `visit` for every field of the stored documents that the client's query or a stage reads.
+  func forEachStoredField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
+    try source.written.forEachField(visit)
+    var added = Set<String>()
+    for stage in stages {
+      added.formUnion(stage.addedFields.map(\.root))
+      try stage.forEachField { place, use throws(Failure) in
+        if !added.contains(place.segments[0].root) { try visit(place, use) }
+      }
+    }
+  }
+}
+
 extension Pipeline.Stage {
   /// Calls `visit` for every field that the stage reads of the documents that reach it.
   func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {

@@ -41,7 +41,7 @@ extension BatchSession {
       database =
         try arguments.has(ServerOptions.mongo)
         ? GatewayOptions.mongoDatabase(arguments, timeout: timeLimit ?? .seconds(30))
-        : GatewayOptions.load(folder: paths[0], arguments, console)
+        : GatewayOptions.load(folder: paths[0], for: options, arguments, console)
       do throws(QueryError) { try Gateway(database, options: options).checkOptions() } catch {
         // A server may come up later, and each request checks again.
         guard error.code == .backend else { throw error }
@@ -51,11 +51,9 @@ extension BatchSession {
       if !paths.isEmpty || options.classes.count <= 1 || arguments.has(SchemaOptions.className) {
         schema = try SchemaOptions.definition(arguments, files: paths)?.schema
       }
-      let files = try DataOptions.open(paths, arguments)
       database = QueryDatabase(
-        try LocalCollection(loading: files, progress: console.progress(reading:)) {
-          if $0.isShown(under: options.policy) { console.warn($0) }
-        })
+        try DataOptions.load(
+          paths, arguments, schema: schema, under: options.policy, console, onWarning: console.warn))
     }
     self.init(database, options: options, unnamedSchema: schema, timeLimit: timeLimit)
   }

@@ -16,16 +16,17 @@ extension Command {
       examples: ["'_geoloc = %@ AND stars >= 4' --circle 42.3133,-71.1271,7km places.jsonl"]
     ) { arguments, console in
       let input = try QueryInput(arguments, takesFiles: true)
-      let files = try DataOptions.open(input.files, arguments)
       let request = try input.requestWithCountAsStage(console)
       var warnings: [QueryWarning] = []
-      let collection = try LocalCollection(loading: files, progress: console.progress(reading:)) {
-        if $0.isShown(under: request.policy) { warnings.append($0) }
+      let collection = try DataOptions.load(
+        input.files, arguments, schema: input.parseSchema, under: input.policy, console
+      ) {
+        warnings.append($0)
       }
       try console.raise(warnings, under: arguments)
       let search = try QueryEngine(QueryDatabase(collection)).search(for: request)
       let explanation = Explanation(
-        of: search.pipeline, in: files.isEmpty ? nil : collection,
+        of: search.pipeline, in: input.files.isEmpty ? nil : collection,
         named: try arguments.value(of: name) ?? input.statement?.collection ?? "collection")
       try console.output.write(line: explanation.description)
       if arguments.has(QueryOptions.strict) { try console.raise(explanation.warnings, under: arguments) }

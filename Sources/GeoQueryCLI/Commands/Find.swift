@@ -89,9 +89,11 @@ private final class Find {
     if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
     let server = try name.map(server)
     let isStrict = arguments.has(QueryOptions.strict)
-    var files = server == nil ? try DataOptions.openOrPiped(input.files, arguments) : []
-    if !isCount, isStrict || input.wantsCount || options.format == .svg {
-      files = try files.map { try $0.rereadable() }
+    var files = server == nil ? try openFiles() : []
+    let readsTwice = isStrict || input.wantsCount || options.format == .svg
+    files = try files.map { file in
+      !isCount && (readsTwice || options.format == .parse && file.holdsParseObjects)
+        ? try file.rereadable() : file
     }
 
     var request = try input.request(console)
@@ -141,6 +143,12 @@ private final class Find {
       try console.output.write(line: value.json)
     }
     return reply
+  }
+
+  private func openFiles() throws -> [DataFile] {
+    try DataOptions.concealing(by: input.policy) {
+      try DataOptions.openOrPiped(input.files, arguments, schema: input.parseSchema)
+    }
   }
 
   private func server(_ collection: String) throws -> MongoCollection {

@@ -18,7 +18,7 @@ struct ServedFolder {
   {
     let database: QueryDatabase
     do {
-      database = try GatewayOptions.load(folder: path, arguments, console)
+      database = try GatewayOptions.load(folder: path, for: options, arguments, console)
     } catch var error as QueryError {
       // The excerpt of a bad record could put a session token in the server's log.
       (error.source, error.span) = (nil, nil)

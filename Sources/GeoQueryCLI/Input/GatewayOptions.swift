@@ -110,11 +110,17 @@ enum GatewayOptions {
   }
 
   /// Reads every collection of a folder into memory.
-  static func load(folder path: String, _ arguments: Arguments, _ console: Console) throws -> QueryDatabase {
+  static func load(folder path: String, for app: Gateway.Options, _ arguments: Arguments, _ console: Console)
+    throws -> QueryDatabase
+  {
     let settings = [config.flag, QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(
       arguments.text(of:))
-    let folder = try DataFolder(path: path, options: DataOptions.readOptions(arguments), ignoring: settings)
-    try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
-    return try folder.load(onWarning: console.warn)
+    let policy = app.policies.values.reduce(app.policy) { Policy.both($0, $1) }
+    return try DataOptions.concealing(by: policy) {
+      let folder = try DataFolder(
+        path: path, options: DataOptions.readOptions(arguments), ignoring: settings, classes: app.classes)
+      try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
+      return try folder.load { $0.concealed(by: policy).map(console.warn) }
+    }
   }
 }

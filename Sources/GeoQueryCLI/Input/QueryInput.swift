@@ -15,7 +15,7 @@ struct QueryInput {
   /// The class's schema, from `--schema`.
   let parseSchema: ParseSchema?
   private let near: NearNotation?
-  private let policy: Policy?
+  let policy: Policy?
   /// What the YAML of `--query`, and `--var`, raised.
   private let notationWarnings: [QueryWarning]
   private let arguments: Arguments

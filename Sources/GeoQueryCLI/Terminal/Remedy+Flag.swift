@@ -12,6 +12,7 @@ extension Remedy {
     case .headerLine: "--header-line"
     case .coordinates: "--lat and --lng"
     case .textColumn: "--text"
+    case .numberColumn: "--number"
     case .skipInvalid: "--skip-invalid"
     case .locationField: "--field"
     case .nameField: "--name-field"

@@ -1,4 +1,5 @@
 import GeoQuery
+import LibC
 
 /// How a data file's bytes spell its text.
 public struct TextEncoding: Hashable, Sendable {
@@ -29,54 +30,69 @@ public struct TextEncoding: Hashable, Sendable {
     case "windows1252", "cp1252", "latin1", "iso88591": self = .windows1252
     default:
       self.init(known: name.lowercased())
-      guard !name.isEmpty, Transcoder(from: self) != nil else { throw unknown }
+      iconv_close(try openConverter())
     }
   }
 
-  private var unknown: QueryError {
-    QueryError(
-      .argument, "unknown encoding \(name.quoted)", hint: "`iconv -l` lists the names, such as windows-1251")
-  }
-
-  /// The encoding that a byte-order mark names, or that the NULs of UTF-16 betray.
-  init?(evidentIn head: [UInt8]) {
-    let pairs = stride(from: 0, to: min(head.count - 1, 200), by: 2).map { (head[$0], head[$0 + 1]) }
-    if head.starts(with: Self.utf8Mark) {
-      self = .utf8
-    } else if head.starts(with: [0xFF, 0xFE])
-      || pairs.count(where: { $0 != 0 && $1 == 0 }) * 4 > pairs.count * 3
-    {
-      self = .utf16LittleEndian
-    } else if head.starts(with: [0xFE, 0xFF])
-      || pairs.count(where: { $0 == 0 && $1 != 0 }) * 4 > pairs.count * 3
-    {
-      self = .utf16BigEndian
-    } else {
-      return nil
-    }
+  /// The encoding that a byte-order mark names.
+  init?(markedIn head: [UInt8]) {
+    let marks: KeyValuePairs<[UInt8], String> = [
+      Self.utf8Mark: "utf-8", [0xFF, 0xFE, 0, 0]: "utf-32le", [0, 0, 0xFE, 0xFF]: "utf-32be",
+      [0xFF, 0xFE]: "utf-16le", [0xFE, 0xFF]: "utf-16be",
+    ]
+    guard let mark = marks.first(where: { head.starts(with: $0.key) }) else { return nil }
+    self.init(known: mark.value)
   }
 
   static let utf8Mark: [UInt8] = [0xEF, 0xBB, 0xBF]
 
-  /// The bytes of its shortest character.
-  var unitLength: Int {
-    let letters = name.filter { $0 != "-" }
-    return ["utf32", "ucs4"].contains(where: letters.hasPrefix)
-      ? 4 : ["utf16", "ucs2"].contains(where: letters.hasPrefix) ? 2 : 1
-  }
-
   /// The text of `source` in UTF-8.
   func decode(_ source: ByteSource) throws(QueryError) -> ByteSource {
-    guard self != .utf8 else { return source }
-    guard let transcoder = Transcoder(from: self) else { throw unknown }
+    let converter = try openConverter()
+    defer { iconv_close(converter) }
     let spool = Spool()
     var text = ByteBuffer()
+    var line = 1
     try source.rereadable().forEachRun { bytes, isLast throws(QueryError) in
+      var input = UnsafeMutableRawPointer(mutating: bytes.baseAddress)?.assumingMemoryBound(to: CChar.self)
+      var (unread, isBad) = (bytes.count, false)
       text.truncate(to: 0)
-      let used = transcoder.convert(bytes, isLast: isLast, into: &text)
+      text.append(upTo: bytes.count * 12 + 64) { target in
+        var (output, room) = (target.baseAddress?.assumingMemoryBound(to: CChar.self), target.count)
+        // Half a character at the end of a run comes again with the next.
+        isBad = iconv(converter, &input, &unread, &output, &room) == -1 && (errno != EINVAL || isLast)
+        // Some encodings hold back a letter in case an accent follows.
+        if isLast { iconv(converter, nil, nil, &output, &room) }
+        return target.count - room
+      }
+      line += text.bytes.occurrences(of: UInt8(ascii: "\n"))
+      guard !isBad else { throw QueryError.encoding("line \(line) is not valid \(name)") }
       try spool.append(text.bytes)
-      return used
+      return bytes.count - unread
     }
     return try spool.finish()
+  }
+
+  private func openConverter() throws(QueryError) -> iconv_t {
+    guard !name.isEmpty, let converter: iconv_t = iconv_open("UTF-8", name),
+      converter != iconv_t(bitPattern: -1)
+    else {
+      throw QueryError(
+        .argument, "unknown encoding \(name.quoted)", hint: "`iconv -l` lists the names, such as windows-1251"
+      )
+    }
+    return converter
+  }
+}
+
+extension QueryError {
+  /// Text is not in the encoding that it was read in.
+  static func encoding(_ message: String) -> QueryError {
+    QueryError(
+      .invalidData, message,
+      hint:
+        "save the file as UTF-8, or name its encoding: windows-1252 (Western), windows-1250 (Central European), "
+        + "windows-1251 (Cyrillic), macintosh, shift_jis, gb18030 or utf-16le"
+    ).remedied(by: .encoding(nil))
   }
 }

@@ -107,7 +107,7 @@ struct JSONLayout: Sendable {
       return whole.map { $0["type"] == "FeatureCollection" } ?? (first?.documentValue?["type"] == "Feature")
     }
     let isBare = (whole ?? opening.members).keys.allSatisfy(["results", "count", "className"].contains)
-    return first?.documentValue?["objectId"] != nil && whole?["_id"] == nil
+    return first?.documentValue?["objectId"]?.stringValue != nil && whole?["_id"] == nil
       || isBare && (first == nil || first?.documentValue != nil)
   }
 
@@ -153,7 +153,7 @@ struct JSONLayout: Sendable {
     if format == .geoJSON || envelope == .features { return .features }
     if format == .parse { return .parseObjects }
     guard format == nil, !sample.contains(where: { $0["_id"] != nil }) else { return .documents }
-    if envelope == .results { return .parseObjects }
+    if envelope == .results, sample.first?["objectId"]?.stringValue != nil { return .parseObjects }
     if sample.first?.withPacked(Feature.isFeatureOrGeometry) == true { return .features }
     return sample.contains { $0.withPacked(isParseObject) } ? .parseObjects : .documents
   }

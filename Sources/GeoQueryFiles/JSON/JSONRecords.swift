@@ -93,7 +93,7 @@ struct JSONRecords: RecordReader, ~Copyable {
     }
     let record = unconverted.value(at: 0)
     guard meaning == .features else {
-      sink.take(text, at: place) { _, writer throws(QueryError) in try writer.append(parseObject: record) }
+      sink.take(parseObject: record, of: text, at: place)
       return sink.hasFailed ? nil : length
     }
     Feature.forEach(in: record) { feature in

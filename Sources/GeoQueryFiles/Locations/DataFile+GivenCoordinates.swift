@@ -12,7 +12,7 @@ extension DataFile {
       }
       var file = self
       let source = DerivedLocation.Source.keys(
-        latitude: paths[pair.latitude], longitude: paths[pair.longitude])
+        CoordinateKeys(pair, among: paths, in: documents, areGiven: true))
       file.derived = [DerivedLocation(source: source, field: found.topLevelKeys.freeLocationName)]
       return file
     }
@@ -28,10 +28,11 @@ extension DataFile {
         "name the array of the records too, \(wrapper.listNames)")
     }
     guard !areAll || !documents.isEmpty else { return self }
-    // A key may first occur after these documents. If it never does, the scan says so.
+    // A key may first occur after these documents.
     let unseen = [options.latitudeColumn, options.longitudeColumn].compactMap { $0 }
       .filter { name in
-        !areAll && !name.isEmpty && !found.paths.contains { $0.text.lowercased() == name.lowercased() }
+        !areAll && !found.paths.contains { $0.text.lowercased() == name.lowercased() }
+          && (text.source.isPipe ? !name.isEmpty : (try? sample.has(FieldPath(name))) == true)
       }
     do {
       return try file(with: found.paths + unseen.map(ValuePath.init(dotted:)))

@@ -15,6 +15,7 @@ extension DataFile {
   package func read(as schema: CollectionSchema) throws(QueryError) -> DataFile {
     var file = try current()
     if let path = schema.recordsPath, path != options.recordsPath { file = file.records(in: path) ?? file }
+    file.audit = schema.audit.map { ($0, isLenient: false) }
     guard !schema.derived.isEmpty else { return file }
     file.derived += schema.derived
     // This reading has further fields, and so schemas of its own.
@@ -22,13 +23,30 @@ extension DataFile {
     return file
   }
 
+  /// The same reading, in which a record whose location is missed is only warned of.
+  package var lenient: DataFile {
+    var file = self
+    file.audit?.isLenient = true
+    return file
+  }
+
   /// The reading that has the location that `field` means, or else the file's own, and that location's field.
-  package func located(by field: FieldPath? = nil, evenIfInvalid: Bool = false) throws(QueryError)
+  package func located(by field: FieldPath? = nil, need: SchemaRequest.LocationNeed = .ifAny)
+    throws(QueryError)
     -> (file: DataFile, field: FieldPath?)
   {
-    let need: SchemaRequest.LocationNeed = field != nil ? .none : evenIfInvalid ? .evenIfInvalid : .valid
-    let schema = try schema(for: SchemaRequest(geoFields: field.map { [$0] } ?? [], location: need))
+    let schema = try schema(
+      for: SchemaRequest(geoFields: field.map { [$0] } ?? [], location: field == nil ? need : .none))
     return (try read(as: schema), field.map(schema.field(meantBy:)) ?? schema.location)
+  }
+
+  /// The same for a caller who cannot do without a location.
+  package func requireLocation(_ named: FieldPath? = nil, evenIfInvalid: Bool = false) throws(QueryError)
+    -> (file: DataFile, field: FieldPath)
+  {
+    let (file, field) = try located(by: named, need: evenIfInvalid ? .evenIfInvalid : .required)
+    guard let field else { throw try absenceOfLocation() }
+    return (file, field)
   }
 
   /// The field in which this reading, and not the file, puts the location.
@@ -36,13 +54,18 @@ extension DataFile {
 
   var statedSchema: CollectionSchema {
     var schema = CollectionSchema(origin: .file, derivesLocations: layout.json?.meaning != .features)
-    let (table, point) = (layout.table, layout.table?.point?.columns)
+    let table = layout.table
     schema.columns = table?.names ?? []
-    schema.types.storesPointersAsIDs = table?.holdsParseObjects == true
+    if layout.holdsParseObjects {
+      schema.types = findings.parseTypes.value { (try? parseTypes(ofAll: false)) ?? FieldTypes() }
+    }
+    schema.types.storesPointersAsIDs = table?.holdsParseObjects == true && options.declaredTypes.isEmpty
     schema.location = ownLocationField.flatMap { try? FieldPath($0) }
+    let columns = table?.locationField == nil ? nil : table?.coordinates.map { [$0.latitude, $0.longitude] }
     schema.locationSources =
-      point.map { [schema.columns[$0.latitude], schema.columns[$0.longitude]] }
-      ?? derived.first?.source.paths.map(\.text) ?? []
+      columns?.map { schema.columns[$0] } ?? derived.first?.source.paths.map(\.text) ?? []
+    schema.isLocationGiven = options.latitudeColumn ?? options.longitudeColumn != nil
+    schema.skipsInvalidRecords = options.skipsInvalidRecords
     (schema.locationProblem, schema.recordsPath) = (layout.pointProblem, options.recordsPath)
     return schema
   }
@@ -63,7 +86,7 @@ extension DataFile {
       try budget?.check()
     }
     data.name = name
-    if layout.table?.structuredColumns.isEmpty == true { data.searchLimit = 0 }
+    data.absence = absenceOfLocation
     data.mayHoldLocation = mayHoldLocation(in:)
     data.recordPaths = layout.wrapper?.lists ?? []
     data.records = { records(in: $0)?.dataPreview(within: budget) }
@@ -132,7 +155,7 @@ extension TableLayout {
   fileprivate func mentions(_ field: FieldPath) -> Bool { names.contains { $0.hasPrefix(field.root) } }
 
   /// A column of plain text, such as a `location` that names a room, is no geo field.
-  func lacks(_ field: FieldPath) -> Bool {
+  fileprivate func lacks(_ field: FieldPath) -> Bool {
     !structuredColumns.contains { column in
       (try? FieldPath(column)).map { field.isWithin($0) || $0.isWithin(field) } == true
     }

@@ -21,9 +21,10 @@ struct BlockNotes: Sendable {
   /// The name of a reference system other than WGS 84.
   var foreignCRS: String?
   var skipped = Faults()
-  /// The records from which no location could be derived, or a doubtful one.
-  var badLocations = Faults()
-  var hasLocations = false
+  /// The records whose location a query misses, and those that have one coordinate.
+  var missedLocations = Faults()
+  var halfLocations = Faults()
+  var parseTypes = FieldTypes()
   /// Of a table whose types are still a guess.
   var survey: TableSurvey?
 
@@ -31,32 +32,24 @@ struct BlockNotes: Sendable {
   mutating func merge(_ later: BlockNotes, from line: Int) {
     foreignCRS = foreignCRS ?? later.foreignCRS
     skipped.merge(later.skipped, from: line)
-    badLocations.merge(later.badLocations, from: line)
-    hasLocations = hasLocations || later.hasLocations
+    missedLocations.merge(later.missedLocations, from: line)
+    halfLocations.merge(later.halfLocations, from: line)
+    parseTypes.merge(later.parseTypes)
   }
 
   func warnings(in file: String) -> [QueryWarning] {
-    var warnings: [QueryWarning] = []
-    if let foreignCRS {
-      let advice = "its coordinates are read as longitude and latitude all the same; convert it to WGS 84"
-      warnings.append(
-        QueryWarning(.suspiciousData, "\(file): the crs is \(foreignCRS.quoted), but \(advice)"))
+    let kinds: [(Faults, QueryWarning.Code, (Int) -> String)] = [
+      (halfLocations, .suspiciousData, { "\($0.counted("record")) had only one coordinate" }),
+      (missedLocations, .skippedRecords, { "skipped the location of \($0.counted("record"))" }),
+      (skipped, .skippedRecords, { "skipped \($0.counted("invalid record"))" }),
+    ]
+    return kinds.compactMap { faults, code, summary in
+      faults.first.map { line, message in
+        let headline = "\(file): \(summary(faults.count))"
+        var warning = QueryWarning(code, "\(headline); the first is at line \(line): \(message)")
+        warning.discreetMessage = headline
+        return warning
+      }
     }
-    if let (line, message) = badLocations.first {
-      let others =
-        badLocations.count > 1 ? ", one of \(badLocations.count) records with no usable location" : ""
-      warnings.append(
-        QueryWarning(
-          .suspiciousData,
-          "\(file):\(line): \(message)\(others); correct the data, or name other coordinates",
-          remedies: [.coordinates]))
-    }
-    if let (line, message) = skipped.first {
-      let records = skipped.count.counted("invalid record")
-      warnings.append(
-        QueryWarning(.skippedRecords, "\(file): skipped \(records); the first is at line \(line): \(message)")
-      )
-    }
-    return warnings
   }
 }

@@ -30,6 +30,9 @@ extension DataFile {
         block.rows[index].line += line
       }
       notes.merge(block.notes, from: line)
+      if let system = notes.foreignCRS, task.readsLocations || audit?.isLenient == false {
+        throw QueryError.foreignSystem(system).at(name)
+      }
       wantsMore = try consume(block)
       if wantsMore, let failure = block.failure { throw describe(failure, from: line, after: notes.skipped) }
       line += block.lineCount
@@ -44,14 +47,7 @@ extension DataFile {
         return wantsMore
       }
     }
-    var warnings = file.layout.warnings + notes.warnings(in: name)
-    if wantsMore, position > 0, !notes.hasLocations, notes.badLocations.count == 0,
-      let location = derived.first
-    {
-      let message = "\(name): no record has a value in \(location.sourceName); name other coordinates"
-      warnings.append(QueryWarning(.suspiciousData, message, remedies: [.coordinates]))
-    }
-    return warnings
+    return notes.warnings(in: name)
   }
 
   private func describe(_ failure: RecordProblem, from line: Int, after skipped: BlockNotes.Faults)
@@ -91,9 +87,9 @@ extension DataFile {
   /// Bad records are skipped, and a table's types may be those of its first rows.
   func preview() throws(QueryError) -> DataFile {
     var file = latest
-    file.options.skipsInvalidRecords = true
+    (file.options.skipsInvalidRecords, file.audit) = (true, nil)
     if case .table(var table) = file.layout {
-      table.guess = nil
+      table.isGuess = false
       file.layout = .table(table)
     }
     if text.source.isPipe { file.text.source = .memory(try text.source.head(1 << 16).bytes) }
@@ -102,7 +98,7 @@ extension DataFile {
 }
 
 extension QueryError {
-  fileprivate mutating func addHint(_ alternative: String) {
+  mutating func addHint(_ alternative: String) {
     hint = (hint.map { "\($0); or " } ?? "") + alternative
   }
 }

@@ -8,19 +8,18 @@ extension DataFile {
 
   /// The same file, with the types that an earlier scan settled.
   var latest: DataFile {
-    guard case .table(let table) = layout, table.guess != nil, let settled = findings.settled.value else {
+    guard case .table(let table) = layout, table.isGuess, let settled = findings.settled.value else {
       return self
     }
     var file = self
-    (file.text, file.layout) = settled
-    file.text.blockSize = text.blockSize
+    file.layout = .table(settled)
     return file
   }
 
   /// The same file, with types that no row can change.
   func settled() throws(QueryError) -> DataFile {
     var file = latest
-    guard case .table(let table) = file.layout, table.guess != nil else { return file }
+    guard case .table(let table) = file.layout, table.isGuess else { return file }
     var survey = TableSurvey(width: table.names.count)
     try survey.add(text, layout: table)
     _ = try file.adopt(survey, inPlaceOf: table)
@@ -31,7 +30,7 @@ extension DataFile {
   mutating func settleTypes<Task: RecordTask>(
     running task: Task, budget: Budget?, advance: (Int) throws(QueryError) -> Void
   ) throws(QueryError) -> [BlockResult<Task.Report>]? {
-    guard case .table(let table) = layout, table.guess != nil else { return nil }
+    guard case .table(let table) = layout, table.isGuess else { return nil }
     var survey = TableSurvey(width: table.names.count)
     var (held, heldBytes, isComplete, rest) = ([BlockResult<Task.Report>](), 0, true, text)
     try readBlocks(task) { block throws(QueryError) in
@@ -61,17 +60,8 @@ extension DataFile {
   private mutating func adopt(_ survey: TableSurvey, inPlaceOf guessed: TableLayout) throws(QueryError)
     -> Bool
   {
-    var wasRight = false
-    if survey.hasBadText, guessed.guess?.isEncodingOpen == true {
-      var detector = Detector(text: text, options: options)
-      detector.mayGuess = false
-      layout = try detector.detect()
-      text = detector.text
-    } else {
-      let table = try guessed.typed(by: survey, of: text, options: options)
-      (layout, wasRight) = (.table(table), table.readsAlike(guessed))
-    }
-    findings.settled.value = (text, layout)
-    return wasRight
+    let table = try guessed.typed(by: survey, of: text, options: options)
+    (layout, findings.settled.value) = (.table(table), table)
+    return table.readsAlike(guessed)
   }
 }

@@ -5,8 +5,6 @@ struct Detector {
   /// Once the form is known: UTF-8 or BSON that starts at the first record.
   private(set) var text: SourceText
   private let options: ReadOptions
-  /// Whether a large table may be typed by its first rows, for a scan to confirm.
-  var mayGuess = true
   /// The first bytes of the source, after any byte-order mark.
   private(set) var head: [UInt8] = []
   private var isWhole = false
@@ -33,10 +31,17 @@ struct Detector {
       return .bson
     }
     try decode()
-    let isTable =
-      [.csv, .tsv, .geoNames].contains(options.format)
-      || [nil, .parse].contains(options.format) && !head.withUnsafeBufferPointer(JSONLayout.isJSON)
-    return isTable ? .table(try table()) : .json(try json())
+    let isJSON = head.withUnsafeBufferPointer(JSONLayout.isJSON)
+    guard [.csv, .tsv, .geoNames].contains(options.format) else {
+      return [nil, .parse].contains(options.format) && !isJSON ? .table(try table()) : .json(try json())
+    }
+    guard !isJSON || !"{[".utf8.contains(head.first ?? 0) || !head.prefix(4096).includesJSONKey else {
+      throw QueryError(
+        .invalidData, "\(text.name): this is JSON, not a table", hint: "name no form, or the right one"
+      )
+      .remedied(by: .format("json"))
+    }
+    return .table(try table())
   }
 
   /// Reads the head, and takes off any gzip.
@@ -47,40 +52,27 @@ struct Detector {
     try readHead(1 << 16)
   }
 
-  /// Converts the unpacked text from an encoding that is given or evident.
+  /// Converts the unpacked text from the encoding that its byte-order mark or the options name.
   mutating func decode() throws(QueryError) {
-    func refusal(_ message: String, hint: String) -> QueryError {
-      QueryError(.invalidData, message, hint: hint).at(text.name)
-    }
     if let foreign = Self.foreignForms.first(where: { $0.starts.contains { head.starts(with: $0) } }) {
-      throw refusal("this \(foreign.kind), not a data file that can be read", hint: foreign.advice)
+      throw QueryError(
+        .invalidData, "\(text.name): this \(foreign.kind), not a data file that can be read",
+        hint: foreign.advice)
     }
-    if options.encoding == nil,
-      head.starts(with: [0xFF, 0xFE, 0, 0]) || head.starts(with: [0, 0, 0xFE, 0xFF])
-    {
-      throw refusal("this is in UTF-32", hint: "name that encoding").remedied(by: .encoding("utf-32"))
+    if text.start == 0, let encoding = TextEncoding(markedIn: head) ?? options.encoding, encoding != .utf8 {
+      text.source = try withFileNameInErrors { () throws(QueryError) in try encoding.decode(text.source) }
+      try readHead(1 << 16)
     }
-    try convert(from: options.encoding ?? TextEncoding(evidentIn: head) ?? .utf8)
     let start = head.prefix(512)
     guard start.count(where: { $0 < 9 }) * 10 <= start.count else {
-      throw refusal("this is binary data, not text", hint: "export it as JSON, GeoJSON or CSV")
+      throw QueryError(
+        .invalidData, "\(text.name): this is binary data, or UTF-16 without a byte-order mark",
+        hint: "export it as JSON, GeoJSON or CSV, or name its encoding, such as utf-16le or utf-16be"
+      ).remedied(by: .encoding(nil))
     }
-  }
-
-  /// Whether the text has neither a given encoding nor a byte-order mark.
-  private var isEncodingOpen: Bool { options.encoding == nil && text.start == 0 }
-
-  private var headSurvey: EncodingSurvey {
-    head.withUnsafeBufferPointer { EncodingSurvey(head: $0, isWhole: isWhole) }
   }
 
   private mutating func json() throws(QueryError) -> JSONLayout {
-    // A stray byte in what should be UTF-8 is a bad record, and no reason to read the rest another way.
-    if isEncodingOpen, case let survey = headSurvey, survey.invalidRuns > 1,
-      let encoding = try? survey.encoding()
-    {
-      try convert(from: encoding)
-    }
     let layout = try readUntilDecided { [options] head, isWhole, lineEnd in
       JSONLayout(head: head, isWhole: isWhole, lineEnd: lineEnd, options: options)
     }
@@ -92,50 +84,27 @@ struct Detector {
     return layout
   }
 
+  /// A large table is typed by its first block, for a scan to confirm, unless that leaves a doubt.
   private mutating func table() throws(QueryError) -> TableLayout {
-    var header = try tableHeader()
-    text.source = try withFileNameInErrors { () throws(QueryError) in try text.source.rereadable() }
-    if let guessed = try guessedTable(header) { return guessed }
-    if isEncodingOpen {
-      let encoding = try withFileNameInErrors { () throws(QueryError) in
-        try EncodingSurvey(of: text.source).encoding()
-      }
-      try convert(from: encoding)
-      if encoding != .utf8 { header = try tableHeader() }
-    }
-    let untyped = try TableLayout(header, file: text.name, options: options)
-    var survey = TableSurvey(width: header.names.count)
-    text = rows(under: header)
-    try survey.add(text, layout: untyped)
-    return try untyped.typed(by: survey, of: text, options: options)
-  }
-
-  /// The layout that a large table's first block gives, unless that leaves a doubt.
-  private mutating func guessedTable(_ header: TableHeader) throws(QueryError) -> TableLayout? {
-    guard mayGuess, text.source.size ?? .max > text.blockSize * 2, headSurvey.invalidRuns == 0 else {
-      return nil
-    }
-    let (rows, untyped) = (rows(under: header), try TableLayout(header, file: text.name, options: options))
-    var survey = TableSurvey(width: header.names.count)
-    try survey.add(rows, layout: untyped, firstBlockOnly: true)
-    guard !survey.hasBadText, var layout = try? untyped.typed(by: survey, of: rows, options: options),
-      layout.pointProblem == nil
-    else { return nil }
-    layout.guess = .init(untyped: untyped, isEncodingOpen: isEncodingOpen)
-    text = rows
-    return layout
-  }
-
-  private func rows(under header: TableHeader) -> SourceText {
-    var rows = text
-    (rows.start, rows.firstLine) = (text.start + header.dataStart, header.dataLine)
-    return rows
-  }
-
-  private mutating func tableHeader() throws(QueryError) -> TableHeader {
-    try readUntilDecided { [name = text.name, options] head, isWhole, lineEnd throws(QueryError) in
+    let header = try readUntilDecided {
+      [name = text.name, options] head, isWhole, lineEnd throws(QueryError) in
       try TableHeader(head: head, isWhole: isWhole, lineEnd: lineEnd, file: name, options: options)
     }
+    text.source = try withFileNameInErrors { () throws(QueryError) in try text.source.rereadable() }
+    (text.start, text.firstLine) = (text.start + header.dataStart, header.dataLine)
+    let untyped = try TableLayout(header, file: text.name, options: options)
+    func survey(firstBlockOnly: Bool) throws(QueryError) -> TableSurvey {
+      var survey = TableSurvey(width: header.names.count)
+      try survey.add(text, layout: untyped, firstBlockOnly: firstBlockOnly)
+      return survey
+    }
+    if text.source.size ?? .max > text.blockSize * 2, case let first = try survey(firstBlockOnly: true),
+      var layout = try? untyped.typed(by: first, of: text, options: options), layout.pointProblem == nil
+    {
+      layout.isGuess = true
+      return layout
+    }
+    return try untyped.typed(by: survey(firstBlockOnly: false), of: text, options: options)
   }
 
   /// Shows `judge` more and more of the file until it has an answer.
@@ -154,12 +123,6 @@ struct Detector {
       }
       try readHead(min(max(head.count, 1 << 14) * 4, Limits.maxBytes + (1 << 17)))
     }
-  }
-
-  private mutating func convert(from encoding: TextEncoding) throws(QueryError) {
-    guard encoding != .utf8 else { return }
-    text.source = try withFileNameInErrors { () throws(QueryError) in try encoding.decode(text.source) }
-    try readHead(1 << 16)
   }
 
   private mutating func readHead(_ count: Int) throws(QueryError) {
@@ -183,4 +146,9 @@ struct Detector {
       throw error.at(text.name)
     }
   }
+}
+
+extension ArraySlice<UInt8> {
+  /// Whether a quote and a colon follow each other, as they do in no table whose quotes are right.
+  fileprivate var includesJSONKey: Bool { firstRange(of: "\":".utf8) != nil }
 }

@@ -10,7 +10,7 @@ enum FileLayout: Sendable {
 
   var json: JSONLayout? { if case .json(let json) = self { json } else { nil } }
 
-  var warnings: [QueryWarning] { table?.warnings ?? [] }
+  var holdsParseObjects: Bool { json?.meaning == .parseObjects || table?.holdsParseObjects == true }
 
   /// Why a table has no location, where it seems to have one.
   var pointProblem: QueryError? { table?.pointProblem }
@@ -18,5 +18,5 @@ enum FileLayout: Sendable {
   var wrapper: Wrapper? { json?.wrapper }
 
   /// The field in which the reader, and not the file, puts the location.
-  var ownLocationField: String? { json?.meaning == .features ? Feature.locationField : table?.point?.field }
+  var ownLocationField: String? { json?.meaning == .features ? Feature.locationField : table?.locationField }
 }

@@ -21,10 +21,12 @@ final class Findings: Sendable {
   }
 
   /// A table once all of its rows have been seen.
-  let settled: Slot<(text: SourceText, layout: FileLayout)>
+  let settled: Slot<TableLayout>
   /// The file as it was opened again after a change.
   let successor = Slot<DataFile>()
   let firstDocuments: Slot<(documents: [Document], areAll: Bool)>
+  /// What the first objects of a Parse export state.
+  let parseTypes = Slot<FieldTypes>()
   let schemas = Cache<SchemaRequest, CollectionSchema>(capacity: 100)
   /// The file as the records of each array in its first object.
   let records = Cache<String, DataFile?>(capacity: 100)

@@ -4,7 +4,7 @@ import GeoQuery
 public struct ReadOptions: Hashable, Sendable {
   /// The file's form, in place of the one that its content suggests.
   public var format: DataFormat?
-  /// The file's encoding, in place of the one that its bytes suggest.
+  /// The encoding of a file that has no byte-order mark, if it is not UTF-8.
   public var encoding: TextEncoding?
   /// The ASCII character between a table's cells.
   public var delimiter: Character?
@@ -20,8 +20,12 @@ public struct ReadOptions: Hashable, Sendable {
   public var recordsPath: String?
   /// The columns to read as text, whatever they hold.
   public var textColumns: [String] = []
+  /// The columns to read as numbers. A cell that holds none is empty, and `007` is 7.
+  public var numberColumns: [String] = []
   /// Whether a bad record is skipped, with a warning, instead of being an error.
   public var skipsInvalidRecords = false
+  /// The types that a Parse class declares, by which a table's columns are read.
+  package var declaredTypes: [String: FieldType] = [:]
 
   /// Creates options that leave everything to the file's content.
   public init() {}
@@ -77,7 +81,7 @@ public struct DataFormat: Hashable, Sendable {
 }
 
 extension QueryWarning.Code {
-  /// A column of numbers, or of another type, has a few cells of plain text.
+  /// A column of numbers that a query reads has a few cells of plain text.
   public static let strayText = Self(rawValue: "stray-text")
   /// A data file was read, but perhaps not as its author meant.
   public static let suspiciousData = Self(rawValue: "suspicious-data")

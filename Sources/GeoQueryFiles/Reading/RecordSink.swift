@@ -9,6 +9,8 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
   private var task: Task
   private var locator: Locator
   private let addsLocations: Bool
+  private var auditor: LocationAuditor?
+  private let isAuditLenient: Bool
   private let lineEnd: UInt8
   private let isText: Bool
   private let skipsInvalidRecords: Bool
@@ -29,6 +31,8 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
     self.task = task
     locator = Locator(file.derived)
     addsLocations = !file.derived.isEmpty
+    auditor = file.audit.map { LocationAuditor($0.rules) }
+    isAuditLenient = file.audit?.isLenient == true || file.options.skipsInvalidRecords
     lineEnd = file.text.lineEnd
     isText = if case .bson = file.layout { false } else { true }
     skipsInvalidRecords = file.options.skipsInvalidRecords
@@ -52,16 +56,24 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
     let mark = selected.offset
     var isRecordAtFault = true
     do {
-      let isWhole = decodesInFull || task.wantsWholeDocument
+      var isWhole = decodesInFull || task.wantsWholeDocument
       try decode(isWhole, &selected)
-      if addsLocations { addLocations(toDocumentAt: mark, notingFaultsAt: place) }
+      if addsLocations { addLocations(toDocumentAt: mark) }
+      if auditor?.accepts(selected.value(at: mark)) == false {
+        if !exchange(&isWhole, with: true) {
+          selected.rewind(to: mark)
+          try decode(true, &selected)
+          if addsLocations { addLocations(toDocumentAt: mark) }
+        }
+        guard audit(documentAt: mark, place: place) else { return false }
+      }
       isRecordAtFault = false
       let document = selected.value(at: mark)
       if band?.excludes(document) != true, let measure = try task.select(document) {
         if !isWhole {
           selected.rewind(to: mark)
           try decode(true, &selected)
-          if addsLocations { addLocations(toDocumentAt: mark, notingFaultsAt: nil) }
+          if addsLocations { addLocations(toDocumentAt: mark) }
         }
         keep(documentAt: mark, place: place, measure: measure)
       } else {
@@ -92,28 +104,55 @@ struct RecordSink<Task: RecordTask>: ~Copyable {
   }
 
   @inline(never)
-  private mutating func addLocations(toDocumentAt mark: Int, notingFaultsAt place: Int?) {
-    let outcome = locator.addLocations(toDocumentAt: mark, in: &selected)
-    guard let place else { return }
-    notes.hasLocations = notes.hasLocations || outcome.hasLocation
-    notes.foreignCRS = notes.foreignCRS ?? outcome.foreignCRS
-    if let fault = outcome.fault { notes.badLocations.add(line: lines.line(at: place), fault) }
+  private mutating func addLocations(toDocumentAt mark: Int) {
+    locator.addLocations(toDocumentAt: mark, in: &selected)
+  }
+
+  /// Looks at a whole document that has no usable location, and returns false if that ends the reading.
+  @inline(never)
+  private mutating func audit(documentAt mark: Int, place: Int) -> Bool {
+    switch auditor?.fault(in: selected.value(at: mark)) {
+    case nil: break
+    case .halfGiven: notes.halfLocations.add(line: lines.line(at: place), "it has no location")
+    case .missed(let error) where isAuditLenient:
+      notes.missedLocations.add(line: lines.line(at: place), error.message)
+    case .missed(let error):
+      selected.rewind(to: mark)
+      var error = error.remedied(by: .skipInvalid)
+      error.addHint("go on without it")
+      fail(RecordProblem(error: error, line: lines.line(at: place), canBeSkipped: true))
+    }
+    return !hasFailed
+  }
+
+  /// Takes an object of Parse's REST form as Parse Server stores it.
+  mutating func take(
+    parseObject object: PackedValue, of record: Bytes, at place: Int, pointers: [String: String] = [:]
+  ) {
+    if task.wantsParseTypes { notes.parseTypes.note(restObject: object) }
+    var rest = Document(copying: object)
+    for (name, className) in pointers {
+      guard let id = rest[name]?.stringValue else { continue }
+      rest[name] = ParsePointer(className: className, objectId: id).parseValue
+    }
+    take(record, at: place) { _, writer throws(QueryError) in
+      writer.append(.document(try ParseStorage.document(fromREST: rest)))
+    }
   }
 
   /// Reports a bad record. The error's span counts from the record's start.
   @inline(never)
   mutating func refuse(_ record: Bytes, at place: Int, for error: QueryError) {
     let before = record.part(0..<min(error.span?.lowerBound ?? 0, record.count))
-    var error = error.showing(record)
-    if isText, error.code != .limit, !record.isUTF8 {
-      error.hint = "save the file as UTF-8, or name its encoding, such as windows-1252"
-      error.remedies = [.encoding(nil)]
-    }
+    let isMisencoded = isText && error.code != .limit && !record.isUTF8
+    let error = isMisencoded ? .encoding("the text is not valid UTF-8") : error.showing(record)
     note(error, line: lines.line(at: place) + before.occurrences(of: lineEnd), canBeSkipped: true)
   }
 
   private mutating func note(_ error: QueryError, line: Int, canBeSkipped: Bool) {
-    let error = error.recoded(as: .invalidData)
+    var error = error.recoded(as: .invalidData)
+    // A parser's message may quote the record.
+    if error.remedies.isEmpty { error.discreetMessage = "the record is malformed" }
     guard canBeSkipped, skipsInvalidRecords else {
       return fail(RecordProblem(error: error, line: line, canBeSkipped: canBeSkipped))
     }

@@ -15,6 +15,10 @@ package protocol RecordTask: Sendable {
   /// Whether the caller keeps all that is selected, so that holding it back costs no memory.
   var keepsEveryDocument: Bool { get }
 
+  /// Whether it takes the documents' coordinates for WGS 84.
+  var readsLocations: Bool { get }
+  /// Whether the notes must tell which types a Parse export states.
+  var wantsParseTypes: Bool { get }
   /// Documents that this excludes need not be shown to the task during the next block.
   var band: LatitudeBand? { get }
 
@@ -30,6 +34,8 @@ extension RecordTask {
   package var wantsWholeDocument: Bool { false }
   package var wantsLines: Bool { false }
   package var keepsEveryDocument: Bool { false }
+  package var readsLocations: Bool { false }
+  package var wantsParseTypes: Bool { false }
   package var band: LatitudeBand? { nil }
   package var unshared: Self { self }
 }
@@ -43,6 +49,7 @@ struct LoadTask: RecordTask {
   var keys: [String] { [] }
   var wantsWholeDocument: Bool { true }
   var keepsEveryDocument: Bool { true }
+  var wantsParseTypes: Bool { true }
 
   func select(_ document: PackedValue) -> Double? { 0 }
 }

@@ -22,7 +22,7 @@ extension DataFile {
   func readBlocks<Task: RecordTask>(
     _ task: Task, consume: (BlockResult<Task.Report>) throws(QueryError) -> Bool
   ) throws(QueryError) {
-    let keys = task.keys + derived.flatMap(\.sourceKeys)
+    let keys = task.keys + derived.flatMap(\.sourceKeys) + (audit?.rules.keys ?? [])
     let lineEnd = text.lineEnd
     @Sendable func sink() -> RecordSink<Task> { RecordSink(task: task.unshared, file: self) }
     switch layout {
@@ -40,12 +40,5 @@ extension DataFile {
       try text.process(
         framer: BSONFramer(), worker: { RecordWorker(reader: BSONRecords(), sink: sink()) }, consume: consume)
     }
-  }
-}
-
-extension PackedWriter {
-  /// Appends an object of Parse's REST form as Parse Server stores it.
-  mutating func append(parseObject object: PackedValue) throws(QueryError) {
-    append(.document(try ParseStorage.document(fromREST: Document(copying: object))))
   }
 }

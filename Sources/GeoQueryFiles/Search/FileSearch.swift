@@ -93,6 +93,17 @@ extension FileSearch: QueryBackend {
     _ parts: [Part], keepingMatches: Bool,
     _ consume: (_ part: Int, BlockResult<MatchTask.Report>, _ start: Int) throws(QueryError) -> Bool
   ) throws(QueryError) -> [QueryWarning] {
+    do {
+      return try scanOpenly(parts, keepingMatches: keepingMatches, consume)
+    } catch {
+      throw error.concealed(by: parts[0].search.query.policy)
+    }
+  }
+
+  private func scanOpenly(
+    _ parts: [Part], keepingMatches: Bool,
+    _ consume: (Int, BlockResult<MatchTask.Report>, Int) throws(QueryError) -> Bool
+  ) throws(QueryError) -> [QueryWarning] {
     var (warnings, start, wantsMore) = ([QueryWarning](), 0, true)
     var advisor: StreamAdvisor?
     var hasSeenAll = true
@@ -104,27 +115,31 @@ extension FileSearch: QueryBackend {
           keepingMatches ? search.query : search.query.withNearAsCircle, budget: search.budget),
         keepsMatches: keepingMatches,
         presumedAbsent: try file.fieldsPresumedAbsent(by: search))
-      var count = 0
-      if search.raisesWarnings, let warning = try file.warningOfNoLocation(in: search.writtenGeoFields) {
-        warnings.append(warning)
-      }
+      var (count, passedOver, isChecked) = (0, 0, false)
       if search.raisesWarnings, parts.count > 1, !hidesData,
         let warning = try file.warningOfAbsence(of: search.query.geoFields)
       {
         warnings.append(warning)
       }
-      if search.raisesWarnings, !hidesData {
-        warnings += try file.warningsOfForeignCRS(in: search.query.geoFields)
-      }
       let readingWarnings = try file.scan(task, budget: search.budget, progress: progress) {
         block throws(QueryError) in
+        if !exchange(&isChecked, with: true) { warnings += try search.check(against: file.assumptions()) }
+        passedOver += block.report.passedOverCount
         if advisor?.merge(block.report.advisor) == nil { advisor = block.report.advisor }
         count += block.documentCount
         hasSeenAll = block.failure == nil && block.sourceEnd >= file.text.source.size ?? .max
         wantsMore = try consume(index, block, start)
         return wantsMore
       }
-      warnings += readingWarnings.filter { $0.isShown(under: search.query.policy) }
+      warnings += readingWarnings.compactMap { $0.concealed(by: search.query.policy) }
+      if passedOver > 0, !hidesData {
+        let records = passedOver.counted("record")
+        let advice = "MongoDB does the same; `check` says what to mend"
+        warnings.append(
+          QueryWarning(
+            .suspiciousData,
+            "\(file.name): left out \(records) that would match but for an invalid outline; \(advice)"))
+      }
       start += count
     }
     // Whether a scan that stopped had seen everything tells how much is hidden after its last result.
@@ -165,10 +180,4 @@ extension DataFile: QueryBackend {
         try PresumedAbsence(of: field, among: query.policy?.requirements ?? [])
       }
   }
-}
-
-extension QueryWarning {
-  /// Whether a client under `policy` may see this warning of reading. One about a table's cells tells of every row
-  /// and column, hidden or not.
-  package func isShown(under policy: Policy?) -> Bool { policy?.hidesData != true || code == .skippedRecords }
 }

@@ -34,7 +34,7 @@ package struct LocationCheck {
     let task = CheckTask(path)
     var (count, advisor) = (0, task.advisor)
     var failure: (any Error)?
-    let warnings = try file.scan(task, progress: progress) { block in
+    let warnings = try file.lenient.scan(task, progress: progress) { block in
       count += block.documentCount
       advisor.merge(block.report)
       for (document, row) in zip(block.documents, block.rows) where failure == nil {
@@ -65,6 +65,7 @@ private struct CheckTask: RecordTask {
 
   var wantsWholeDocument: Bool { advisor.wantsWholeDocuments }
   var wantsLines: Bool { true }
+  var readsLocations: Bool { true }
 
   mutating func select(_ document: PackedValue) -> Double? {
     advisor.observe(document, matched: true)

@@ -4,6 +4,8 @@ import GeoQuery
 struct MatchTask: RecordTask {
   struct Report {
     var matchCount: Int
+    /// How many documents failed only because MongoDB would refuse their shapes.
+    var passedOverCount: Int
     var advisor: StreamAdvisor
   }
 
@@ -11,6 +13,7 @@ struct MatchTask: RecordTask {
   private var advisor: StreamAdvisor
   private let keepsMatches: Bool
   private var matchCount = 0
+  private var passedOverCount = 0
   private let presumedAbsent: [PresumedAbsence]
   /// Set for near with a limit, where most matches are too far to be worth decoding.
   private var nearest: NearestBound?
@@ -34,12 +37,15 @@ struct MatchTask: RecordTask {
   }
 
   var keys: [String] { prepared.filterKeys + advisor.keys + presumedAbsent.flatMap(\.keys) }
+  var readsLocations: Bool { !prepared.query.geoFields.isEmpty }
   var wantsWholeDocument: Bool { advisor.wantsWholeDocuments }
 
   @inline(__always)
   mutating func select(_ document: PackedValue) throws(QueryError) -> Double? {
     if !presumedAbsent.isEmpty { for absence in presumedAbsent { try absence.check(document) } }
-    let distance = try prepared.distance(ifMatching: document)
+    var hasPassedOver = false
+    let distance = try prepared.distance(ifMatching: document, hasPassedOverShape: &hasPassedOver)
+    if hasPassedOver, distance == nil { passedOverCount &+= 1 }
     advisor.observe(document, matched: distance != nil)
     guard let distance else { return nil }
     matchCount &+= 1
@@ -47,10 +53,10 @@ struct MatchTask: RecordTask {
   }
 
   mutating func finishBlock() -> Report {
-    defer { matchCount = 0 }
+    defer { (matchCount, passedOverCount) = (0, 0) }
     hasMatched = hasMatched || matchCount > 0
     if hasMatched, band == nil || nearest != nil { band = bandIfAdvised() }
-    return Report(matchCount: matchCount, advisor: advisor)
+    return Report(matchCount: matchCount, passedOverCount: passedOverCount, advisor: advisor)
   }
 
   /// Once something matches and all fields are known, a plain pair in the only geo field tells the advisor nothing.

@@ -11,7 +11,7 @@ struct ColumnSurvey: Sendable {
   fileprivate var counts: ArraySlice<Int>
   fileprivate var examples: [(kind: CellKind, example: Example)] = []
 
-  var total: Int { counts.reduce(0, +) }
+  var total: Int { counts.prefix(CellKind.dollars.rawValue).reduce(0, +) }
 
   func count(_ kinds: [CellKind]) -> Int { kinds.reduce(0) { $0 + counts[counts.startIndex + $1.rawValue] } }
 
@@ -28,10 +28,6 @@ struct TableSurvey: Sendable {
   /// The first cell for each count that is not 0, in the table's order.
   var examples: [(slot: Int, example: ColumnSurvey.Example)] = []
   var lineCount = 0
-  /// Once there is a row: the line of the last, if that starts with a word such as "Total".
-  var totalsLine: Int??
-  /// Whether some text is not UTF-8.
-  var hasBadText = false
 
   init(width: Int) { counts = Array(repeating: 0, count: width * Self.kindCount) }
 
@@ -43,9 +39,7 @@ struct TableSurvey: Sendable {
       }
       counts[slot] += later.counts[slot]
     }
-    if let last = later.totalsLine { totalsLine = last.map { $0 + lineCount } }
     lineCount += later.lineCount
-    hasBadText = hasBadText || later.hasBadText
   }
 
   /// Each column's part, with lines that count from `line`.

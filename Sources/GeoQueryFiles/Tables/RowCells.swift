@@ -11,15 +11,75 @@ struct RowCells: ~Copyable {
   private var filledCount = 0
   /// The row, with its line end.
   private(set) var range = 0..<0
+  private let header: [[UInt8]]
+  /// The length of the header's second cell, by which nearly every row is told from a repeated header.
+  private let secondLength: Int
+  private let coordinates: CoordinateColumns?
+  /// The columns that were given as text, in which "Total" is a name.
+  private let textColumns: Set<Int>
+  private var holdsTotals = false
 
   init(_ layout: TableLayout) {
     syntax = layout.syntax
     cells = Array(repeating: RowSyntax.Cell(range: 0..<0), count: layout.names.count)
+    header = layout.header.cells.map { Array($0.utf8) }
+    secondLength = header.count > 1 ? header[1].count : -1
+    (coordinates, textColumns) = (
+      layout.coordinates, layout.textColumns.union(layout.header.quotedTextColumns)
+    )
   }
 
-  /// Splits the next row of `text` that is not blank, and returns false if there is none.
+  /// Splits the next row of `text` that is neither blank nor the header again, and returns false if there is none.
   @inline(never)
   mutating func advance(in text: Bytes) -> Bool {
+    repeat {
+      guard split(text) else { return false }
+    } while secondLength >= 0 && cells[1].range.count == secondLength && repeatsHeader(in: text)
+    holdsTotals = secondLength >= 0 && mayHoldTotals(in: text) && isTotals(in: text)
+    return true
+  }
+
+  /// Where files were joined, a byte-order mark may stand before the first name.
+  @inline(never)
+  private func repeatsHeader(in text: Bytes) -> Bool {
+    count >= cells.count
+      && (1..<cells.count).allSatisfy { text.part(cells[$0].range).elementsEqual(header[$0]) }
+      && text.part(cells[0].range).filter { $0 != UInt8(ascii: "\"") }.reversed().starts(
+        with: header[0].reversed())
+  }
+
+  @inline(__always)
+  private func mayHoldTotals(in text: Bytes) -> Bool {
+    let label = cells[0].range
+    guard label.count >= 3 else { return label.isEmpty }
+    let (first, second) = (text[label.lowerBound] | 0x20, text[label.lowerBound &+ 1] | 0x20)
+    return label.count <= 12
+      && (first == UInt8(ascii: "t") && second == UInt8(ascii: "o")
+        || first == UInt8(ascii: "s") && second == UInt8(ascii: "u")
+        || first == UInt8(ascii: "g") && label.count >= 6)
+  }
+
+  /// A label such as "Total", and then only numbers. A filling station of that name has more, or has a place.
+  @inline(never)
+  private func isTotals(in text: Bytes) -> Bool {
+    guard count >= cells.count, let label = cells.firstIndex(where: { !$0.range.isEmpty }),
+      CellValue.namesTotals(text.part(cells[label].range)), !textColumns.contains(label)
+    else { return false }
+    if let coordinates, !cells[coordinates.latitude].range.isEmpty,
+      !cells[coordinates.longitude].range.isEmpty
+    {
+      return false
+    }
+    let others = cells[(label + 1)...].map { text.part($0.range) }.filter { !$0.isEmpty && !$0.isPlaceholder }
+    return !others.isEmpty
+      && others.allSatisfy {
+        $0.contains(where: \.isDigit) && !$0.contains(where: \.isASCIILetter) && !$0.spellsLocation
+          && $0[0] != UInt8(ascii: "[")
+      }
+  }
+
+  @inline(__always)
+  private mutating func split(_ text: Bytes) -> Bool {
     let start = range.upperBound
     var count = 0
     let end = cells.withUnsafeMutableBufferPointer { [syntax] cells in
@@ -60,20 +120,22 @@ struct RowCells: ~Copyable {
 
   mutating func startBlock() { range = 0..<0 }
 
-  /// Whether the row is well quoted, has a cell for each column, and has no text beyond them.
+  /// Whether the row is well quoted, has a cell for each column and no text beyond them, and is a record.
   @inline(__always)
   var fits: Bool {
-    guard case .whole = row else { return false }
+    guard case .whole = row, !holdsTotals else { return false }
     return count >= cells.count && filledCount <= cells.count && count <= RowSyntax.mostCells
   }
 
   /// Why the row does not fit. The span counts from the row's start.
   var fault: QueryError {
-    if case .badQuote(let place, _) = row {
-      let quote = place - range.lowerBound
+    if case .badQuote(let place, _) = row { return RowSyntax.badQuote(at: place - range.lowerBound) }
+    guard !holdsTotals else {
       return QueryError(
-        .invalidData, "a quoted cell is not closed, or has text after its closing quote",
-        hint: "write a quote inside quotes as \"\"", span: quote..<quote + 1)
+        .invalidData, "the row seems to hold totals",
+        hint: "skip it, or if that is a name, read its column as text",
+        span: 0..<1
+      ).remedied(by: .skipInvalid, .textColumn)
     }
     guard count <= RowSyntax.mostCells else { return RowSyntax.tooWide }
     return QueryError(

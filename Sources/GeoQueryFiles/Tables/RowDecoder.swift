@@ -20,6 +20,7 @@ struct RowDecoder: ~Copyable {
   private let coordinates: CoordinateColumns?
   private var pointKey = 0..<0
   private let wantsPoint: Bool
+  private let wraps: Bool
   private var unquoted = ByteBuffer()
 
   /// `keys` are the top-level keys that a partial document needs.
@@ -27,6 +28,7 @@ struct RowDecoder: ~Copyable {
     let wanted = Set(keys.map { Array($0.utf8) })
     let pointName = Array((layout.point?.field ?? "").utf8)
     (coordinates, wantsPoint) = (layout.point?.columns, wanted.contains(pointName))
+    wraps = layout.point?.wraps == true
     let tree = ColumnField.fields(for: layout.names)
     allFields = add(tree, types: layout.types)
     wantedFields = add(tree.filter { wanted.contains($0.key) }, types: layout.types)
@@ -62,7 +64,7 @@ struct RowDecoder: ~Copyable {
       let longitude = text.degrees(in: row.cells[coordinates.longitude].range, axis: .longitude)
     {
       writer.key(bytes: keys.bytes.part(pointKey))
-      writer.append(longitude: longitude, latitude: latitude)
+      writer.append(longitude: wraps ? CoordinateKeys.wrapped(longitude) : longitude, latitude: latitude)
     }
     writer.end(mark)
   }
@@ -80,13 +82,17 @@ struct RowDecoder: ~Copyable {
         gaps &+= 1
         continue
       }
+      let start = writer.offset
       if isArray {
         for _ in 0..<exchange(&gaps, with: 0) { writer.append(.null) }
       } else {
         writer.key(bytes: keys.bytes.part(field.key))
       }
       if let column = field.column {
-        write(row.cells[column], as: field.type, in: text, depth: depth, into: &writer)
+        guard !write(row.cells[column], as: field.type, in: text, depth: depth, into: &writer) else {
+          continue
+        }
+        if isArray { writer.append(.null) } else { writer.rewind(to: start) }
       } else {
         let mark = writer.begin(field.isArray ? .array : .document)
         write(field.children, asArray: field.isArray, of: row, in: text, depth: depth + 1, into: &writer)
@@ -103,25 +109,34 @@ struct RowDecoder: ~Copyable {
     return false
   }
 
+  /// Returns false, with nothing written, if the cell stands for no value.
   @inline(__always)
   private mutating func write(
     _ cell: RowSyntax.Cell, as type: ColumnType, in text: Bytes, depth: Int, into writer: inout PackedWriter
-  ) {
+  ) -> Bool {
     switch type {
     case .integer(let mark):
-      if let integer = text.plainNumber(filling: cell.range, mark: mark)?.integer {
-        return writer.append(integer: integer)
-      }
+      guard let integer = text.plainNumber(filling: cell.range, mark: mark)?.integer else { break }
+      writer.append(integer: integer)
+      return true
     case .double(let mark):
-      if let number = text.plainNumber(filling: cell.range, mark: mark), number.wholeDigits < 16 {
-        return writer.append(double: number.double)
+      guard let number = text.plainNumber(filling: cell.range, mark: mark), number.wholeDigits < 16 else {
+        break
       }
+      writer.append(double: number.double)
+      return true
     case .degrees(let axis):
-      if let degrees = text.degrees(in: cell.range, axis: axis) { return writer.append(double: degrees) }
-    case .text, .boolean, .json, .objectID, .scriptDate: break
+      guard let degrees = text.degrees(in: cell.range, axis: axis) else { break }
+      writer.append(double: degrees)
+      return true
+    case .text, .onlyNumbers, .boolean, .json, .objectID, .date: break
     }
     let cell = cell.text(in: text, scratch: &unquoted)
-    if !Self.write(cell, as: type, depth: depth, into: &writer) { writer.append(string: cell) }
+    if Self.write(cell, as: type, depth: depth, into: &writer) { return true }
+    if case .onlyNumbers = type { return false }
+    guard type == .text || !cell.isPlaceholder else { return false }
+    writer.append(string: CellValue.disarmedText(cell) ?? cell)
+    return true
   }
 
   @inline(never)
@@ -133,16 +148,20 @@ struct RowDecoder: ~Copyable {
     case .json: return CellValue.writeJSON(cell, maxDepth: Limits.maxDepth - depth, into: &writer)
     case .boolean: return CellValue.boolean(cell).map { writer.append(.bool($0)) } != nil
     case .objectID: return CellValue.objectID(cell).map { writer.append(.objectID($0)) } != nil
-    case .scriptDate: return CellValue.scriptDate(cell).map { writer.append(.date(milliseconds: $0)) } != nil
+    case .date:
+      let milliseconds = CellValue.scriptDate(cell) ?? ISODate.milliseconds(from: cell.string)
+      return milliseconds.map { writer.append(.date(milliseconds: $0)) } != nil
     case .degrees(let axis):
       return WrittenDegrees(cell, axis: axis).map { writer.append(double: $0.value) } != nil
-    case .integer(let mark), .double(let mark):
-      guard let number = WrittenNumber(cell, mark: mark) else { return false }
+    case .integer(let mark), .double(let mark), .onlyNumbers(let mark):
+      let amount = WrittenNumber(cell, mark: mark) == nil ? Amount(cell) : nil
+      guard let number = WrittenNumber(amount?.digits ?? cell, mark: mark) else { return false }
+      let isNegated = amount?.isNegated == true
       // An integer that no double holds keeps its digits.
-      if let integer = number.integer, type == .integer(mark: mark) || integer.magnitude > 1 << 53 {
-        writer.append(integer: integer)
+      if let integer = number.integer, type != .double(mark: mark) || integer.magnitude > 1 << 53 {
+        writer.append(integer: isNegated ? 0 &- integer : integer)
       } else {
-        writer.append(double: number.double)
+        writer.append(double: isNegated ? -number.double : number.double)
       }
       return true
     }

@@ -37,6 +37,12 @@ struct RowSyntax: Framer {
 
   static var tooWide: QueryError { QueryError(.limit, "the row has more than \(mostCells) cells") }
 
+  static func badQuote(at place: Int?) -> QueryError {
+    QueryError(
+      .invalidData, "a quoted cell is not closed, or has text after its closing quote",
+      hint: "write a quote inside quotes as \"\"", span: place.map { $0..<$0 + 1 })
+  }
+
   let delimiter: UInt8
   var quoting: Quoting
 

@@ -9,7 +9,16 @@ struct TableHeader: Sendable {
   /// The offset and the line, from 1, of the first row of data.
   private(set) var dataStart = 0
   private(set) var dataLine = 1
-  private(set) var warnings: [QueryWarning] = []
+  /// The header's cells as they are written.
+  private(set) var cells: [String] = []
+  /// The names that two columns have.
+  private(set) var repeatedNames: [String: FieldAssumption.Doubt] = [:]
+  /// The first rows of data, with each cell as text under its column's whole name.
+  private(set) var firstRows: [Document] = []
+  /// The columns that are text by their quotes.
+  private(set) var quotedTextColumns = Set<Int>()
+
+  var paths: [ValuePath] { names.map { ValuePath([$0]) } }
 
   private static let geoNamesColumns = [
     "id", "name", "asciiname", "alternatenames", "latitude", "longitude", "feature_class", "feature_code",
@@ -56,21 +65,58 @@ struct TableHeader: Sendable {
     if options.headerLine == 0 {
       names = (0..<sample.width).map { "column\($0 + 1)" }
       (dataStart, dataLine) = (first.range.lowerBound, first.line)
+      keep(sample.rows[...])
       return
     }
     let header = try Self.headerRow(of: sample, file: file, options: options)
     (dataStart, dataLine) = (header.range.upperBound, header.nextLine)
     name(after: header, usedWidth: sample.usedWidth, file: file)
-    let skipped = sample.rows.prefix { $0.line < header.line }
-    if options.headerLine == nil,
-      let row = skipped.first(where: { !$0.isComment && $0.filledCount > max(2, sample.width * 3 / 5) })
-    {
-      let message = "this row was passed over as a title, and line \(header.line) taken as the header"
-      warnings.append(
-        QueryWarning(
-          .suspiciousData, "\(file):\(row.line): \(message); name the header's line to settle it",
-          remedies: [.headerLine]))
+    guard head.part(header.range).isUTF8 else {
+      throw .encoding("\(file):\(header.line): the text is not valid UTF-8")
     }
+    let rows = sample.rows.drop { $0.line <= header.line }
+    keep(rows)
+    quotedTextColumns = sample.quotedTextColumns(under: header)
+    guard options.headerLine == nil else { return }
+    if let line = sample.badQuoteLine, line < header.line {
+      throw RowSyntax.badQuote(at: nil).at("\(file):\(line)").remedied(by: .headerLine)
+    }
+    // Numbers below a row of text show that it is a header. Without them, it may as well be the first record.
+    let isShown = rows.contains { $0.looksLikeData }
+    if !header.namesCoordinates,
+      let title = sample.rows.prefix(while: { $0.line < header.line }).first(where: { row in
+        !row.isComment
+          && row.filledCount > (isShown ? max(2, sample.width * 3 / 5) : max(1, (sample.usedCount - 1) / 2))
+      })
+    {
+      throw QueryError(
+        .invalidData, "\(file):\(title.line): the header could be this row or line \(header.line)",
+        hint: "name the header's line"
+      ).remedied(by: .headerLine)
+    }
+  }
+
+  private mutating func keep(_ rows: ArraySlice<TableSample.Row>) {
+    // A very wide table is looked at less far.
+    firstRows = rows.prefix(max(2, 20_000 / max(names.count, 1))).map {
+      Document(Array(zip(names, $0.cells.map(Value.string))))
+    }
+  }
+
+  func laterColumn(named name: String) -> Int? {
+    repeatedNames[name] == nil ? nil : cells.lastIndex(of: name)
+  }
+
+  /// Whether the column `name` repeats the coordinates as a pair, as it does in a table that GeoQuery wrote.
+  func holdsPoints(of keys: CoordinateKeys, in name: String) -> Bool {
+    let rows = firstRows.compactMap { row in
+      row.withPacked(keys.point(in:)).map { (point: $0, cell: row[name]?.stringValue) }
+    }
+    return !rows.isEmpty
+      && rows.allSatisfy { point, cell in
+        cell.flatMap { try? Value(json: $0) }?.withPacked { PlanarPoint(pair: $0, allowingMore: false) }
+          == point
+      }
   }
 
   private static func headerRow(of sample: TableSample, file: String, options: ReadOptions) throws(QueryError)
@@ -99,9 +145,8 @@ struct TableHeader: Sendable {
   }
 
   private static func noTable(at row: TableSample.Row, in file: String, hint: String) -> QueryError {
-    QueryError(
-      .invalidData, "\(file):\(row.line): this is neither JSON nor a table: \(row.cells[0].quoted)",
-      hint: hint)
+    QueryError(.invalidData, "\(file):\(row.line): this is neither JSON nor a table", hint: hint).showing(
+      row.cells[0])
   }
 
   private static func noHeader(in file: String, on line: Int) -> QueryError {
@@ -116,14 +161,18 @@ struct TableHeader: Sendable {
     let named = (header.cells.lastIndex { !$0.isEmpty } ?? 0) + 1
     var taken = Set(header.cells)
     var seen = Set<String>()
-    for (index, cell) in header.cells.prefix(max(named, usedWidth)).enumerated() {
-      var name = cell.isEmpty ? "column\(index + 1)" : cell
+    cells = Array(header.cells.prefix(max(named, usedWidth)))
+    for (index, cell) in cells.enumerated() {
+      var name =
+        cell.isEmpty ? "column\(index + 1)" : cell.withBytes { CellValue.disarmedText($0)?.string } ?? cell
       if !seen.insert(name).inserted {
         repeat { name += "_\(index + 1)" } while !taken.insert(name).inserted
-        let message = "two columns are named \(cell.quoted), so the later is read as \(name.quoted)"
-        if warnings.count < 10 {
-          warnings.append(QueryWarning(.suspiciousData, "\(file):\(header.line): \(message)"))
-        }
+        let error = QueryError(
+          .invalidData,
+          "\(file):\(header.line): two columns are named \(cell.quoted), so the later is read as \(name.quoted)",
+          hint: "rename one")
+        repeatedNames[cell] =
+          repeatedNames[cell] ?? .init(error, failingFrom: .required, otherwise: .suspiciousData)
       }
       names.append(name)
     }

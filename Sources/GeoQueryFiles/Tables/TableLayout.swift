@@ -5,40 +5,51 @@ struct TableLayout: Sendable {
   let header: TableHeader
   /// The columns that are named as coordinates, whatever they hold.
   private(set) var coordinates: CoordinateColumns?
-  private var textColumns: Set<Int>
+  private var keys: CoordinateKeys?
+  /// The columns whose types the user, a schema or the format gave.
+  private(set) var textColumns: Set<Int>
+  private var numberColumns = Set<Int>()
   private(set) var types: [ColumnType] = []
-  /// The two columns that make a point, and the field that holds it.
-  private(set) var point: (columns: CoordinateColumns, field: String)?
+  private(set) var assumptions: [String: FieldAssumption] = [:]
+  /// The field that has the coordinates as a point. It is a column if the table has that point already.
+  private(set) var locationField: String?
   /// Why there is no point, where the table seems to have one.
   private(set) var pointProblem: QueryError?
   /// Whether the rows are objects in Parse's REST form, as its dashboard exports them.
   private(set) var holdsParseObjects = false
-  private(set) var warnings: [QueryWarning]
-  /// Set while the types are those of the first rows alone. A later row may yet change them.
-  var guess: Guess?
-
-  final class Guess: Sendable {
-    /// The layout before any rows were seen.
-    let untyped: TableLayout
-    /// Whether later bytes may show that the text is Windows-1252.
-    let isEncodingOpen: Bool
-
-    init(untyped: TableLayout, isEncodingOpen: Bool) {
-      (self.untyped, self.isEncodingOpen) = (untyped, isEncodingOpen)
-    }
-  }
+  /// The class that each column of bare ids points to.
+  private(set) var pointers: [String: String] = [:]
+  /// Whether the types are those of the first rows alone. A later row may yet change them.
+  var isGuess = false
 
   var syntax: RowSyntax { header.syntax }
   var names: [String] { header.names }
 
+  /// The two columns that the decoder makes a point of.
+  var point: (columns: CoordinateColumns, field: String, wraps: Bool)? {
+    guard let coordinates, let keys, keys.isPlain, let locationField, !names.contains(locationField) else {
+      return nil
+    }
+    return (coordinates, locationField, keys.wraps)
+  }
+
+  /// The point, if further columns or their names qualify the coordinates.
+  var qualifiedPoint: DerivedLocation? {
+    guard let keys, !keys.isPlain, let locationField, !names.contains(locationField) else { return nil }
+    return DerivedLocation(source: .keys(keys), field: locationField)
+  }
+
   /// The layout that the header alone gives, which has no types.
   init(_ header: TableHeader, file: String, options: ReadOptions) throws(QueryError) {
-    (self.header, warnings) = (header, header.warnings)
+    self.header = header
     textColumns = Set(header.textColumns.compactMap(header.names.firstIndex))
     guard !names.isEmpty else { return }
     do throws(QueryError) {
       for name in options.textColumns { textColumns.insert(try names.index(of: name, for: .textColumn)) }
-      coordinates = try coordinateColumns(options: options, file: file)
+      for name in options.numberColumns {
+        numberColumns.insert(try names.index(of: name, for: .numberColumn))
+      }
+      try findCoordinates(options: options, file: file)
     } catch {
       throw error.at(file)
     }
@@ -48,50 +59,96 @@ struct TableLayout: Sendable {
   func typed(by survey: TableSurvey, of text: SourceText, options: ReadOptions) throws(QueryError)
     -> TableLayout
   {
-    var layout = guess?.untyped ?? self
-    try layout.chooseTypes(by: survey, of: text, options: options)
+    var layout = try TableLayout(header, file: text.name, options: options)
+    try layout.chooseTypes(by: survey.columns(from: text.firstLine), file: text.name, options: options)
     return layout
   }
 
   /// Whether both make the same document of every row.
   func readsAlike(_ other: TableLayout) -> Bool {
-    types == other.types && point?.field == other.point?.field && holdsParseObjects == other.holdsParseObjects
+    types == other.types && locationField == other.locationField
+      && holdsParseObjects == other.holdsParseObjects
   }
 
-  private mutating func chooseTypes(by survey: TableSurvey, of text: SourceText, options: ReadOptions)
+  private mutating func chooseTypes(by surveys: [ColumnSurvey], file: String, options: ReadOptions)
     throws(QueryError)
   {
-    if case let line?? = survey.totalsLine {
-      let message = "the last row seems to hold totals, but is read like any other; remove it"
-      warnings.append(QueryWarning(.suspiciousData, "\(text.name):\(line + text.firstLine): \(message)"))
-    }
-    let surveys = survey.columns(from: text.firstLine)
-    let hasStamp = ["createdAt", "updatedAt", "ACL"].contains(where: names.contains)
+    let isClass =
+      ["createdAt", "updatedAt", "ACL"].contains(where: names.contains) || !options.declaredTypes.isEmpty
     holdsParseObjects =
       !names.contains("_id")
-      && (options.format == .parse || names.contains("objectId") && hasStamp
+      && (options.format == .parse || names.contains("objectId") && isClass
         || surveys.contains { $0.count([.parseValue]) > 0 })
     if holdsParseObjects, let id = names.firstIndex(of: "objectId") { textColumns.insert(id) }
-    var typer = ColumnTyper(
-      file: text.name, delimiter: syntax.delimiter, givenMark: options.decimalMark?.asciiValue,
-      surveys: surveys)
-    var hasPoint = coordinates != nil
-    for (index, survey) in surveys.enumerated() {
-      if textColumns.contains(index) {
-        types.append(.text)
-      } else if let axis = coordinates?.axis(of: index) {
-        let isDegrees = typer.acceptsDegrees(survey, named: names[index])
-        types.append(isDegrees ? .degrees(axis) : .text)
-        hasPoint = hasPoint && isDegrees
-        doubtDegrees(in: names[index], fault: isDegrees ? nil : survey.first(of: [.word]), file: text.name)
-      } else {
-        types.append(try typer.type(of: survey, named: names[index]))
+    let typer = ColumnTyper(
+      file: file, delimiter: syntax.delimiter, givenMark: options.decimalMark?.asciiValue, surveys: surveys,
+      coordinates: coordinates)
+    for (column, survey) in surveys.enumerated() {
+      try requireOneHeader(survey, in: column, by: typer)
+      let declared = options.declaredTypes[ParseSchema.restName(ofStored: names[column])]
+      let (type, assumption) = try choice(for: column, survey, declared: declared, by: typer)
+      types.append(type)
+      assumptions[names[column]] = assumption
+      if case .pointer(let target?) = declared, holdsParseObjects { pointers[names[column]] = target }
+    }
+    for (name, doubt) in header.repeatedNames { assumptions[name]?.doubt = doubt }
+    guard let coordinates, let keys, types[coordinates.latitude] != .text,
+      types[coordinates.longitude] != .text
+    else {
+      return
+    }
+    let free = Set(names.map { String($0.prefix { $0 != "." }) }).freeLocationName
+    locationField = ["geometry", "location"].first { header.holdsPoints(of: keys, in: $0) } ?? free
+  }
+
+  private mutating func choice(
+    for column: Int, _ survey: ColumnSurvey, declared: FieldType?, by typer: ColumnTyper
+  )
+    throws(QueryError) -> ColumnTyper.Choice
+  {
+    let name = names[column]
+    if textColumns.contains(column) {
+      return header.textColumns.contains(name)
+        ? typer.text(survey, named: name, for: nil) : (.text, FieldAssumption())
+    }
+    if let axis = coordinates?.axis(of: column) {
+      if let choice = typer.degrees(survey, named: name, on: axis) { return choice }
+      let error = QueryError(
+        .invalidData, "the column \(name.quoted) holds no degrees",
+        hint: "write them like -71.13, or name other columns")
+      pointProblem = survey.first(of: [.word, .annotated]).map {
+        typer.placed(error, at: $0).remedied(by: .coordinates)
       }
+      return typer.text(survey, named: name, for: nil)
     }
-    warnings += typer.warnings
-    if hasPoint, let coordinates {
-      point = (coordinates, Set(names.map { String($0.prefix { $0 != "." }) }).freeLocationName)
+    if numberColumns.contains(column) {
+      return (.onlyNumbers(mark: try typer.mark(of: survey, named: name)), FieldAssumption())
     }
+    switch declared {
+    case .string: return (.text, FieldAssumption())
+    case .date where survey.count([.parseValue]) == 0: return (.date, FieldAssumption())
+    case .pointer, .file: return (survey.count([.parseValue]) > 0 ? .json : .text, FieldAssumption())
+    default:
+      guard !header.quotedTextColumns.contains(column) else {
+        return typer.text(survey, named: name, for: nil)
+      }
+      return try typer.choice(for: survey, named: name)
+    }
+  }
+
+  /// Where files were joined, a header in another order would put values under the wrong names.
+  private func requireOneHeader(_ survey: ColumnSurvey, in column: Int, by typer: ColumnTyper)
+    throws(QueryError)
+  {
+    guard survey.count([.word]) * 2 < survey.total, let word = survey.first(of: [.word]),
+      word.text != names[column],
+      let other = names.firstIndex(of: word.text),
+      coordinates?.axis(of: other) != nil || coordinates?.axis(of: column) != nil
+    else { return }
+    let error = QueryError(
+      .invalidData, "this row is another header, with the columns in another order",
+      hint: "name each table as a file of its own")
+    throw typer.placed(error, at: word)
   }
 
   /// The fields that could hold a location of their own: JSON in a cell, or an array spread over columns.
@@ -104,37 +161,27 @@ struct TableLayout: Sendable {
     }
   }
 
-  /// `fault` is the first cell of a column that does not hold degrees after all.
-  private mutating func doubtDegrees(in name: String, fault: ColumnSurvey.Example?, file: String) {
-    guard let fault else {
-      guard AxisName(name)?.isReversed == true else { return }
-      let message =
-        "the column \(name.quoted) is read as degrees north or east; south and west need a minus sign"
-      return warnings.append(QueryWarning(.suspiciousData, "\(file): \(message)"))
+  private mutating func findCoordinates(options: ReadOptions, file: String) throws(QueryError) {
+    let given = try CoordinateColumns(given: options, names: names)
+    var candidates =
+      given.map { [$0] } ?? CoordinateKeys.candidates(among: header.paths, in: header.firstRows)
+    if given == nil, let first = candidates.first,
+      let latitude = header.laterColumn(named: names[first.latitude]),
+      let longitude = header.laterColumn(named: names[first.longitude])
+    {
+      candidates.append(CoordinateColumns(latitude: latitude, longitude: longitude))
     }
-    let message = "\(file):\(fault.line): the column \(name.quoted) holds \(fault.text.quoted), not degrees"
-    let hint = "write them like -71.13, or name other columns"
-    pointProblem = QueryError(.invalidData, message, hint: hint).remedied(by: .coordinates)
-    // A column without digits only shares a coordinate's name.
-    if fault.text.utf8.contains(where: \.isDigit) {
-      warnings.append(
-        QueryWarning(
-          .suspiciousData, "\(message), so no row has a location; \(hint)", remedies: [.coordinates]))
+    guard candidates.count > 1 else {
+      coordinates = candidates.first
+      keys = coordinates.map {
+        CoordinateKeys($0, among: header.paths, in: header.firstRows, areGiven: given != nil)
+      }
+      return
     }
-  }
-
-  private mutating func coordinateColumns(options: ReadOptions, file: String) throws(QueryError)
-    -> CoordinateColumns?
-  {
-    if let given = try CoordinateColumns(given: options, names: names) { return given }
-    let candidates = CoordinateColumns.candidates(among: names)
-    guard candidates.count > 1 else { return candidates.first }
     let pairs = candidates.map { "\(names[$0.latitude].quoted) and \(names[$0.longitude].quoted)" }
     pointProblem = QueryError(
       .invalidData, "\(file): several pairs of columns hold coordinates: \(pairs.joined(separator: "; "))",
       hint: "choose one"
     ).remedied(by: .coordinates)
-    return nil
   }
-
 }

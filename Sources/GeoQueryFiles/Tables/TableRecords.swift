@@ -7,6 +7,7 @@ struct TableRecords: RecordReader, ~Copyable {
   private var surveyor: TableSurveyor
   private let isSurveying: Bool
   private let holdsParseObjects: Bool
+  private let pointers: [String: String]
   /// The key of the table's point, and the column of its latitudes.
   private let point: (key: [UInt8], latitude: Int)?
   /// A row before it is converted from Parse's form.
@@ -17,8 +18,8 @@ struct TableRecords: RecordReader, ~Copyable {
     row = RowCells(layout)
     decoder = RowDecoder(layout, keys: keys)
     surveyor = TableSurveyor(layout, lineEnd: lineEnd)
-    isSurveying = layout.guess != nil
-    holdsParseObjects = layout.holdsParseObjects
+    isSurveying = layout.isGuess
+    (holdsParseObjects, pointers) = (layout.holdsParseObjects, layout.pointers)
     // Converting a row from Parse's form may find a fault in it, so none is skipped.
     point = layout.holdsParseObjects ? nil : layout.point.map { (Array($0.field.utf8), $0.columns.latitude) }
   }
@@ -33,31 +34,28 @@ struct TableRecords: RecordReader, ~Copyable {
     if isSurveying { surveyor.start(text) }
     while !sink.hasFailed, row.advance(in: text) {
       let (record, place) = (text.part(row.range), row.range.lowerBound)
-      guard row.fits else {
+      guard row.fits, !hasBadText || record.isUTF8 else {
         sink.refuse(record, at: place, for: row.fault)
         continue
       }
       if isSurveying { surveyor.add(row, in: text) }
       if record.count > Limits.maxBytes + 2 {
         sink.refuse(record, at: place, for: Limits.tooLarge("the row"))
-      } else if hasBadText, !record.isUTF8 {
-        sink.refuse(record, at: place, for: QueryError(.invalidData, "the row is not valid UTF-8"))
       } else if let band, !row.cells[band.column].range.isEmpty,
         text.plainNumber(filling: row.cells[band.column].range)?.isPlainlyOutside(band.south, band.north)
           == true
       {
         sink.passOver()
+      } else if holdsParseObjects {
+        unconverted.rewind(to: 0)
+        decoder.write(row, in: text, isWhole: true, into: &unconverted)
+        sink.take(parseObject: unconverted.value(at: 0), of: record, at: place, pointers: pointers)
       } else {
-        sink.take(record, at: place) { isWhole, writer throws(QueryError) in
-          guard holdsParseObjects else {
-            return decoder.write(row, in: text, isWhole: isWhole, into: &writer)
-          }
-          unconverted.rewind(to: 0)
-          decoder.write(row, in: text, isWhole: true, into: &unconverted)
-          try writer.append(parseObject: unconverted.value(at: 0))
+        sink.take(record, at: place) { isWhole, writer in
+          decoder.write(row, in: text, isWhole: isWhole, into: &writer)
         }
       }
     }
-    if isSurveying { sink.notes.survey = surveyor.finish(text, hasBadText: hasBadText) }
+    if isSurveying { sink.notes.survey = surveyor.finish(text) }
   }
 }

@@ -7,6 +7,8 @@ struct TableSample {
     var range: Range<Int>
     var line: Int
     var nextLine: Int
+    /// For each cell, whether it stands in quotes.
+    var areQuoted: [Bool]
 
     var filledCount: Int { cells.count { !$0.isEmpty } }
 
@@ -25,16 +27,24 @@ struct TableSample {
         && cells[6].utf8.count <= 1
     }
 
-    /// Names may be years, but not fractions, JSON, or a number in the first column.
+    /// Names may be years, but not fractions, JSON, places, or a number in the first column.
     var looksLikeData: Bool {
       guard filledCount > 2 || filledCount == cells.count && cells.count > 1, !namesCoordinates else {
         return false
       }
       return cells.enumerated().contains { index, cell in
-        let number = cell.withBytes { WrittenNumber(ungrouped: $0) }
-        return cell.hasPrefix("{\"")
+        let number = cell.withBytes {
+          WrittenNumber(ungrouped: $0) ?? Amount($0).flatMap { WrittenNumber(ungrouped: $0.digits) }
+        }
+        return cell.hasPrefix("{\"") || ["true", "false", "n/a"].contains(cell.lowercased())
+          || cell.withBytes(\.spellsLocation)
           || number.map { index == 0 || !(1000...2999).contains($0.integer ?? 0) } == true
       }
+    }
+
+    /// Whether the cell stands in quotes that nothing in it calls for.
+    func isNeedlesslyQuoted(_ column: Int) -> Bool {
+      areQuoted[column] && !cells[column].isEmpty && !cells[column].withBytes(CellValue.needsQuotes)
     }
   }
 
@@ -46,6 +56,8 @@ struct TableSample {
   /// How many columns of such rows hold any text, and how far they reach.
   private(set) var usedCount = 0
   private(set) var usedWidth = 0
+  /// The line of the first row of several cells that is badly quoted.
+  private(set) var badQuoteLine: Int?
   /// The line of a first row that has too many cells. The sample ends before any such row.
   private(set) var tooWideLine: Int?
 
@@ -86,7 +98,12 @@ struct TableSample {
         rows.append(
           Row(
             cells: texts, range: offset..<end, line: lines.line(at: offset) + 1,
-            nextLine: lines.line(at: end) + 1))
+            nextLine: lines.line(at: end) + 1,
+            areQuoted: cells.map {
+              $0.range.lowerBound > offset && head[$0.range.lowerBound - 1] == UInt8(ascii: "\"")
+            }))
+      } else if case .badQuote = row, cells.count > 1, badQuoteLine == nil {
+        badQuoteLine = lines.line(at: offset) + 1
       }
       offset = end
     }
@@ -104,6 +121,24 @@ struct TableSample {
     guard width > 1 else { return (0, tooWideLine == nil ? 0 : 1, 0) }
     let hasNames = rows.prefix(20).contains { $0.namesCoordinates }
     return (hasNames ? 2 : 1, rows.count { $0.cells.count == width }, width)
+  }
+
+  /// The columns in which quotes mark numbers as text. That takes a writer that quotes no ordinary word.
+  func quotedTextColumns(under header: Row) -> Set<Int> {
+    let data = rows.filter { $0.line > header.line }
+    var (marked, bare, hasBareCell) = (Set<Int>(), Set<Int>(), false)
+    for row in data + [header] {
+      for (column, cell) in row.cells.enumerated() where !cell.isEmpty {
+        if row.isNeedlesslyQuoted(column) {
+          guard row.line != header.line, cell.withBytes(CellValue.isMistakable) else { return [] }
+          marked.insert(column)
+        } else if !row.areQuoted[column], row.line != header.line {
+          hasBareCell = true
+          if !bare.contains(column), cell.withBytes(CellValue.isMistakable) { bare.insert(column) }
+        }
+      }
+    }
+    return hasBareCell ? marked.subtracting(bare) : []
   }
 
   /// The first row of a GeoNames dump, below any title. Without the tabs, it takes a time zone to tell one.

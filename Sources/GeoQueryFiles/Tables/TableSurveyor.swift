@@ -9,7 +9,6 @@ struct TableSurveyor: ~Copyable {
   private let kindCount = TableSurvey.kindCount
   private var survey: TableSurvey
   private var lines: LineCounter
-  private var lastLabel: Range<Int>?
   private var unquoted = ByteBuffer()
   private var scratch = PackedWriter()
 
@@ -21,7 +20,7 @@ struct TableSurveyor: ~Copyable {
   }
 
   mutating func start(_ text: Bytes) {
-    (lines, lastLabel) = (LineCounter(text, lineEnd: lineEnd), nil)
+    lines = LineCounter(text, lineEnd: lineEnd)
     survey = TableSurvey(width: survey.counts.count / kindCount)
   }
 
@@ -30,15 +29,9 @@ struct TableSurveyor: ~Copyable {
   mutating func add(_ row: borrowing RowCells, in text: Bytes) {
     var column = countPlainCells(of: row, in: text, from: 0)
     while column < row.cells.count {
-      if !row.cells[column].range.isEmpty {
-        count(kind(ofColumn: column, in: row, text), inColumn: column, of: row, in: text)
-      }
+      if !row.cells[column].range.isEmpty { count(column: column, of: row, in: text) }
       column = countPlainCells(of: row, in: text, from: column &+ 1)
     }
-    if latitude >= 0, row.cells[latitude].range.isEmpty != row.cells[longitude].range.isEmpty {
-      count(.halfPoint, inColumn: row.cells[latitude].range.isEmpty ? latitude : longitude, of: row, in: text)
-    }
-    lastLabel = row.cells.first?.range
   }
 
   /// Returns the first column whose cell is not plain, or is the first of its kind.
@@ -54,11 +47,8 @@ struct TableSurveyor: ~Copyable {
         while column < cells.count {
           let (start, end) = (cells[column].range.lowerBound, cells[column].range.upperBound)
           if start < end {
-            let kind =
-              column == latitude || column == longitude
-              ? CellKind(
-                plain: base + start, length: end &- start, axis: column == latitude ? .latitude : .longitude)
-              : CellKind(plain: base + start, length: end &- start, axis: nil)
+            let kind = CellKind(
+              plain: base + start, length: end &- start, isDegrees: column == latitude || column == longitude)
             guard let kind, case let slot = column &* kindCount &+ kind.rawValue, counts[slot] > 0 else {
               break
             }
@@ -72,31 +62,30 @@ struct TableSurveyor: ~Copyable {
   }
 
   @inline(never)
-  private mutating func kind(ofColumn column: Int, in row: borrowing RowCells, _ text: Bytes) -> CellKind {
-    let text = row.cells[column].text(in: text, scratch: &unquoted)
-    guard column == latitude || column == longitude else { return CellKind(text, scratch: &scratch) }
-    return CellKind(text, axis: column == latitude ? .latitude : .longitude)
+  private mutating func count(column: Int, of row: borrowing RowCells, in text: Bytes) {
+    let cell = row.cells[column].text(in: text, scratch: &unquoted)
+    let kind =
+      column == latitude || column == longitude
+      ? CellKind(cell, axis: column == latitude ? .latitude : .longitude) : CellKind(cell, scratch: &scratch)
+    count(kind, of: cell, inColumn: column, at: row.range.lowerBound)
+    if kind.rawValue < CellKind.code.rawValue, !cell[0].isDigit || !cell[cell.count - 1].isDigit,
+      let amount = Amount(cell)
+    {
+      count(amount.currency, of: cell, inColumn: column, at: row.range.lowerBound)
+    }
   }
 
-  @inline(never)
-  private mutating func count(
-    _ kind: CellKind, inColumn column: Int, of row: borrowing RowCells, in text: Bytes
-  ) {
+  private mutating func count(_ kind: CellKind, of cell: Bytes, inColumn column: Int, at place: Int) {
     let slot = column * kindCount + kind.rawValue
     if survey.counts[slot] == 0 {
-      let start = Bytes(rebasing: row.cells[column].text(in: text, scratch: &unquoted).prefix(400))
-      let line = lines.line(at: row.range.lowerBound)
-      survey.examples.append((slot, .init(text: start.string.abbreviated, line: line)))
+      let example = Bytes(rebasing: cell.prefix(400)).string.abbreviated
+      survey.examples.append((slot, .init(text: example, line: lines.line(at: place))))
     }
     survey.counts[slot] += 1
   }
 
-  mutating func finish(_ text: Bytes, hasBadText: Bool) -> TableSurvey {
-    if let label = lastLabel {
-      let isTotal = ["total", "totals", "grand total", "sum"].contains(text.part(label).string.lowercased())
-      survey.totalsLine = .some(isTotal ? lines.line(at: label.lowerBound) : nil)
-    }
-    (survey.lineCount, survey.hasBadText) = (lines.line(at: text.count), hasBadText)
+  mutating func finish(_ text: Bytes) -> TableSurvey {
+    survey.lineCount = lines.line(at: text.count)
     return survey
   }
 }
@@ -108,13 +97,13 @@ private struct SurveyWorker: BlockWorker, ~Copyable {
 
   mutating func process(_ block: Block) -> Swift.Result<TableSurvey, QueryError> {
     if let problem = block.cut.problem, problem.isOfInput { return .failure(problem.error) }
-    let text = block.bytes
+    let (text, isValid) = (block.bytes, block.bytes.isUTF8)
     row.startBlock()
     surveyor.start(text)
     while row.advance(in: text) {
-      if row.fits { surveyor.add(row, in: text) }
+      if row.fits, isValid || text.part(row.range).isUTF8 { surveyor.add(row, in: text) }
     }
-    return .success(surveyor.finish(text, hasBadText: !text.isUTF8))
+    return .success(surveyor.finish(text))
   }
 }
 

@@ -10,6 +10,7 @@ struct RecordAudit: Sendable {
   /// Why the records may not be the objects, which closes the collection to master too.
   private var recordDoubt: String?
   private var aclDoubt: String?
+  private var lacksACLColumn = false
   /// What the reader of the file knows of the records.
   let schema: CollectionSchema
   /// The types that were read from each column of a table, whose cells do not state theirs.
@@ -20,7 +21,19 @@ struct RecordAudit: Sendable {
   }
 
   /// Why the collection is closed, if it is. It quotes no data.
-  func closedReason(forMaster isMaster: Bool) -> String? { recordDoubt ?? (isMaster ? nil : aclDoubt) }
+  func closedReason(forMaster isMaster: Bool) -> String? {
+    let omission = "its table has no column of ACLs; export them too, or give --public if it has none"
+    return recordDoubt ?? (isMaster ? nil : lacksACLColumn ? omission : aclDoubt)
+  }
+
+  /// A table with every field of its class under its REST name left nothing out, so its objects have no ACLs.
+  mutating func compareColumns(with definition: ParseSchema) {
+    guard definition.isComplete else { return }
+    let isWhole = definition.declaredTypes.allSatisfy { name, type in
+      if case .relation = type { true } else { type == .acl || schema.columns.contains(name) }
+    }
+    if isWhole { lacksACLColumn = false }
+  }
 
   /// A column of a table that was not read as Parse Server stores a field of its type.
   func misreadColumn(under schema: ParseSchema) -> String? {
@@ -38,9 +51,7 @@ struct RecordAudit: Sendable {
   mutating func add(_ record: Document) {
     count += 1
     let columns = schema.columns
-    if count == 1, !columns.isEmpty, !isPublic, !columns.contains(where: isACLColumn) {
-      aclDoubt = "its table has no column of ACLs; export them too, or give --public if it has none"
-    }
+    if count == 1 { lacksACLColumn = !columns.isEmpty && !isPublic && !columns.contains(where: isACLColumn) }
     if !columns.isEmpty, api == .parse {
       for (key, value) in record where value != .null {
         cellTypes[key, default: []].insert(FieldType(guessedFrom: value))

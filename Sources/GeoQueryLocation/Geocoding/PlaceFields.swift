@@ -19,7 +19,7 @@ struct PlaceFields: Sendable {
     var rest = locations.isEmpty ? documents.map { $0.withQueryableLocations ?? $0 } : []
     while !rest.isEmpty, fields.count < 4 {
       let data = LocalCollection(rest, schema: CollectionSchema(origin: .file, derivesLocations: true))
-      let schema = try data.schema(for: SchemaRequest(location: .valid))
+      let schema = try data.schema(for: SchemaRequest(location: .ifAny))
       guard let field = schema.location else { break }
       (fields, derived) = (fields + [field], derived + schema.derived)
       rest = Locator.locating(rest[...], by: schema.derived).filter { $0[field.root] == nil }
@@ -53,13 +53,13 @@ struct PlaceFields: Sendable {
     return found.flatMap { $0.stringValue ?? $0.intValue.map(String.init) }.flatMap { $0.isEmpty ? nil : $0 }
   }
 
-  /// The first valid location, and a value that spells it for a query. Keys that name an axis are honoured.
+  /// The first location, and a value that spells it for a query. Keys that name an axis are honoured.
   func location(in document: Document) -> (location: StoredLocation, value: Value)? {
     var document = document.withQueryableLocations ?? document
     if !derived.isEmpty { document = Locator.locating([document], by: derived)[0] }
     return document.withPacked { packed in
       for value in locationPaths.flatMap({ $0.values(in: packed) }) {
-        guard let location = try? StoredLocation(reading: value) else { continue }
+        guard let location = StoredLocation(value) else { continue }
         if case .point(let point) = location, !point.isOnEarth { continue }
         return (location, document.value(of: value))
       }
@@ -101,7 +101,7 @@ extension StoredLocation {
   fileprivate var middle: Coordinate? {
     switch self {
     case .point(let point): return try? Coordinate(point)
-    case .shape(let shape):
+    case .shape(let shape), .flawedShape(let shape):
       if let point = shape.singlePoint { return point }
       let paths = (shape.polygons.compactMap(\.first) + shape.lines).map(Self.weightedSum(along:))
       guard let sum = paths.max(by: { $0.w < $1.w }) else {

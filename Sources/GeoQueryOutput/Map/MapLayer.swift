@@ -96,7 +96,7 @@ extension MapLayer {
   mutating func add(_ field: FieldPath, of file: DataFile) throws(QueryError) -> Int {
     let task = PlotTask(field: field, view: view)
     var count = 0
-    _ = try file.located(by: field).file.scan(task) { block in
+    _ = try file.lenient.scan(task) { block in
       count += block.documentCount
       for pixel in block.report { add(dot: pixel) }
       for document in block.documents { add(document.withPacked { MapShape(at: task.path, in: $0) }) }

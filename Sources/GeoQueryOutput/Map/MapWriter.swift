@@ -50,7 +50,8 @@ struct MapWriter: ResultWriter {
     let view = view(showing: figures + (isBoundLoose ? [] : bounds))
     var picture = MapPicture(view: view, resultCount: resultCount, unlocatedCount: unlocatedCount)
     if let basemap {
-      _ = try picture.basemap.add(basemap.requireLocation().field, of: basemap)
+      let (file, field) = try basemap.requireLocation()
+      _ = try picture.basemap.add(field, of: file)
       // A view without land is open sea, unless the basemap has only lines.
       picture.hasSea = !picture.basemap.areas.isEmpty || picture.basemap.isEmpty
     }

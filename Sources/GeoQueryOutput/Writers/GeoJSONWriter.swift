@@ -46,7 +46,7 @@ struct GeoJSONWriter: ResultWriter {
           points.append(point.value)
           parts.append(["type": "Point", "coordinates": point.value])
         case .point: break
-        case .shape(let shape): parts.append(.document(shape.geoJSON))
+        case .shape(let shape), .flawedShape(let shape): parts.append(.document(shape.geoJSON))
         }
       }
       guard parts.count > 1 else { return parts.first }

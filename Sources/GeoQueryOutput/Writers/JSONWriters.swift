@@ -49,11 +49,12 @@ struct JSONArrayWriter: ResultWriter {
 /// `{"results": […]}`, with each stored document as Parse's REST API gives it.
 struct ParseResultsWriter: ResultWriter {
   private var list: JSONList
-  private let objects: ParseObjectWriter
+  private var objects: ParseObjectWriter
 
-  init(output: Output, schema: ParseSchema) {
+  init(output: Output, schema: ParseSchema, fileURLPrefix: String?) {
     list = JSONList(output: output, opening: #"{"results":["#, closing: "]}\n")
     objects = ParseObjectWriter(schema: schema)
+    objects.fileURLPrefix = fileURLPrefix
   }
 
   mutating func write(_ document: Document, location: LocatedResult?) throws {

@@ -12,20 +12,45 @@ extension CollectionSchema {
     }
     self = data.stated
     self.policyAliases = policyAliases
-    types.byName = try sample.types(of: request.typedFields)
+    types.byName = try sample.types(of: request.typedFields).merging(types.stated) { $1 }
 
-    var wanted: [FieldPath] = []
     for field in geoFields {
       let policyAlias = try policyAliases.first { $0.old == field.text }.map(\.new).map(FieldPath.init(_:))
-      let meant = try sample.location(.meantBy(field)) ?? policyAlias
-      if let meant, meant != field { aliases.append(FieldAlias(old: field.text, new: meant.text)) }
-      wanted += meant.map { [$0] } ?? []
+      guard let meant = try sample.location(.meantBy(field)) ?? policyAlias.map({ ChosenLocation($0) }) else {
+        // A table has a field only if it has a column, so no MongoDB stands behind the name.
+        if !columns.isEmpty, try sample.isMissingLocation(), try sample.lacks(field) {
+          throw try data.absence()
+        }
+        continue
+      }
+      if meant.field != field { aliases.append(FieldAlias(old: field.text, new: meant.field.text)) }
+      try adopt(meant, from: sample)
     }
-    if request.location != .none {
-      location = try sample.location(request.location == .valid ? .own : .ownEvenIfInvalid)
-      wanted += location.map { [$0] } ?? []
+    guard request.location != .none else { return }
+    guard let own = try sample.location(request.location == .evenIfInvalid ? .ownEvenIfInvalid : .own) else {
+      if request.location != .ifAny, origin == .file, try sample.isMissingLocation() {
+        throw try data.absence()
+      }
+      return
     }
-    derived += try sample.derivedLocations(in: wanted).filter { !derived.contains($0) }
+    location = own.field
+    try adopt(own, from: sample)
+    if origin == .database, request.location == .required, try sample.isMisread(own.field) {
+      locationProblem = QueryError(
+        .invalidData,
+        "MongoDB reads the first number in \(own.field.text.quoted) as the longitude, whatever its name",
+        hint: "store [longitude, latitude], or name the field to search it so"
+      ).remedied(by: .locationField)
+    }
+  }
+
+  private mutating func adopt(_ location: ChosenLocation, from sample: DataSample) throws(QueryError) {
+    if let made = location.derived, !derived.contains(made) { derived.append(made) }
+    // Documents that change often would pay a pass for each change.
+    let isAudited = origin == .file || location.derived != nil
+    if audit == nil, isAudited, sample.policy?.allows(location.field) != false {
+      audit = try sample.audit(of: location)
+    }
   }
 
   /// Binds the geo fields of a policy apart from the client's, so that nothing a client writes can move a rule.
@@ -42,5 +67,13 @@ extension CollectionSchema {
     let needed = try Self(of: data, for: SchemaRequest(geoFields: required))
     let records = needed.recordsPath.flatMap { path in data.records(path) }
     return ((records ?? data).adding(needed.derived), try policy.renaming(aliases), aliases)
+  }
+}
+
+extension DataSample {
+  /// Whether there are records, and no location. Under a policy, that could tell of what it hides.
+  fileprivate func isMissingLocation() throws(QueryError) -> Bool {
+    guard policy?.hidesData != true, try !documents().isEmpty else { return false }
+    return !seemsToHaveLocations
   }
 }

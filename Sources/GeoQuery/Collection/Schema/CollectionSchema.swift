@@ -22,6 +22,8 @@ public struct CollectionSchema: Equatable, Sendable {
   package var location: FieldPath?
   /// The columns or keys that a reader made ``location`` from.
   package var locationSources: [String] = []
+  /// Whether the user named them.
+  package var isLocationGiven = false
   /// Why there is no location, where the data seems meant to have one.
   package var locationProblem: QueryError?
   /// Whether a location may be derived from other values, such as keys `lat` and `lng`.
@@ -35,6 +37,12 @@ public struct CollectionSchema: Equatable, Sendable {
   var policyAliases: [FieldAlias] = []
   /// The locations that the backend must add to each document for this request.
   package var derived: [DerivedLocation] = []
+  /// What the backend must find true of each document, for this request's location to miss none.
+  package var audit: LocationAudit?
+  /// Whether a document that fails the audit is left out, as the user asked.
+  package var skipsInvalidRecords = false
+  /// What a reader decided about fields, by their names.
+  package var assumptions: [String: FieldAssumption] = [:]
   /// The array whose records are searched, in place of the object that wraps them.
   package var recordsPath: String?
 
@@ -52,7 +60,8 @@ public struct CollectionSchema: Equatable, Sendable {
 public struct SchemaRequest: Hashable, Sendable {
   package enum LocationNeed: Sendable {
     case none
-    case valid
+    case ifAny
+    case required
     /// If no field holds a valid location, one with a usual name will do.
     case evenIfInvalid
   }

@@ -12,6 +12,11 @@ package struct DataPreview {
   package var searchLimit = 1_000_000
   /// False only if no document has an object or an array at the path. It spares a scan.
   package var mayHoldLocation: (FieldPath) throws(QueryError) -> Bool = { _ in true }
+  /// The error for a request that needs a location, where none is found.
+  package var absence: () throws(QueryError) -> QueryError = {
+    QueryError(.invalidData, "no field seems to hold a location", hint: "name it").remedied(
+      by: .locationField)
+  }
   /// If the data is one object, the paths of its arrays of records.
   package var recordPaths: [String] = []
   /// The records at one of ``recordPaths``. They state that path.

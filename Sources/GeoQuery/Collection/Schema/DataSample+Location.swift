@@ -1,3 +1,18 @@
+/// A location that the user, a reader or the sample settled on.
+struct ChosenLocation {
+  let field: FieldPath
+  /// How it is made, if the documents do not hold it.
+  var derived: DerivedLocation?
+  /// Whether the user named it.
+  var isGiven = false
+
+  init(_ field: FieldPath, isGiven: Bool = false) { (self.field, self.isGiven) = (field, isGiven) }
+
+  init(_ derived: DerivedLocation, isGiven: Bool = false) throws(QueryError) {
+    (field, self.derived, self.isGiven) = (try FieldPath(derived.field), derived, isGiven)
+  }
+}
+
 extension DataSample {
   enum LocationQuestion: Equatable {
     /// Where the data has its locations.
@@ -12,37 +27,96 @@ extension DataSample {
   ///
   /// - Returns: `nil` if there is none, or if the geo field means the stored field of its name.
   /// - Throws: `invalid-data` if several are as likely, or if the data's coordinates cannot be read.
-  func location(_ question: LocationQuestion) throws(QueryError) -> FieldPath? {
+  func location(_ question: LocationQuestion) throws(QueryError) -> ChosenLocation? {
     let stated = data.stated
+    let own = stated.location.map { ChosenLocation($0, isGiven: stated.isLocationGiven) }
     if case .meantBy(let field) = question {
-      guard field.root != stated.location?.text, stated.origin == .file || Self.isConventional(field) else {
-        return nil
+      if field.root == stated.location?.text {
+        return field == own?.field && !stated.locationSources.isEmpty ? own : nil
       }
+      guard stated.origin == .file || Self.isConventional(field) else { return nil }
       // What a hidden field holds must not decide what a name means.
       let isHidden = policy?.allows(field) == false
       if isHidden, field != .kinveyLocation { return nil }
-      if isGivenInside(field) { return stated.location }
+      if isGivenInside(field) { return own }
       if !isHidden, try contains(field) { return nil }
       if let made = try derivable().all.first(where: { $0.textPath == field.text || $0.field == field.root })
       {
-        if try made.textPath == field.text || isHidden ? true : lacks(field) {
-          return try FieldPath(made.field)
+        if made.textPath == field.text { return try ChosenLocation(made, isGiven: true) }
+        // Inside a stored location, the keys are only one of the forms that it may have.
+        if try isHidden ? true : lacks(field), made.field != (try derivable().freeName) {
+          return try ChosenLocation(made)
         }
       }
       guard try hasUnnamedLocation(), try isHidden ? true : lacks(field) else { return nil }
     }
-    if let location = stated.location { return location }
-    let (derivable, ranking) = (try derivable(), try ranking())
     do throws(QueryError) {
-      if derivable.outweighs(ranking.evidence) { return try derivable.likeliestField() }
-      if let field = try ranking.likeliest() { return field }
+      if let own { return try unrivalled(own) }
+      if let chosen = try likeliest(asStored: question == .ownEvenIfInvalid) { return chosen }
     } catch {
       throw data.name.map(error.at) ?? error
     }
     if let problem = stated.locationProblem { throw problem }
     guard question == .ownEvenIfInvalid, case let documents = try documents() else { return nil }
     let usual = LocationRanking.usualNames.first { name in documents.contains { $0[name] != nil } }
-    return try (documents.isEmpty ? "location" : usual).map(FieldPath.init(_:))
+    return try (documents.isEmpty ? "location" : usual).map(FieldPath.init(_:)).map { ChosenLocation($0) }
+  }
+
+  /// A table's `depot_lat` and `depot_lng` are its location only if no column of text puts its rows elsewhere.
+  private func unrivalled(_ own: ChosenLocation) throws(QueryError) -> ChosenLocation {
+    let sources = data.stated.locationSources
+    guard !own.isGiven, sources.first.flatMap(AxisName.init)?.subject.isEmpty == false,
+      case let derivable = try derivable(), derivable.likelihood >= .namedPair,
+      let text = derivable.likeliest.first, try agreement(of: ChosenLocation(text), with: own) == .elsewhere
+    else { return own }
+    throw .several(
+      [sources.map(\.quoted).joined(separator: " and "), text.sourceName], remedy: .locationField,
+      .coordinates)
+  }
+
+  private func likeliest(asStored: Bool) throws(QueryError) -> ChosenLocation? {
+    let ranking = try ranking()
+    let derivable = try derivable()
+    if derivable.outweighs(ranking.evidence), let derived = try derivable.onlyLikeliest() {
+      return try ChosenLocation(derived)
+    }
+    let best = try ranking.best.map { field throws(QueryError) in
+      asStored ? ChosenLocation(field) : try asMeant(field)
+    }
+    guard best.count < 2 else {
+      // A field that the user names is read as MongoDB reads it, which would mirror `{lat, lng}`.
+      throw .several(
+        ranking.best.map(\.text.quoted),
+        remedy: best.contains { $0.derived != nil } ? .coordinates : .locationField)
+    }
+    guard !asStored, let stored = best.first, derivable.likelihood == .keys, derivable.likeliest.count == 1,
+      case let keys = derivable.likeliest[0], keys.source.paths[0].axisName?.subject.isEmpty == true
+    else { return best.first }
+    switch try agreement(of: stored, with: ChosenLocation(keys)) {
+    case .same, .unknown: return stored
+    case .swapped: return try ChosenLocation(keys)
+    case .elsewhere:
+      throw .several([ranking.best[0].text.quoted, keys.sourceName], remedy: .locationField, .coordinates)
+    }
+  }
+
+  /// A stored field, or a location made from it where its names say more than MongoDB would read.
+  private func asMeant(_ field: FieldPath) throws(QueryError) -> ChosenLocation {
+    guard data.stated.derivesLocations else { return ChosenLocation(field) }
+    let derivable = try derivable()
+    for location in derivable.all {
+      guard case .keys(let keys) = location.source, !keys.isPlain || keys.wraps,
+        keys.latitude.degrees.text.hasPrefix(field.text + ".")
+      else { continue }
+      return try ChosenLocation(location)
+    }
+    guard try isMisread(field) else { return ChosenLocation(field) }
+    return try ChosenLocation(DerivedLocation(source: .field(field), field: derivable.freeName))
+  }
+
+  func isMisread(_ field: FieldPath) throws(QueryError) -> Bool {
+    let meant = MeantLocations(field)
+    return try documents().contains { $0.withPacked(meant.isMisread(in:)) }
   }
 
   /// Kinvey's name for a location, or Parse's usual one.
@@ -59,59 +133,21 @@ extension DataSample {
   /// Whether the location's name is a reader's choice: that of a table's point, a derived one, or a feature's.
   private func hasUnnamedLocation() throws(QueryError) -> Bool {
     if data.stated.location != nil || data.stated.locationProblem != nil { return true }
-    if try !derivable().likeliest.isEmpty { return true }
-    guard data.stated.origin == .values else { return false }
-    return try ranking().best.map(\.text) == ["geometry"]
+    // Ranking comes first, because it may move the sample on.
+    let best = try ranking().best
+    return try !derivable().likeliest.isEmpty
+      || data.stated.origin == .values && best.map(\.text) == ["geometry"]
   }
 
-  /// The stored fields by how surely they hold a location. It looks past the first documents if those have none.
+  /// The stored fields by how surely they hold a location. If the first documents have none, the sample moves on.
   func ranking() throws(QueryError) -> LocationRanking {
-    var (ranking, documents) = (LocationRanking(under: policy), try documents())
-    for document in documents where ranking.wantsMore { ranking.observe(document) }
-    guard ranking.isEmpty, documents.count < data.searchLimit, try derivable().likeliest.isEmpty else {
+    func ranked() throws(QueryError) -> LocationRanking {
+      var ranking = LocationRanking(under: policy, statedTypes: data.stated.types.stated)
+      for document in try documents() where ranking.wantsMore { document.withPacked { ranking.observe($0) } }
       return ranking
     }
-    try scan(limit: data.searchLimit) { document in
-      ranking.observe(document)
-      return ranking.wantsMore
-    }
-    return ranking
-  }
-
-  package var seemsToHaveLocations: Bool {
-    data.stated.location != nil || (try? derivable().likeliest.isEmpty) == false
-      || (try? ranking().evidence) ?? .absent > .pairOfIntegers
-  }
-
-  /// The records inside the data's one object, if they have locations and it is no record itself.
-  ///
-  /// With `fields`, the object must lack one of them. With none, it must lack a location.
-  func records(lacking fields: [FieldPath]) throws(QueryError) -> DataPreview? {
-    guard !data.recordPaths.isEmpty, data.stated.location == nil, try derivable().likelihood != .keys else {
-      return nil
-    }
-    if fields.isEmpty {
-      let ranking = try ranking()
-      let hasOwn = ranking.best.contains { $0.text == $0.root && !data.recordPaths.contains($0.text) }
-      if ranking.evidence == .strong, hasOwn { return nil }
-    } else if let object = try documents().first {
-      let hasAll = fields.allSatisfy { object[$0.root]?.withPacked(\.isContainer) == true }
-      if hasAll { return nil }
-    }
-    return try data.locatedRecords()
-  }
-}
-
-extension DataPreview {
-  /// The one array of records that have a location, if any does.
-  ///
-  /// - Throws: `invalid-data` if several do.
-  package func locatedRecords() throws(QueryError) -> DataPreview? {
-    let located = recordPaths.compactMap(records).filter { DataSample(of: $0).seemsToHaveLocations }
-    guard located.count > 1 else { return located.first }
-    let paths = located.prefix(5).compactMap(\.stated.recordsPath?.quoted).joined(separator: ", ")
-    let error = QueryError(
-      .invalidData, "several arrays hold records with a location: \(paths)", hint: "name one")
-    throw (name.map(error.at) ?? error).remedied(by: .records(nil))
+    let ranking = try ranked()
+    guard ranking.isEmpty, try derivable().likeliest.isEmpty, try takeLaterDocuments() else { return ranking }
+    return try ranked()
   }
 }

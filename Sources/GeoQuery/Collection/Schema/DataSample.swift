@@ -4,6 +4,7 @@ package final class DataSample {
   let policy: Policy?
   private var knownDocuments: [Document]?
   private var knownDerivable: DerivableLocations?
+  private var hasLookedFurther = false
 
   package init(of data: DataPreview, under policy: Policy? = nil) {
     (self.data, self.policy) = (data, policy)
@@ -45,6 +46,25 @@ package final class DataSample {
     return documents
   }
 
+  /// Adds to ``documents()`` those from the first that has a location, and returns whether there is one.
+  func takeLaterDocuments() throws(QueryError) -> Bool {
+    let first = try documents()
+    guard !exchange(&hasLookedFurther, with: true), first.count < data.searchLimit else { return false }
+    var (finder, later) = (LocationFinder(under: policy), [Document]())
+    var ranking = LocationRanking(under: policy)
+    try scan(limit: data.searchLimit) { document in
+      let isWanted = document.withPacked { packed in
+        ranking.observe(packed)
+        return !later.isEmpty || !ranking.isEmpty || finder.location(in: packed) != nil
+      }
+      if isWanted { later.append(document) }
+      return later.count < 50
+    }
+    guard !later.isEmpty else { return false }
+    (knownDocuments, knownDerivable) = (later + first, nil)
+    return true
+  }
+
   /// The locations that other values of the documents could make.
   package func derivable() throws(QueryError) -> DerivableLocations {
     if let knownDerivable { return knownDerivable }
@@ -57,16 +77,15 @@ package final class DataSample {
     return derivable
   }
 
-  /// Those of ``derivable()`` that `fields` name.
-  func derivedLocations(in fields: [FieldPath]) throws(QueryError) -> [DerivedLocation] {
-    let roots = fields.filter { $0 != data.stated.location }.map(\.root)
-    return roots.isEmpty ? [] : try derivable().all.filter { roots.contains($0.field) }
-  }
-
   /// Whether one of ``documents()`` has an object or an array, and so perhaps a location, in `field`.
   package func contains(_ field: FieldPath) throws(QueryError) -> Bool {
     let test = try PreparedQuery(Query(root: .holdsContainer(at: field)))
     return try documents().contains { (try? test.matches($0)) == true }
+  }
+
+  /// Whether any visible document has a value in `field`. It may take a pass over the data.
+  package func has(_ field: FieldPath) throws(QueryError) -> Bool {
+    try first(where: .field(field, [.exists(true)])) != nil
   }
 
   /// Whether no visible document at all has one. It may take a pass over the data.

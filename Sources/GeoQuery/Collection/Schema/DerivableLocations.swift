@@ -11,6 +11,8 @@ package struct DerivableLocations: Sendable {
   /// The likeliest. More than one is a tie.
   package private(set) var likeliest: [DerivedLocation] = []
   private(set) var likelihood = Likelihood.plainPair
+  /// What the likeliest location is called, or any other in its place.
+  let freeName: String
 
   private static let placeWords = ["coord", "loc", "geo", "pos", "point", "lat", "gps", "koord", "place"]
 
@@ -29,9 +31,11 @@ package struct DerivableLocations: Sendable {
     let depth = keys.filter { $0.likelihood != .planarKeys }.map { $0.source.paths[0].keys.count }.min() ?? 1
     found += keys.filter { $0.source.paths[0].keys.count <= depth }
     let center = keys.first { $0.source.paths[0].keys.dropLast() == ["center"] }
-    likelihood = found.map(\.likelihood).max() ?? .plainPair
+    let likelihood = found.map(\.likelihood).max() ?? .plainPair
+    self.likelihood = likelihood
     let best = found.indices.filter { found[$0].likelihood == likelihood && likelihood > .plainPair }
     var taken = values.topLevelKeys.filter(isShown).union([ownField].compactMap { $0 })
+    freeName = taken.freeLocationName
     for (index, candidate) in found.enumerated() {
       var location = DerivedLocation(source: candidate.source, field: taken.freeLocationName)
       if best != [index] {
@@ -74,11 +78,17 @@ package struct DerivableLocations: Sendable {
   }
 
   private static func text(at path: ValuePath, in documents: [Document]) -> Candidate? {
-    let name = path.keys[path.keys.count - 1].lowercased().filter(\.isLetter)
-    let isLongitudeFirst = ["lnglat", "lonlat", "longlat", "longitudelat", "xy"].contains {
-      name.utf8.firstRange(of: $0.utf8) != nil
-    }
-    let isNamed = placeWords.contains { name.utf8.firstRange(of: $0.utf8) != nil }
+    let name = path.lastKey.lowercased().filter(\.isLetter)
+    func isNamed(_ words: [String]) -> Bool { words.contains { name.utf8.firstRange(of: $0.utf8) != nil } }
+    // Where the name does not give the order, a first number that is no latitude does.
+    let isBeyondPole =
+      readings(at: path, in: documents) { value in
+        value.kind == .string
+          ? TextPair(value.contents, isLongitudeFirst: false).map { abs($0.latitude) > 90 } : nil
+      } ?? []
+    let isLongitudeFirst =
+      isNamed(["lnglat", "lonlat", "longlat", "longitudelat", "xy"])
+      || !isNamed(["lat"]) && isBeyondPole.count { $0 } * 2 > isBeyondPole.count
     var scratch = PackedWriter()
     let readings = readings(at: path, in: documents) { value -> Likelihood? in
       guard value.kind == .string else { return nil }
@@ -87,7 +97,7 @@ package struct DerivableLocations: Sendable {
       let hundredths = [pair.latitude * 100, pair.longitude * 100]
       let isPrecise = pair.isOnEarth && hundredths.contains { abs($0 - $0.rounded()) > 1e-6 }
       let hasFraction = [pair.latitude, pair.longitude].contains { $0 != $0.rounded() }
-      return isNamed && hasFraction ? .namedPair : isPrecise ? .precisePair : .plainPair
+      return isNamed(placeWords) && hasFraction ? .namedPair : isPrecise ? .precisePair : .plainPair
     }
     return readings?.max().map { (.text(path, isLongitudeFirst: isLongitudeFirst), $0) }
   }
@@ -96,10 +106,9 @@ package struct DerivableLocations: Sendable {
     var parents = Set<[String]>()
     return paths.map { Array($0.keys.dropLast()) }.filter { parents.insert($0).inserted }.flatMap { parent in
       let siblings = paths.filter { $0.keys.dropLast() == parent[...] }
-      let names = siblings.map { $0.keys[parent.count] }
-      return CoordinateColumns.candidates(among: names).compactMap { pair -> Candidate? in
+      return CoordinateKeys.candidates(among: siblings, in: documents).compactMap { pair -> Candidate? in
         let (latitude, longitude) = (siblings[pair.latitude], siblings[pair.longitude])
-        let isPlanar = AxisName(names[pair.latitude])?.isPlanar == true
+        let isPlanar = latitude.axisName?.isPlanar == true
         func holdsDegrees(_ path: ValuePath, _ axis: Axis) -> Bool {
           readings(at: path, in: documents) { value in
             value.degrees(on: axis).flatMap { isPlanar && abs($0) > axis.bound ? nil : $0 }
@@ -108,52 +117,20 @@ package struct DerivableLocations: Sendable {
         guard !isPlanar || parent.isEmpty, holdsDegrees(latitude, .latitude),
           holdsDegrees(longitude, .longitude)
         else { return nil }
-        let likelihood: Likelihood = isPlanar ? .planarKeys : parent.isEmpty ? .keys : .nestedKeys
-        return (.keys(latitude: latitude, longitude: longitude), likelihood)
+        let isOnlyPlanar = isPlanar && !siblings.contains { $0.axisName?.isPlanar == false }
+        let likelihood: Likelihood = isOnlyPlanar ? .planarKeys : parent.isEmpty ? .keys : .nestedKeys
+        return (.keys(CoordinateKeys(pair, among: siblings, in: documents)), likelihood)
       }
-    }
-  }
-}
-
-/// The paths at which some documents hold a value that is no object or array, in the order first seen.
-package struct ScalarPaths {
-  package private(set) var paths: [ValuePath] = []
-  package private(set) var topLevelKeys = Set<String>()
-  private var seen = Set<[String]>()
-
-  /// With `entersPairs`, the paths also lead to the first two elements of an array.
-  package init(in documents: [Document], entersPairs: Bool = false) {
-    for document in documents { document.withPacked { visit($0, under: [], entersPairs: entersPairs) } }
-  }
-
-  private mutating func visit(_ value: PackedValue, under keys: [String], entersPairs: Bool) {
-    guard paths.count < 1000, keys.count <= 4 else { return }
-    if value.kind == .document {
-      for (key, child) in value.fields {
-        if keys.isEmpty { topLevelKeys.insert(key.string) }
-        visit(child, under: keys + [key.string], entersPairs: entersPairs)
-      }
-    } else if value.kind == .array {
-      for (index, element) in value.elements.prefix(entersPairs ? 2 : 0).enumerated() {
-        visit(element, under: keys + [String(index)], entersPairs: entersPairs)
-      }
-    } else if seen.insert(keys).inserted {
-      paths.append(ValuePath(keys))
     }
   }
 }
 
 extension DerivableLocations {
-  /// The field of the likeliest location.
-  ///
   /// - Throws: `invalid-data` if several are as likely.
-  func likeliestField() throws(QueryError) -> FieldPath? {
-    guard likeliest.count > 1 else {
-      return try likeliest.first.map { location throws(QueryError) in try FieldPath(location.field) }
-    }
-    let sources = likeliest.prefix(5).map(\.sourceName).joined(separator: "; ")
-    throw QueryError(.invalidData, "several fields hold locations: \(sources)", hint: "name one")
-      .remedied(by: likeliest[0].textPath == nil ? .coordinates : .locationField)
+  func onlyLikeliest() throws(QueryError) -> DerivedLocation? {
+    guard likeliest.count > 1 else { return likeliest.first }
+    throw .several(
+      likeliest.map(\.sourceName), remedy: likeliest[0].textPath == nil ? .coordinates : .locationField)
   }
 
   /// Whether the likeliest is to be taken before a stored field for which there is `evidence`.
@@ -168,5 +145,15 @@ extension Set<String> {
     var name = contains("location") ? "geometry" : "location"
     while contains(name) { name = "_" + name }
     return name
+  }
+}
+
+extension QueryError {
+  /// `names` are quoted already.
+  static func several(_ names: [String], remedy: Remedy...) -> QueryError {
+    let list = names.prefix(5).joined(separator: "; ")
+    var error = QueryError(.invalidData, "several fields hold locations: \(list)", hint: "name one")
+    error.remedies = remedy
+    return error
   }
 }

@@ -2,14 +2,18 @@
 package struct DerivedLocation: Hashable, Sendable {
   package enum Source: Hashable, Sendable {
     /// Two numbers, or two texts of degrees.
-    case keys(latitude: ValuePath, longitude: ValuePath)
+    case keys(CoordinateKeys)
     /// WKT, or a pair such as `(42.3, -71.1)`.
     case text(ValuePath, isLongitudeFirst: Bool)
+    /// A field that MongoDB would misread or pass over: `{lat, lng}`, a pair in `latlng`, or coordinates in quotes.
+    case field(FieldPath)
 
+    /// Where the coordinates are, without what qualifies them.
     package var paths: [ValuePath] {
       switch self {
-      case .keys(let latitude, let longitude): [latitude, longitude]
+      case .keys(let keys): [keys.latitude.degrees, keys.longitude.degrees]
       case .text(let path, _): [path]
+      case .field(let field): [ValuePath(dotted: field.text)]
       }
     }
   }
@@ -28,7 +32,8 @@ package struct DerivedLocation: Hashable, Sendable {
 
   /// The top-level keys that it is made from.
   package var sourceKeys: [String] {
-    (paths + (fallback?.paths ?? [])).flatMap(\.spellings).map { $0.keys[0] }
+    let own = if case .keys(let keys) = source { keys.paths } else { paths }
+    return (own + (fallback?.paths ?? [])).flatMap(\.spellings).map { $0.keys[0] }
   }
 
   /// The source as messages name it.

@@ -5,7 +5,7 @@ package struct ValuePath: Hashable, Sendable {
   /// Other names for the same value, for the documents that lack these.
   var otherSpellings: [ValuePath] = []
 
-  init(_ keys: [String]) { (self.keys, steps) = (keys, keys.map { Array($0.utf8) }) }
+  package init(_ keys: [String]) { (self.keys, steps) = (keys, keys.map { Array($0.utf8) }) }
 
   package init(dotted text: String) {
     self.init(text.split(separator: ".", omittingEmptySubsequences: false).map(String.init))

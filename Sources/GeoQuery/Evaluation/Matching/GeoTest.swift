@@ -9,6 +9,7 @@ enum Space: Hashable {
 enum PreparedLocation {
   case point(Vector)
   case figure(SphericalShape)
+  case flawedFigure(SphericalShape)
 
   /// The plane sees only points, and the sphere only what is in range.
   @inline(__always)
@@ -17,6 +18,7 @@ enum PreparedLocation {
     case (.point(let point), .plane): self = .point(Vector(flat: point))
     case (.point(let point), .sphere) where point.isOnEarth: self = .point(Vector(point))
     case (.shape(let geometry), .sphere): self = .figure(geometry.figure)
+    case (.flawedShape(let geometry), .sphere): self = .flawedFigure(geometry.figure)
     default: return nil
     }
   }
@@ -24,7 +26,7 @@ enum PreparedLocation {
   var bounds: Box {
     switch self {
     case .point(let point): Box(point, point)
-    case .figure(let figure): figure.bounds
+    case .figure(let figure), .flawedFigure(let figure): figure.bounds
     }
   }
 }
@@ -100,6 +102,11 @@ final class GeoTest: Sendable {
       return point.isOnEarth && accepts(point: Vector(point))
     case .shape(let geometry):
       return try Budget.limiting(to: context.budget) { accepts(figure: geometry.figure) }
+    case .flawedShape(let geometry):
+      if try Budget.limiting(to: context.budget, { accepts(figure: geometry.figure) }) {
+        context.hasPassedOverShape = true
+      }
+      return false
     }
   }
 
@@ -107,6 +114,7 @@ final class GeoTest: Sendable {
     switch location {
     case .point(let point): accepts(point: point)
     case .figure(let figure): accepts(figure: figure)
+    case .flawedFigure: false
     }
   }
 

@@ -4,6 +4,8 @@ struct MatchContext {
   unowned(unsafe) let budget: Budget?
   /// By their place in the document. `nil` is a shape that is not valid.
   private var shapes: [UnsafePointer<UInt8>: StoredLocation?]?
+  /// Whether a shape failed a test only because it is flawed.
+  var hasPassedOverShape = false
 
   @inline(__always)
   init(budget: Budget?) { self.budget = budget }

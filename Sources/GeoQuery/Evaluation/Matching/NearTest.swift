@@ -38,7 +38,7 @@ struct NearTest: Sendable {
   func distance(to location: PreparedLocation) -> Double {
     switch location {
     case .point(let point): space.distance(from: center, to: point)
-    case .figure(let figure): figure.distance(to: center)
+    case .figure(let figure), .flawedFigure(let figure): figure.distance(to: center)
     }
   }
 

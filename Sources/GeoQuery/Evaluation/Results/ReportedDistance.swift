@@ -36,12 +36,13 @@ struct ReportedDistance: Sendable {
     case (.planar(let center, _, _), .point(let point)):
       let (x, y) = (center.x - point.x, center.y - point.y)
       return (x * x + y * y).squareRoot()
-    case (.planar, .shape): return nil
+    case (.planar, .shape), (.planar, .flawedShape): return nil
     case (.spherical(let center, _, _), .point(let point)):
       guard abs(point.x) <= 180, abs(point.y) <= 90 else { return nil }
       let (a, b) = (Vector(center.planar), Vector(point))
       return inWrittenUnit(atan2(a.cross(b).lengthSquared.squareRoot(), a.dot(b)))
-    case (.spherical(let center, _, _), .shape(let geometry)):
+    case (.spherical(let center, _, _), .shape(let geometry)),
+      (.spherical(let center, _, _), .flawedShape(let geometry)):
       return inWrittenUnit(geometry.figure.distance(to: Vector(center.planar)))
     }
   }

@@ -39,6 +39,17 @@ public struct Geometry: Sendable {
       + source.polygons.joined().reduce(0) { $0 + $1.count }
   }
 
+  /// What can be measured to of a shape that is not valid. `nil` unless its positions are degrees.
+  init?(flawed value: PackedValue) {
+    let source = GeoJSONReader(drawing: value)
+    let positions = source.points + source.lines.joined() + source.polygons.joined().joined()
+    guard value["crs"] == nil, !positions.isEmpty, positions.allSatisfy(\.isNearlyOnEarth),
+      let figure = SphericalShapeBuilder.uncheckedFigure(from: source)
+    else { return nil }
+    (geoJSON, self.figure) = (Document(copying: value), figure)
+    (hasStrictWinding, vertexCount) = (false, positions.count)
+  }
+
   package init(point: Coordinate) {
     geoJSON = ["type": "Point", "coordinates": point.planar.value]
     figure = SphericalShape([.point(Vector(point.planar))])
@@ -60,12 +71,12 @@ public struct Geometry: Sendable {
   }
 
   /// The positions of all points. This and the next two read the GeoJSON again.
-  package var points: [PlanarPoint] { source?.points ?? [] }
-  package var lines: [[PlanarPoint]] { source?.lines ?? [] }
+  package var points: [PlanarPoint] { source.points }
+  package var lines: [[PlanarPoint]] { source.lines }
   /// Each polygon's closed rings, the outer one first.
-  package var polygons: [[[PlanarPoint]]] { source?.polygons ?? [] }
+  package var polygons: [[[PlanarPoint]]] { source.polygons }
 
-  private var source: GeoJSONReader? { try? geoJSON.withPacked(GeoJSONReader.init(_:)) }
+  private var source: GeoJSONReader { geoJSON.withPacked(GeoJSONReader.init(drawing:)) }
 
   /// Whether an outer ring, drawn on a flat map, winds anticlockwise round an area over 180° wide, and yet
   /// selects its other side.
@@ -95,4 +106,9 @@ extension Geometry: Hashable {
 extension Box {
   /// Whether a box on the unit sphere spans more than a few degrees.
   fileprivate var isWide: Bool { (high - low).lengthSquared > 0.01 }
+}
+
+extension PlanarPoint {
+  /// Outlines are often drawn on past the 180th meridian, or rounded to just past a pole.
+  var isNearlyOnEarth: Bool { abs(x) <= 360 && abs(y) <= 90.001 }
 }

@@ -9,6 +9,22 @@ enum SphericalShapeBuilder {
     return try shape.get()
   }
 
+  /// The figure with its rings closed, and with no check that they cross. A ring with no area is a line or a point.
+  static func uncheckedFigure(from source: GeoJSONReader) -> SphericalShape? {
+    func ring(_ positions: [PlanarPoint]) -> Ring? {
+      Trace(positions + positions.prefix(1)).uncheckedOutline.map { Ring($0, takingLeftSide: false) }
+    }
+    func stroke(_ positions: [PlanarPoint]) -> SphericalShape.Part? {
+      (try? .line(Trace(positions).line())) ?? positions.first.map { .point(Vector($0)) }
+    }
+    let areas = source.polygons.compactMap { rings in
+      ring(rings[0]).map { .polygon(SphericalPolygon(shell: $0, holes: rings.dropFirst().compactMap(ring))) }
+        ?? stroke(rings[0])
+    }
+    let parts = (source.points.map { [$0] } + source.lines).compactMap(stroke) + areas
+    return parts.isEmpty ? nil : SphericalShape(parts)
+  }
+
   private static func parts(of source: GeoJSONReader) throws(QueryError) -> [SphericalShape.Part] {
     var parts = source.points.map { SphericalShape.Part.point(Vector($0)) }
     for line in source.lines { parts.append(.line(try Trace(line).line())) }

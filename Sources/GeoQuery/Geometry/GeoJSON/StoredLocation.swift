@@ -4,6 +4,9 @@ package enum StoredLocation {
   case point(PlanarPoint)
   /// Any other GeoJSON. Flat shapes do not see it.
   case shape(Geometry)
+  /// GeoJSON that MongoDB refuses for a slip such as a ring that crosses itself. Only near sees it: a server has no
+  /// answer to differ from, since its index would refuse the document.
+  case flawedShape(Geometry)
 
   /// Fails with the reason that `value` is no location.
   package init(reading value: PackedValue) throws(QueryError) {
@@ -26,13 +29,13 @@ package enum StoredLocation {
     }
   }
 
-  /// The same without the reason, so that what is plainly no location costs little.
+  /// The same without the reason, so that what is plainly no location costs little. It takes a flawed shape too.
   @inline(__always)
-  init?(_ value: PackedValue) {
+  package init?(_ value: PackedValue) {
     if let point = PlanarPoint(pair: value, allowingMore: true) {
       self = .point(point)
     } else if value.kind == .document, value["type"] != nil,
-      let location = try? StoredLocation(reading: value)
+      let location = (try? StoredLocation(reading: value)) ?? Geometry(flawed: value).map(Self.flawedShape)
     {
       self = location
     } else {

@@ -19,6 +19,9 @@ struct Trace {
     return Polyline(vertices)
   }
 
+  /// The positions must be closed.
+  var uncheckedOutline: Polyline? { vertices.count > 3 ? Polyline(vertices) : nil }
+
   func outline() throws(QueryError) -> Polyline {
     guard vertices.first == vertices.last else {
       throw QueryError(

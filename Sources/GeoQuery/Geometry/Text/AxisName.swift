@@ -5,6 +5,8 @@ package struct AxisName {
   package let isPlanar: Bool
   /// The other words.
   package let rest: [String]
+  /// Its last word, unless that is the axis.
+  let suffix: String?
 
   private static let latitudes: Set = [
     "lat", "latitude", "latitud", "latitudine", "lattitude", "breitengrad", "широта", "緯度", "纬度", "y",
@@ -25,6 +27,7 @@ package struct AxisName {
     else { return nil }
     let axis = words.remove(at: index)
     (isLatitude, isPlanar, rest) = (Self.latitudes.contains(axis), axis.count == 1, words)
+    suffix = index < words.count ? words.last : nil
     guard !isPlanar || words.allSatisfy(Self.affixes.contains) else { return nil }
   }
 

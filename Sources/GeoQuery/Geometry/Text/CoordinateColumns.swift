@@ -13,38 +13,61 @@ package struct CoordinateColumns: Equatable, Sendable {
   ///
   /// The pair whose names the others extend wins, as `latitude_deg` does over `depot_latitude_deg`.
   package static func candidates(among names: [String]) -> [CoordinateColumns] {
-    let axes = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) }
-    }
+    let named = candidates(among: names, isPlanar: false)
+    return named.isEmpty ? candidates(among: names, isPlanar: true) : named
+  }
+
+  static func candidates(among names: [String], isPlanar: Bool) -> [CoordinateColumns] {
+    let all = names.enumerated().compactMap { index, name in AxisName(name).map { (index: index, name: $0) } }
+      .filter { $0.name.isPlanar == isPlanar }.prefix(100)
+    let axes = all.filter { axis in !all.contains { axis.name.qualifier(of: $0.name) != nil } }
     // `Lat` goes with `Lng`, and `latitude` with `longitude`.
     func style(of index: Int) -> [Bool] { [names[index].first?.isUppercase == true, names[index].count > 7] }
-    for isPlanar in [false, true] {
-      let latitudes = axes.filter { $0.name.isPlanar == isPlanar && $0.name.isLatitude }.prefix(20)
-      let longitudes = axes.filter { $0.name.isPlanar == isPlanar && !$0.name.isLatitude }.prefix(20)
-      let isOnlyPair = latitudes.count == 1 && longitudes.count == 1
-      let pairs = latitudes.compactMap { latitude in
-        let longitude =
-          longitudes.first {
-            $0.name.rest == latitude.name.rest && style(of: $0.index) == style(of: latitude.index)
-          }
-          ?? longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
-          ?? longitudes.first { $0.name.subject == latitude.name.subject }
-        return longitude.map {
-          (name: latitude.name, columns: Self(latitude: latitude.index, longitude: $0.index))
+    let latitudes = axes.filter(\.name.isLatitude).prefix(20)
+    let longitudes = axes.filter { !$0.name.isLatitude }.prefix(20)
+    let isOnlyPair = latitudes.count == 1 && longitudes.count == 1
+    let pairs = latitudes.compactMap { latitude in
+      let longitude =
+        longitudes.first {
+          $0.name.rest == latitude.name.rest && style(of: $0.index) == style(of: latitude.index)
         }
+        ?? longitudes.first { isOnlyPair || $0.name.rest == latitude.name.rest }
+        ?? longitudes.first { $0.name.subject == latitude.name.subject }
+      return longitude.map {
+        (name: latitude.name, columns: Self(latitude: latitude.index, longitude: $0.index))
       }
-      let bare = pairs.filter { $0.name.rest.isEmpty }
-      let unprefixed = pairs.filter { pair in
-        pairs.allSatisfy { Set(pair.name.subject).isSubset(of: $0.name.subject) }
-      }
-      if let best = [bare, unprefixed, pairs].first(where: { !$0.isEmpty }) { return best.map(\.columns) }
     }
-    return []
+    let bare = pairs.filter { $0.name.rest.isEmpty }
+    let unprefixed = pairs.filter { pair in
+      pairs.allSatisfy { Set(pair.name.subject).isSubset(of: $0.name.subject) }
+    }
+    return [bare, unprefixed, pairs].first { !$0.isEmpty }?.map(\.columns) ?? []
   }
 }
 
 extension AxisName {
-  private static let units: Set = ["deg", "degrees", "decimal", "dd", "wgs", "84", "n", "e", "north", "east"]
+  enum Qualifier {
+    case minutes, seconds, hemisphere
+  }
+
+  private static let units: Set = [
+    "d", "deg", "degree", "degrees", "decimal", "dd", "wgs", "84", "n", "e", "north", "east",
+  ]
 
   /// The words that say what it is the axis of.
-  fileprivate var subject: [String] { rest.filter { !Self.units.contains($0) } }
+  var subject: [String] { rest.filter { !Self.units.contains($0) } }
+
+  /// What this name adds to the coordinate `degrees`, as `lat_min` does to `lat_deg`.
+  func qualifier(of degrees: AxisName) -> Qualifier? {
+    guard let suffix, isLatitude == degrees.isLatitude, subject == degrees.subject + [suffix] else {
+      return nil
+    }
+    switch suffix {
+    case "m", "min", "mins", "minute", "minutes": return .minutes
+    case "s", "sec", "secs", "second", "seconds": return .seconds
+    case "h", "hem", "hemi", "hemisphere", "dir", "direction", "ref", "sign", "ns", "ew", "we":
+      return .hemisphere
+    default: return nil
+    }
+  }
 }

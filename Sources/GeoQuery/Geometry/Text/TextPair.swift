@@ -38,3 +38,11 @@ struct TextPair {
     return split { holds(",", at: $0) } ?? split { holds(" ", at: $0) }
   }
 }
+
+extension Bytes {
+  /// Whether the text starts as WKT does, or is a pair of degrees with fractions.
+  package var spellsLocation: Bool {
+    WellKnownText.startsWithKeyword(self)
+      || TextPair(self, isLongitudeFirst: false).map { $0.latitude != $0.latitude.rounded() } == true
+  }
+}

@@ -5,10 +5,7 @@ struct WellKnownText {
   private(set) var srid: String?
   /// Whether it has no position, as `POINT EMPTY` has none.
   private(set) var isEmpty = true
-  private(set) var isOnEarth = true
-  private(set) var hasOpenRing = false
   private let text: Bytes
-  private var lastPosition = SIMD2<Double>.zero
   private var offset = 0
 
   /// GeoJSON's name for each keyword, and how many levels of brackets surround a position.
@@ -64,15 +61,13 @@ struct WellKnownText {
     writer.key("type")
     writer.append(.string(name))
     writer.key(text: isCollection ? "geometries" : "coordinates")
-    guard isCollection else {
-      return coordinates(depth: depth, isArea: name.hasSuffix("Polygon"), into: &writer)
-    }
+    guard isCollection else { return coordinates(depth: depth, into: &writer) }
     let list = writer.begin(.array)
     defer { writer.end(list) }
     return members(&self, &writer)
   }
 
-  private mutating func coordinates(depth: Int, isArea: Bool, into writer: inout PackedWriter) -> Bool {
+  private mutating func coordinates(depth: Int, into writer: inout PackedWriter) -> Bool {
     guard depth > 0 else {
       // A point has brackets of its own. The points of a MultiPoint may.
       let isBracketed = take("(")
@@ -81,19 +76,12 @@ struct WellKnownText {
         guard number() != nil else { return false }
       }
       writer.append(longitude: x, latitude: y)
-      lastPosition = [x, y]
-      (isEmpty, isOnEarth) = (false, isOnEarth && abs(x) <= 180 && abs(y) <= 90)
+      isEmpty = false
       return !isBracketed || take(")")
     }
     let mark = writer.begin(.array)
     defer { writer.end(mark) }
-    var first: SIMD2<Double>?
-    let isRead = list { reader in
-      defer { first = first ?? reader.lastPosition }
-      return reader.take(word: "EMPTY") || reader.coordinates(depth: depth - 1, isArea: isArea, into: &writer)
-    }
-    if isArea, depth == 1, first != lastPosition { hasOpenRing = true }
-    return isRead
+    return list { $0.take(word: "EMPTY") || $0.coordinates(depth: depth - 1, into: &writer) }
   }
 
   private mutating func list(of item: (inout Self) -> Bool) -> Bool {

@@ -6,6 +6,15 @@ package enum Axis: Sendable {
 
   /// The letters of the two hemispheres.
   var sides: (positive: Character, negative: Character) { self == .latitude ? ("N", "S") : ("E", "W") }
+
+  /// 1 for `N` or `east`, -1 for `S` or `west`, and `nil` for what names no hemisphere of this axis.
+  func sign(ofHemisphere text: Bytes) -> Double? {
+    switch (self, text.count <= 8 ? text.withoutPadding.string.lowercased() : "") {
+    case (.latitude, "n"), (.latitude, "north"), (.longitude, "e"), (.longitude, "east"), (_, "+"): 1
+    case (.latitude, "s"), (.latitude, "south"), (.longitude, "w"), (.longitude, "west"), (_, "-"): -1
+    default: nil
+    }
+  }
 }
 
 /// A coordinate as people type it: `-71.13`, `71,13° W` or `71°07'48"W`.

@@ -63,7 +63,7 @@ extension UnsafeBufferPointer<UInt8> {
   }
 
   /// The first run of bytes past ASCII at or after `start`.
-  package func nonASCIIRun(from start: Int) -> Range<Int>? {
+  private func nonASCIIRun(from start: Int) -> Range<Int>? {
     let first = offset(from: start) { mask_of_non_ascii($0) }
     guard first < count else { return nil }
     return first..<offset(from: first) { mask_of_non_ascii($0) ^ 0xFFFF }

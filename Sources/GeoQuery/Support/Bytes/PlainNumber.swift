@@ -71,12 +71,12 @@ package struct PlainNumber {
     return isNegative ? 0 &- magnitude : magnitude
   }
 
-  /// Whether the digits before the point are enough to show that it lies outside these bounds.
+  /// Whether the digits before the point are enough to show that it lies outside these bounds, and is a latitude.
   @inlinable @_transparent
   package func isPlainlyOutside(_ low: Double, _ high: Double) -> Bool {
     let magnitude = Double(Int32(truncatingIfNeeded: wholePart))
     let floor = isNegative ? -magnitude - 1 : magnitude
-    return wholeDigits < 9 && (floor + 1 < low || floor > high)
+    return wholeDigits < 3 && magnitude < 90 && (floor + 1 < low || floor > high)
   }
 
   /// The nearest double.

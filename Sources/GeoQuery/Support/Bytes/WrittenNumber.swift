@@ -38,14 +38,15 @@ package struct WrittenNumber {
       offset += width
       guard takeDigits() == 3 else { return nil }
     }
-    var decimals = 0
+    var (decimals, hasMark) = (0, false)
     if offset < text.count, text[offset] == mark {
       offset += 1
-      decimals = takeDigits()
-      guard decimals > 0 else { return nil }
+      (decimals, hasMark) = (takeDigits(), true)
+      // Fortran and R write `12.`, but nothing writes `12,`.
+      guard decimals > 0 || mark == UInt8(ascii: ".") else { return nil }
     }
     guard digitCount > 0, offset == text.count || text[offset] | 0x20 == UInt8(ascii: "e") else { return nil }
-    let isWhole = decimals == 0 && offset == text.count
+    let isWhole = !hasMark && offset == text.count
     if offset == text.count, digitCount <= 15 {
       double = Double(mantissa) / Self.powersOfTen[decimals]
     } else {
@@ -82,18 +83,26 @@ package struct WrittenNumber {
 }
 
 extension UnsafeBufferPointer<UInt8> {
+  /// Whether it is what people and programs write for a value that they lack.
   package var isPlaceholder: Bool {
-    guard count <= 4 else { return false }
-    return equals(literal: "#N/A")
-      || withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 4) { lowered in
-        for (index, byte) in enumerated() {
-          lowered[index] = (65...90).contains(byte) ? byte | 0x20 : byte
-        }
-        switch Bytes(rebasing: lowered[..<count]) {
-        case "na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", "\\n": return true
-        default: return false
-        }
+    withLowercased { text in
+      switch text {
+      case "na", "n/a", "n.a.", "n/r", "nr", "n/d", "n.d.", "nan", "null", "none", "nil", "tbd", "tba", "\\n",
+        "unknown", "undefined", "missing", "not available", "not applicable", "not known", "not reported",
+        "-", "--", "–", "—", "?", ".", "..", "...", "#n/a", "#value!", "#div/0!", "#ref!", "#num!":
+        true
+      default: false
       }
+    }
+  }
+
+  /// Whether `test` holds for the text with small ASCII letters. It is false for more than 16 bytes.
+  package func withLowercased(_ test: (Bytes) -> Bool) -> Bool {
+    guard count <= 16 else { return false }
+    return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 16) { lowered in
+      for (index, byte) in enumerated() { lowered[index] = (65...90).contains(byte) ? byte | 0x20 : byte }
+      return test(Bytes(rebasing: lowered[..<count]))
+    }
   }
 
   /// Without the spaces, tabs and no-break spaces at either end.

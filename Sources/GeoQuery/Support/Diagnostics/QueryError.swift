@@ -47,6 +47,7 @@ public struct QueryError: Error, Hashable, Sendable {
     var source: String?
     var span: Range<Int>?
     var remedies: [Remedy] = []
+    var discreetMessage: String?
   }
 
   // One word wide, because a typed error takes room in the frame of every recursive reader.
@@ -108,6 +109,12 @@ public struct QueryError: Error, Hashable, Sendable {
     set { details.remedies = newValue }
   }
 
+  /// What to say in place of a message that may quote a record, to someone who may not see it.
+  package var discreetMessage: String? {
+    get { details.discreetMessage }
+    set { details.discreetMessage = newValue }
+  }
+
   /// The same error with more ``remedies``.
   package func remedied(by remedies: Remedy...) -> QueryError {
     var error = self
@@ -119,6 +126,7 @@ public struct QueryError: Error, Hashable, Sendable {
   package func at(_ place: String) -> QueryError {
     var error = self
     error.message = "\(place): \(message)"
+    error.discreetMessage = discreetMessage.map { "\(place): \($0)" }
     return error
   }
 

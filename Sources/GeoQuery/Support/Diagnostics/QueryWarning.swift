@@ -50,12 +50,20 @@ public struct QueryWarning: Hashable, Sendable, CustomStringConvertible {
   package let remedies: [Remedy]
   /// For a warning about stored data: the field that the query names, then any that is suggested in its place.
   package let fieldNames: [String]
+  /// The message without what it quotes, if a client under a policy must be told too.
+  package var discreetMessage: String?
 
   package init(_ code: Code, _ message: String, remedies: [Remedy] = [], fieldNames: [String] = []) {
     self.code = code
     self.message = message
     self.remedies = remedies
     self.fieldNames = fieldNames
+  }
+
+  /// The warning for a fault that the request can do without.
+  package init(_ code: Code, _ error: QueryError) {
+    let value = error.source.map { ": \($0.quoted)" } ?? ""
+    self.init(code, error.message + value + (error.hint.map { "; \($0)" } ?? ""), remedies: error.remedies)
   }
 
   /// The code and the message. Safe to print on a terminal.

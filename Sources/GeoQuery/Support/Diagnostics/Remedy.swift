@@ -12,6 +12,7 @@ package enum Remedy: Hashable, Sendable {
   /// The names of the latitude and the longitude.
   case coordinates
   case textColumn
+  case numberColumn
   case skipInvalid
   case locationField
   case nameField

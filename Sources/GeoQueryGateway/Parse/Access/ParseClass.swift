@@ -26,8 +26,9 @@ final class ParseClass: Sendable {
     _ name: String, schema: ParseSchema, permissions: ClassPermissions?, audit: RecordAudit,
     options: Gateway.Options
   ) {
-    var (schema, permissions) = (schema, permissions)
+    var (schema, permissions, audit) = (schema, permissions, audit)
     for (field, type) in Self.builtInFields(of: name) { schema.declare(field, as: type) }
+    audit.compareColumns(with: schema)
     for (reader, fields) in options.protectedFields[name] ?? [:] {
       permissions?.protectedFields[ExactString(reader), default: []] += fields
     }

@@ -42,6 +42,7 @@ final class ParseClassInference: Sendable {
   {
     var schema = ParseSchema()
     schema.stored = try store.database.statedSchema(of: name).types
+    schema.declare(stated: schema.stored.stated)
     try store.forEach(in: name, sample, under: policy(of: name, for: caller, in: store)) {
       schema.stored.infer(from: $0)
     }

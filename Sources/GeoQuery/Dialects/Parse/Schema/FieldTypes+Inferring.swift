@@ -15,6 +15,39 @@ extension FieldTypes {
       }
     }
   }
+
+  /// Takes in what an object in Parse's REST form states.
+  package mutating func note(restObject object: PackedValue) {
+    for (key, value) in object.fields where value.isContainer {
+      let name = value["__type"].flatMap { $0.kind == .string ? $0.contents : nil }
+      if value.kind == .array {
+        stated[key.string] = .array
+      } else if name?.equals(literal: "GeoPoint") == true {
+        stated[key.string] = .geoPoint
+      } else if name?.equals(literal: "Relation") == true, let target = value["className"],
+        target.kind == .string
+      {
+        stated[key.string] = .relation(targetClass: target.contents.string)
+      } else if name?.equals(literal: "File") == true {
+        stated[key.string] = .file
+        guard fileURLPrefixes.count < 2, let url = value["url"], url.kind == .string,
+          let slash = url.contents.lastIndex(of: UInt8(ascii: "/"))
+        else { continue }
+        fileURLPrefixes.insert(url.contents.part(0..<slash + 1).string)
+      } else if name == nil, !key.equals(literal: "ACL") {
+        stated[key.string] = .object
+      }
+    }
+  }
+
+  /// Adds what other objects of the class state.
+  package mutating func merge(_ other: FieldTypes) {
+    stated.merge(other.stated) { first, _ in first }
+    fileURLPrefixes.formUnion(other.fileURLPrefixes)
+  }
+
+  /// The start of every File's `url`, if they all have the same.
+  package var fileURLPrefix: String? { fileURLPrefixes.count == 1 ? fileURLPrefixes.first : nil }
 }
 
 extension ParseQuery {

@@ -23,7 +23,7 @@ package struct ParseSchema: Sendable {
 
   /// Whether the class has no other fields than the declared ones, as when `_SCHEMA` defines it.
   package var isComplete = false
-  private var declaredTypes: [String: FieldType] = [:]
+  package private(set) var declaredTypes: [String: FieldType] = [:]
   /// What the stored objects show. A declared type wins.
   package var stored = FieldTypes()
   /// Each relation, with the value that every object has for it in a reply.
@@ -47,6 +47,14 @@ package struct ParseSchema: Sendable {
     if isNew, case .relation(let targetClass?) = type {
       relations.append((name, ["__type": "Relation", "className": .string(targetClass)]))
       relationNames.insert(name)
+    }
+  }
+
+  /// Declares the types that an export states, unless the schema says otherwise.
+  package mutating func declare(stated: [String: FieldType]) {
+    for (name, type) in stated.sorted(by: { $0.key < $1.key }) where !isComplete && declaredTypes[name] == nil
+    {
+      declare(name, as: type)
     }
   }
 
