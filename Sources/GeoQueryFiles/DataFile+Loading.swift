@@ -50,9 +50,9 @@ extension LocalCollection {
         schema.types.merge(notes.parseTypes)
         schema.assumptions =
           derivesLocations ? try file.assumptions() : file.latest.layout.table?.assumptions ?? [:]
-        if let name = notes.foreignCRS, let field = schema.location?.text {
+        if let name = notes.foreignCRS {
           let error = QueryError.foreignSystem(name).at(file.name)
-          schema.assumptions[field] = .init(
+          schema.assumptions[Feature.locationField] = .init(
             doubt: .init(error, failingFrom: .tested, otherwise: .suspiciousData))
         }
         return schema

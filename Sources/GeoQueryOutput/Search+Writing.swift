@@ -20,7 +20,7 @@ extension Search {
     -> QueryReply
   {
     var writer = try writer(to: output, options: options, surroundings: surroundings)
-    var locator = ResultLocator()
+    var locator = ResultLocator(mayGuess: !surroundings.contains(where: \.holdsParseObjects))
     do {
       let reply = try reply(forEach: { match in
         var document = match.document
@@ -70,10 +70,14 @@ extension Search {
 
 /// Where neither the query nor the data names the location's field, the first result that has one does.
 private struct ResultLocator {
+  /// False where the data states its types, which a result no longer shows.
+  private let mayGuess: Bool
   private var known: (field: FieldPath, path: CompiledPath)?
 
+  init(mayGuess: Bool) { self.mayGuess = mayGuess }
+
   mutating func location(of result: ResultLocation) -> LocatedResult? {
-    if let field = result.field ?? (known == nil ? Self.likeliestField(in: result.source) : nil),
+    if let field = result.field ?? (known == nil && mayGuess ? Self.likeliestField(in: result.source) : nil),
       field != known?.field
     {
       known = (field, CompiledPath(field))

@@ -52,6 +52,8 @@ struct ChosenLocationTests {
     #"{"n":"a","gps":{"lat":42.5,"lat_ref":"N","lon":71.5,"lon_ref":"W"}}"#,
     #"{"n":"a","lat":42.5,"lon":288.5}"#,
     "n,lat,lon,datum\na,42.5,-71.5,WGS 84\n", "n,lat,lon,Datum\na,42.5,-71.5,24.12.2024\n",
+    "n,latitud norte,longitud oeste\na,42.5,71.5\n", "n,lat,lng,dir_lng\na,42.5,71.5,Western\n",
+    "n,lat,lng,ew\n" + String(repeating: "b,1.5,1.5,\n", count: 200) + "a,42.5,71.5,W\n",
     "n,X,Y,site_lat,site_lng\na,512000,4700000,42.5,-71.5\n",
   ])
   func `hemispheres, minutes and ranges are followed`(text: String) throws {
@@ -79,6 +81,17 @@ struct ChosenLocationTests {
     (
       #"{"type":"FeatureCollection","features":[{"type":"Feature","geometry":{"type":"Point","coordinates":[0,41]}}],"crs":{"properties":{"name":"EPSG:4806"}}}"#,
       "reference system"
+    ),
+    ("n,X,Y,lat,lng\na,10,50,50,10\nb,10,50,,\n", "this record has a location in 'Y' and 'X'"),
+    (#"[{"lat":50,"lng":10,"at":{"lat":50,"lng":10}},{"at":{"lat":50,"lng":10}}]"#, "has a location in 'at'"),
+    (
+      #"[{"lat":50,"lng":10,"my_lat":50,"my_lng":10},{"my_lat":50,"my_lng":10}]"#,
+      "has a location in 'my_lat'"
+    ),
+    ("n,lat,Longitude (O)\na,50,10\n", "cannot be read"),
+    ("n,lat,lon,lon_hem\na,50,10,O\n", "'lon_hem' cannot"),
+    (
+      #"{"spatialReference":{"wkid":4267},"features":[{"geometry":{"x":10.5,"y":50.5}}]}"#, "reference system"
     ),
     ("n,room\na,4\n", "no field seems"), (#"{"n":"a"}"#, "no field seems"),
   ])
@@ -111,6 +124,12 @@ struct ChosenLocationTests {
     let late = try DataFile(
       String(repeating: "{\"note\":\"none\"}\n", count: 5000) + #"{"n":"a","lat":50,"lon":10}"#)
     #expect(try late.names() == ["a"])
+  }
+
+  @Test func `Kinvey's name means the location of documents that are not MongoDB's`() throws {
+    let query = try Query(filter: #"{"_geoloc": {"$nearSphere": [10, 50]}}"#)
+    #expect(try DataFile(#"{"location":[10,50]}"#).count(query) == 1)
+    #expect(try DataFile(#"{"_id":1,"location":[10,50]}"#).count(query) == 0)
   }
 
   @Test func `a hidden record is not held to the location`() throws {

@@ -15,6 +15,7 @@ struct ColumnAssumptionTests {
     ("10115|20095", #"{"filter": {"v": "10115"}}"#, .textColumn),
     ("10115|20095", #"{"filter": {"v": {"$regex": "^10"}}}"#, .textColumn),
     ("true|false", #"{"filter": {"v": {"$nin": ["true", null]}}}"#, .textColumn),
+    ("02135|10115", #"{"filter": {"v": {"$nin": [10115, "02135"]}}}"#, .numberColumn),
     ("yes|no", #"{"filter": {"v": {"$not": {"$eq": true}}}}"#, nil),
     ("2024-01-05", #"{"filter": {"v": {"$gt": {"$date": "2024-01-01T00:00:00Z"}}}}"#, nil),
     ("true|false|yes", #"{"filter": {"v": true}}"#, .textColumn),
@@ -38,6 +39,11 @@ struct ColumnAssumptionTests {
   @Test func `a column that is given as numbers has nothing else`() throws {
     let file = try column("05|2.5|12 km|$3") { $0.numberColumns = ["v"] }
     #expect(try file.documents().map { $0["v"] } == [5, 2.5, nil, 3])
+    #expect(try file.warnings(counting: Query(filter: #"{"v": 5}"#)).map(\.code) == [.strayText])
+  }
+
+  @Test func `a list may give a value both as a number and as text`() throws {
+    #expect(try column("1|2").count(Query(filter: #"{"v": {"$in": [1, "1"]}}"#)) == 1)
   }
 
   @Test func `a stray word is warned of only if the query reads its column, and can be searched for`() throws
@@ -53,6 +59,8 @@ struct ColumnAssumptionTests {
     let policy = try Policy(document: ["fields": ["n"], "require": ["v": ["$ne": true]]])
     let error = try failure { try column(cells).find(Query().restricted(by: policy)) }
     #expect(!error.description.contains("secret") && !error.description.contains("'v'"))
+    let asText = try column(cells) { $0.textColumns = ["v"] }
+    #expect(try failure { try asText.find(Query().restricted(by: policy)) }.code == .invalidData)
   }
 
   @Test(arguments: [
@@ -68,7 +76,8 @@ struct ColumnAssumptionTests {
 
   @Test(arguments: [
     #"[{"n":"=1+1","zip":"10115","tel":"+49 30 1","q":"'=x","ok":"true"},{"n":"-5","zip":"20095","tel":"@home","q":"'tis","ok":"false"}]"#,
-    #"[{"n":"a","v":1.125},{"n":"b","v":2}]"#, #"[{"n":"Total","v":3,"kind":"fuel"},{"n":"Total","v":4}]"#,
+    #"[{"n":" x","zip":"10115"},{"n":"y","zip":"20095"}]"#, #"[{"n":"a","v":1.125},{"n":"b","v":2}]"#,
+    #"[{"n":"Total","v":3,"kind":"fuel"},{"n":"Total","v":4}]"#,
     "n,lat,lng,tags\na,50.001,10.001,\"[1,2]\"\nb,,,\n", "location,lat,lon\nRoom 4,50.5,288.5\n",
   ])
   func `our own CSV reads back unchanged`(text: String) throws {

@@ -193,6 +193,9 @@ struct TableReadingTests {
     ("name,,kind\nElm,big,tree\n", "data:1: the header could be this row or line 2", .headerLine),
     ("\"name,kind\nElm,tree\n", "data:1: a quoted cell is not closed", .headerLine),
     ("n,v,lat,lng\na,1,1,2\nTotal,1,,\nb,2,1,2\n", "data:3: the row seems to hold totals", .skipInvalid),
+    ("n,city,v\nMA,a,1\nMA Total,,1\nNY,b,2\n", "data:3: the row seems to hold totals", .skipInvalid),
+    ("n,v\na,1\nb,2\n,3\n", "data:4: the row seems to hold totals", .skipInvalid),
+    ("n;v\na;1\nTotal général;1\n;\n", "data:3: the row seems to hold totals", .skipInvalid),
     ("1,Elm,42.5,-71.25\n2,Oak,42.6,-71.3\n", "data:1: this row looks like data", .headerLine),
     ("from_lat,from_lng,to_lat,to_lng\n1,2,3,4\n", "data: several pairs of columns", .coordinates),
     ("lat,lng\n42.5,(71.25)\n", "data:2: the column 'lng' holds no degrees", .coordinates),
@@ -215,6 +218,8 @@ struct TableReadingTests {
     #expect(try DataFile("n,pumps\nTotal,4\n") { $0.textColumns = ["n"] }.count(Query()) == 1)
     #expect(
       try failure { try DataFile(#"{"n": "a", "v": 1}"#) { $0.format = .csv } }.message.contains("JSON"))
+    #expect(try DataFile("n,v\nTotal Recall,4.667\nDim Sum,5\nN,V\n").json().count == 2)
+    #expect(try DataFile("n,v\na,$-\nb,$2\n").documents().map { $0["v"] } == [0, 2])
     let joined = "n,lat,lng\na,1,2\nb,1,2\nn,lng,lat\nc,2,1\n"
     #expect(try failure { try DataFile(joined) }.message.hasPrefix("data:4: this row is another header"))
   }

@@ -13,13 +13,19 @@ extension Search {
         let assumption = assumptions[path.text]
           ?? assumptions[path.root].map({ FieldAssumption(doubt: $0.doubt) })
       else { return }
-      if place.outer.isEmpty, let type = assumption.type, let operand = condition?.operand(missing: type) {
+      if place.outer.isEmpty, let type = assumption.type, !type.isGiven || reliance == .required,
+        let operand = condition?.operand(missing: type)
+      {
         var error = type.error
         error.message +=
           ", and \(reliance == .required ? "the policy" : "the query") compares it with \(operand.phrase)"
         throw error.concealed(by: policy)
       }
-      guard let doubt = assumption.doubt else { return }
+      guard var doubt = assumption.doubt else { return }
+      if reliance == .required, !doubt.error.remedies.isEmpty {
+        // Read any other way, the stray cells would still pass or fail the policy by accident.
+        (doubt.error.hint, doubt.error.remedies) = ("correct the cells, since the policy tests them", [])
+      }
       guard reliance < doubt.least else { throw doubt.error.concealed(by: policy) }
       if policy?.hidesData != true, !warnings.contains(doubt.warning) { warnings.append(doubt.warning) }
     }
@@ -39,7 +45,8 @@ extension Search {
 }
 
 extension Condition {
-  /// The types of its operands, if none of them can match a cell of this type. Null matches an empty cell.
+  /// The types of those operands that can match no cell of this type. Null matches an empty cell, and a list may
+  /// give one value both as text and not.
   fileprivate func operand(missing type: FieldAssumption.ChosenType) -> ValueTypes? {
     let tests: [Condition]
     switch self {
@@ -47,12 +54,16 @@ extension Condition {
     case .compare(_, let value): tests = [.equals(value)]
     default: tests = [self]
     }
+    func spelling(_ test: Condition) -> String? {
+      if case .equals(let value) = test { value.stringValue ?? value.json } else { nil }
+    }
+    let fitting = Set(
+      tests.filter { $0.matchableTypes?.contains(ValueTypes(type.kind)) == true }.compactMap(spelling))
     var given = ValueTypes()
-    for test in tests {
-      guard let types = test.matchableTypes else { continue }
-      if types.contains(ValueTypes(type.kind)) { return nil }
+    for test in tests where spelling(test).map(fitting.contains) != true {
+      guard let types = test.matchableTypes, !types.contains(ValueTypes(type.kind)) else { continue }
       if type.hasWords, case .equals(.string(let word)) = test, !word.utf8.contains(where: \.isDigit) {
-        return nil
+        continue
       }
       given.formUnion(types)
     }

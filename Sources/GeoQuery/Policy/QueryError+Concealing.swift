@@ -21,7 +21,10 @@ extension QueryError {
     var error = self
     (error.message, error.hint, error.source, error.span) = (blanking(message), hint.map(blanking), nil, nil)
     if let discreetMessage {
-      (error.message, error.hint) = (discreetMessage, "read it without a policy to see how")
+      (error.message, error.hint) = (
+        discreetMessage,
+        "read it without a policy to see how" + (remedies.isEmpty ? "" : "; or go on without it")
+      )
     }
     error.remedies = remedies.map { if case .records = $0 { .records(nil) } else { $0 } }
     return error

@@ -64,6 +64,7 @@ extension DataFile {
     let columns = table?.locationField == nil ? nil : table?.coordinates.map { [$0.latitude, $0.longitude] }
     schema.locationSources =
       columns?.map { schema.columns[$0] } ?? derived.first?.source.paths.map(\.text) ?? []
+    schema.locationQualifiers = derived.first?.source.qualifiers ?? []
     schema.isLocationGiven = options.latitudeColumn ?? options.longitudeColumn != nil
     schema.skipsInvalidRecords = options.skipsInvalidRecords
     (schema.locationProblem, schema.recordsPath) = (layout.pointProblem, options.recordsPath)

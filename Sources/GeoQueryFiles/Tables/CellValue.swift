@@ -45,23 +45,12 @@ package enum CellValue {
 
   /// Whether the text could be read as something else, such as a number. Needless quotes round it say that it is text.
   package static func isMistakable(_ text: Bytes) -> Bool {
+    if TotalsLabel(text) != nil { return true }
     guard let first = text.first, !first.isASCIILetter || text.count <= 12 || text.count >= 33 else {
       return false
     }
     var scratch = PackedWriter()
     return ![.word, .annotated, .code, .placeholder].contains(CellKind(text, scratch: &scratch))
-      || namesTotals(text)
-  }
-
-  static func namesTotals(_ text: Bytes) -> Bool {
-    text.part(0..<text.count - (text.last == UInt8(ascii: ":") ? 1 : 0)).withLowercased { label in
-      switch label {
-      case "total", "totals", "totale", "totaal", "subtotal", "sub-total", "grand total", "sum", "summe",
-        "gesamt":
-        true
-      default: false
-      }
-    }
   }
 
   /// Appends the object or array that `text` spells, and returns whether it spells one.
@@ -120,7 +109,9 @@ struct Amount {
       let isLeading = rest.starts(with: sign)
       guard isLeading || rest.reversed().starts(with: sign.reversed()) else { continue }
       currency = kind
-      digits = rest.part(isLeading ? sign.count..<rest.count : 0..<rest.count - sign.count).withoutPadding
+      let number = rest.part(isLeading ? sign.count..<rest.count : 0..<rest.count - sign.count).withoutPadding
+      // In accounts, a dash is nothing.
+      digits = number.equals(literal: "-") ? ("0" as StaticString).bytes : number
       return
     }
     return nil

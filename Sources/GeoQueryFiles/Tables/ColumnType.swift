@@ -52,7 +52,17 @@ struct ColumnTyper {
     return points + commas == 0 ? nil : points >= commas ? UInt8(ascii: ".") : UInt8(ascii: ",")
   }
 
-  func choice(for survey: ColumnSurvey, named name: String) throws(QueryError) -> Choice {
+  /// With `isGiven`, the user said that it holds numbers.
+  func choice(for survey: ColumnSurvey, named name: String, isGiven: Bool = false) throws(QueryError)
+    -> Choice
+  {
+    if isGiven {
+      let kinds = Self.numberKinds + [.code]
+      return (
+        .onlyNumbers(mark: try mark(of: survey, named: name)),
+        assumption(that: survey, named: name, holds: kinds, .double, "numbers", isGiven: true)
+      )
+    }
     let currencies = CellKind.currencies.map(\.kind).filter { survey.count([$0]) > 0 }
     let codes: [CellKind] =
       survey.count([.decimalPoint, .decimalComma]) > 0 ? [.code] : [.code, .bareExponent]
@@ -88,15 +98,17 @@ struct ColumnTyper {
   }
 
   /// `cause` is the first cell that rules out another type.
-  func text(_ survey: ColumnSurvey, named name: String, for cause: ColumnSurvey.Example?) -> Choice {
+  func text(
+    _ survey: ColumnSurvey, named name: String, for cause: ColumnSurvey.Example?, isGiven: Bool = false
+  ) -> Choice {
     guard survey.total > survey.count([.placeholder]) else { return (.text, FieldAssumption()) }
     var error = QueryError(
       .invalidData, "the column \(name.quoted) is read as text", hint: "compare it with text")
-    if survey.count(Self.numberKinds + [.code]) > 0 {
+    if !isGiven, survey.count(Self.numberKinds + [.code]) > 0 {
       (error.hint, error.remedies) = ("compare it with text, or read it as numbers", [.numberColumn])
     }
     error = cause.map { placed(error, at: $0) } ?? error.at(file)
-    return (.text, FieldAssumption(type: .init(.string, hasWords: true, error: error)))
+    return (.text, FieldAssumption(type: .init(.string, hasWords: true, isGiven: isGiven, error: error)))
   }
 
   /// Whether the cells of other kinds are only placeholders and a few strays.
@@ -106,7 +118,7 @@ struct ColumnTyper {
     return count > strays && (strays <= 3 || strays * 4 <= count)
   }
 
-  func mark(of survey: ColumnSurvey, named name: String) throws(QueryError) -> UInt8 {
+  private func mark(of survey: ColumnSurvey, named name: String) throws(QueryError) -> UInt8 {
     if let mark = givenMark ?? Self.evidentMark(in: survey) { return mark }
     // No one format writes both 950 and a fraction 1.200.
     let hasWhole = survey.count([.integer]) > 0
@@ -115,7 +127,12 @@ struct ColumnTyper {
     if usualMark == UInt8(ascii: ",") {
       doubtful = hasWhole ? [.roundWithComma] : []
     } else if usualMark == nil || isMarkOfCoordinates && isSemicolon {
-      doubtful = Self.eitherCommaKinds + (hasWhole || isSemicolon ? Self.eitherPointKinds : [])
+      // Beside 5, but not beside 950, 4.667 is an average.
+      let widths = [[.integer], [.eitherWithPoint]].map {
+        survey.first(of: $0)?.text.utf8.prefix { $0 != UInt8(ascii: ".") }.count
+      }
+      let points = !isSemicolon && widths[0] == widths[1] ? [.roundWithPoint] : Self.eitherPointKinds
+      doubtful = Self.eitherCommaKinds + (hasWhole || isSemicolon ? points : [])
     } else if hasWhole {
       doubtful = [.roundWithPoint]
     } else if isMarkOfCoordinates, delimiter != UInt8(ascii: ",") {
@@ -133,7 +150,7 @@ struct ColumnTyper {
   /// stray, such as `12 km` or `yes`, may stand for a value.
   private func assumption(
     that survey: ColumnSurvey, named name: String, holds kinds: [CellKind], _ stored: PackedValue.Kind?,
-    _ plural: String
+    _ plural: String, isGiven: Bool = false
   ) -> FieldAssumption {
     let strays = CellKind.allCases.prefix(CellKind.dollars.rawValue).filter {
       !kinds.contains($0) && $0 != .placeholder
@@ -143,7 +160,9 @@ struct ColumnTyper {
       hint: "compare it with those, or read it as text"
     ).remedied(by: .textColumn)
     var assumption = FieldAssumption(
-      type: stored.map { .init($0, hasWords: survey.count(strays) > 0, error: read) })
+      type: stored.map {
+        .init($0, hasWords: !isGiven && survey.count(strays) > 0, isGiven: isGiven, error: read)
+      })
     guard let first = survey.first(of: strays.filter { $0 != .word }) ?? survey.first(of: strays) else {
       return assumption
     }
@@ -153,11 +172,13 @@ struct ColumnTyper {
       hint: "correct the cells, or read the column as "
         + (stored == .double ? "numbers alone or as text" : "text"))
     error.remedies = stored == .double ? [.numberColumn, .textColumn] : [.textColumn]
+    if isGiven { (error.hint, error.remedies) = ("they are read as missing", []) }
     let areWords =
       stored != .bool && survey.count(strays) == survey.count([.word])
       && !first.text.utf8.contains(where: \.isDigit)
     assumption.doubt = .init(
-      placed(error, at: first), failingFrom: stored == nil ? .required : areWords ? .sorted : .tested,
+      placed(error, at: first),
+      failingFrom: stored == nil || isGiven ? .required : areWords ? .sorted : .tested,
       otherwise: .strayText)
     return assumption
   }

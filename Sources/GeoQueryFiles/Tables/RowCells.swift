@@ -17,12 +17,16 @@ struct RowCells: ~Copyable {
   private let coordinates: CoordinateColumns?
   /// The columns that were given as text, in which "Total" is a name.
   private let textColumns: Set<Int>
+  /// Whether the first rows, but for the last of them, all have a first cell.
+  private let namesEveryRow: Bool
   private var holdsTotals = false
 
   init(_ layout: TableLayout) {
     syntax = layout.syntax
     cells = Array(repeating: RowSyntax.Cell(range: 0..<0), count: layout.names.count)
     header = layout.header.cells.map { Array($0.utf8) }
+    let named = layout.header.firstRows.dropLast().map { $0.first { _ in true }?.value != "" }
+    namesEveryRow = named.count > 1 && !named.contains(false)
     secondLength = header.count > 1 ? header[1].count : -1
     (coordinates, textColumns) = (
       layout.coordinates, layout.textColumns.union(layout.header.quotedTextColumns)
@@ -42,34 +46,39 @@ struct RowCells: ~Copyable {
   /// Where files were joined, a byte-order mark may stand before the first name.
   @inline(never)
   private func repeatsHeader(in text: Bytes) -> Bool {
-    count >= cells.count
-      && (1..<cells.count).allSatisfy { text.part(cells[$0].range).elementsEqual(header[$0]) }
-      && text.part(cells[0].range).filter { $0 != UInt8(ascii: "\"") }.reversed().starts(
-        with: header[0].reversed())
+    func isSame(_ a: UInt8, _ b: UInt8) -> Bool { a == b || a.isASCIILetter && a ^ b == 0x20 }
+    return count >= cells.count
+      && (1..<cells.count).allSatisfy { text.part(cells[$0].range).elementsEqual(header[$0], by: isSame) }
+      && text.part(cells[0].range).filter { $0 != UInt8(ascii: "\"") }.reversed()
+        .starts(with: header[0].reversed(), by: isSame)
   }
 
+  /// A filling station called Total has a place, or more text.
   @inline(__always)
   private func mayHoldTotals(in text: Bytes) -> Bool {
-    let label = cells[0].range
-    guard label.count >= 3 else { return label.isEmpty }
-    let (first, second) = (text[label.lowerBound] | 0x20, text[label.lowerBound &+ 1] | 0x20)
-    return label.count <= 12
-      && (first == UInt8(ascii: "t") && second == UInt8(ascii: "o")
-        || first == UInt8(ascii: "s") && second == UInt8(ascii: "u")
-        || first == UInt8(ascii: "g") && label.count >= 6)
+    if let coordinates {
+      return cells[coordinates.latitude].range.isEmpty || cells[coordinates.longitude].range.isEmpty
+    }
+    return (cells[0].range.isEmpty || !text[cells[0].range.lowerBound].isDigit)
+      && (cells[0].range.isEmpty || cells[1].range.isEmpty || !text[cells[1].range.lowerBound].isASCIILetter)
   }
 
-  /// A label such as "Total", and then only numbers. A filling station of that name has more, or has a place.
+  /// A label such as "Total", or a last row that alone lacks a name, and then only numbers.
   @inline(never)
   private func isTotals(in text: Bytes) -> Bool {
-    guard count >= cells.count, let label = cells.firstIndex(where: { !$0.range.isEmpty }),
-      CellValue.namesTotals(text.part(cells[label].range)), !textColumns.contains(label)
-    else { return false }
-    if let coordinates, !cells[coordinates.latitude].range.isEmpty,
-      !cells[coordinates.longitude].range.isEmpty
-    {
+    guard count >= cells.count, var label = cells.firstIndex(where: { !$0.range.isEmpty }) else {
       return false
     }
+    let isLast = text[range.upperBound...].allSatisfy { $0 <= 0x20 || $0 == syntax.delimiter }
+    switch TotalsLabel(text.part(cells[label].range)) {
+    case .sure: break
+    case .likely:
+      guard isLast || coordinates == nil && cells.contains(where: \.range.isEmpty) else { return false }
+    case nil:
+      guard isLast, label > 0, namesEveryRow else { return false }
+      label = 0
+    }
+    guard !textColumns.contains(label) else { return false }
     let others = cells[(label + 1)...].map { text.part($0.range) }.filter { !$0.isEmpty && !$0.isPlaceholder }
     return !others.isEmpty
       && others.allSatisfy {

@@ -80,8 +80,10 @@ struct TableLayout: Sendable {
       && (options.format == .parse || names.contains("objectId") && isClass
         || surveys.contains { $0.count([.parseValue]) > 0 })
     if holdsParseObjects, let id = names.firstIndex(of: "objectId") { textColumns.insert(id) }
+    // Parse's dashboard writes numbers as JSON does.
+    let mark = options.decimalMark ?? (holdsParseObjects && syntax.delimiter == UInt8(ascii: ",") ? "." : nil)
     let typer = ColumnTyper(
-      file: file, delimiter: syntax.delimiter, givenMark: options.decimalMark?.asciiValue, surveys: surveys,
+      file: file, delimiter: syntax.delimiter, givenMark: mark?.asciiValue, surveys: surveys,
       coordinates: coordinates)
     for (column, survey) in surveys.enumerated() {
       try requireOneHeader(survey, in: column, by: typer)
@@ -108,8 +110,7 @@ struct TableLayout: Sendable {
   {
     let name = names[column]
     if textColumns.contains(column) {
-      return header.textColumns.contains(name)
-        ? typer.text(survey, named: name, for: nil) : (.text, FieldAssumption())
+      return typer.text(survey, named: name, for: nil, isGiven: !header.textColumns.contains(name))
     }
     if let axis = coordinates?.axis(of: column) {
       if let choice = typer.degrees(survey, named: name, on: axis) { return choice }
@@ -121,11 +122,9 @@ struct TableLayout: Sendable {
       }
       return typer.text(survey, named: name, for: nil)
     }
-    if numberColumns.contains(column) {
-      return (.onlyNumbers(mark: try typer.mark(of: survey, named: name)), FieldAssumption())
-    }
+    if numberColumns.contains(column) { return try typer.choice(for: survey, named: name, isGiven: true) }
     switch declared {
-    case .string: return (.text, FieldAssumption())
+    case .string: return typer.text(survey, named: name, for: nil, isGiven: true)
     case .date where survey.count([.parseValue]) == 0: return (.date, FieldAssumption())
     case .pointer, .file: return (survey.count([.parseValue]) > 0 ? .json : .text, FieldAssumption())
     default:

@@ -7,7 +7,7 @@ struct TableSample {
     var range: Range<Int>
     var line: Int
     var nextLine: Int
-    /// For each cell, whether it stands in quotes.
+    /// For each cell, whether it stands in quotes that keep no spaces.
     var areQuoted: [Bool]
 
     var filledCount: Int { cells.count { !$0.isEmpty } }
@@ -101,6 +101,7 @@ struct TableSample {
             nextLine: lines.line(at: end) + 1,
             areQuoted: cells.map {
               $0.range.lowerBound > offset && head[$0.range.lowerBound - 1] == UInt8(ascii: "\"")
+                && head.part($0.range).withoutPadding.count == $0.range.count
             }))
       } else if case .badQuote = row, cells.count > 1, badQuoteLine == nil {
         badQuoteLine = lines.line(at: offset) + 1

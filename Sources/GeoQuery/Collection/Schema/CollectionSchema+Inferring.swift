@@ -35,6 +35,8 @@ extension CollectionSchema {
     }
     location = own.field
     try adopt(own, from: sample)
+    // A check is of the field as it is stored.
+    if request.location == .evenIfInvalid, own.derived == nil, locationSources.isEmpty { audit = nil }
     if origin == .database, request.location == .required, try sample.isMisread(own.field) {
       locationProblem = QueryError(
         .invalidData,

@@ -22,6 +22,8 @@ public struct CollectionSchema: Equatable, Sendable {
   package var location: FieldPath?
   /// The columns or keys that a reader made ``location`` from.
   package var locationSources: [String] = []
+  /// The minutes, seconds and hemispheres that go with them.
+  package var locationQualifiers: [ValuePath] = []
   /// Whether the user named them.
   package var isLocationGiven = false
   /// Why there is no location, where the data seems meant to have one.

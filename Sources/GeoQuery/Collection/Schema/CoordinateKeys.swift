@@ -8,6 +8,8 @@ package struct CoordinateKeys: Hashable, Sendable {
     fileprivate var hemisphere: ValuePath?
     /// Whether its numbers grow to the south or the west.
     fileprivate var isReversed = false
+    /// Whether its name leaves that open, so that only a number with a minus sign can be read.
+    fileprivate var isDoubtful = false
   }
 
   package private(set) var latitude: Part
@@ -55,7 +57,9 @@ package struct CoordinateKeys: Hashable, Sendable {
   }
 
   /// Whether the two values are the coordinates as they stand.
-  package var isPlain: Bool { [latitude, longitude].allSatisfy { $0.paths.count == 1 && !$0.isReversed } }
+  package var isPlain: Bool {
+    [latitude, longitude].allSatisfy { $0.paths.count == 1 && !$0.isReversed && !$0.isDoubtful }
+  }
 
   var paths: [ValuePath] { latitude.paths + longitude.paths }
 
@@ -91,11 +95,14 @@ extension CoordinateKeys.Part {
         return !documents.contains { $0.withPacked { other.value(in: $0)?.degrees(on: axis) != nil } }
       }
       let letters = other.lastKey.lowercased().filter(\.isLetter)
-      return (["ns", "ew", "we", "northsouth", "eastwest"].contains(letters) || letters.hasPrefix("hem"))
-        && other.holdsHemispheres(of: axis, in: documents)
+      let isNamed = (axis == .latitude ? ["ns", "northsouth"] : ["ew", "we", "eastwest"]).contains(letters)
+      guard isNamed || letters.hasPrefix("hem") else { return false }
+      let isBlank = documents.allSatisfy { $0.withPacked { other.value(in: $0) == nil } }
+      return isNamed && isBlank || other.holdsHemispheres(of: axis, in: documents)
     }
     // Under `Longitude (W)`, numbers that all have a minus sign are west already.
     isReversed = name.isReversed && angles.contains { $0 > 0 }
+    isDoubtful = name.isDoubtful && !angles.contains { $0 < 0 }
   }
 
   fileprivate var paths: [ValuePath] { [degrees] + [minutes, seconds, hemisphere].compactMap { $0 } }
@@ -111,7 +118,7 @@ extension CoordinateKeys.Part {
       angle = Double(signOf: angle, magnitudeOf: abs(angle) + parts[0] / 60 + parts[1] / 3600)
     }
     guard let side = hemisphere?.value(in: document) else {
-      return isReversed ? angle < 0 ? nil : -angle : angle
+      return isReversed ? angle < 0 ? nil : -angle : isDoubtful && angle > 0 ? nil : angle
     }
     guard side.kind == .string, let sign = axis.sign(ofHemisphere: side.contents), sign < 0 || angle >= 0
     else {

@@ -48,7 +48,7 @@ extension DataSample {
           return try ChosenLocation(made)
         }
       }
-      guard try hasUnnamedLocation(), try isHidden ? true : lacks(field) else { return nil }
+      guard try hasUnnamedLocation(for: field), try isHidden ? true : lacks(field) else { return nil }
     }
     do throws(QueryError) {
       if let own { return try unrivalled(own) }
@@ -131,12 +131,16 @@ extension DataSample {
   }
 
   /// Whether the location's name is a reader's choice: that of a table's point, a derived one, or a feature's.
-  private func hasUnnamedLocation() throws(QueryError) -> Bool {
+  ///
+  /// In documents that are not MongoDB's, Kinvey's name stands for any sure location.
+  private func hasUnnamedLocation(for field: FieldPath) throws(QueryError) -> Bool {
     if data.stated.location != nil || data.stated.locationProblem != nil { return true }
     // Ranking comes first, because it may move the sample on.
-    let best = try ranking().best
-    return try !derivable().likeliest.isEmpty
-      || data.stated.origin == .values && best.map(\.text) == ["geometry"]
+    let ranking = try ranking()
+    if try !derivable().likeliest.isEmpty { return true }
+    if data.stated.origin == .values, ranking.best.map(\.text) == ["geometry"] { return true }
+    let hasIDs = try documents().contains { $0["_id"] != nil }
+    return field == .kinveyLocation && ranking.evidence == .strong && !hasIDs
   }
 
   /// The stored fields by how surely they hold a location. If the first documents have none, the sample moves on.

@@ -16,6 +16,11 @@ package struct DerivedLocation: Hashable, Sendable {
       case .field(let field): [ValuePath(dotted: field.text)]
       }
     }
+
+    /// The minutes, seconds and hemispheres.
+    package var qualifiers: [ValuePath] {
+      if case .keys(let keys) = self { keys.paths.filter { !paths.contains($0) } } else { [] }
+    }
   }
 
   package let source: Source
@@ -32,12 +37,11 @@ package struct DerivedLocation: Hashable, Sendable {
 
   /// The top-level keys that it is made from.
   package var sourceKeys: [String] {
-    let own = if case .keys(let keys) = source { keys.paths } else { paths }
-    return (own + (fallback?.paths ?? [])).flatMap(\.spellings).map { $0.keys[0] }
+    (paths + source.qualifiers + (fallback?.paths ?? [])).flatMap(\.spellings).map { $0.keys[0] }
   }
 
   /// The source as messages name it.
-  package var sourceName: String { paths.map(\.text.quoted).joined(separator: " and ") }
+  package var sourceName: String { paths.names }
 
   /// The path of its one text.
   package var textPath: String? { if case .text(let path, _) = source { path.text } else { nil } }

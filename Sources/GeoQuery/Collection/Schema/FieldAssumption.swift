@@ -6,7 +6,7 @@ package struct FieldAssumption: Equatable, Sendable {
   }
 
   package struct Doubt: Equatable, Sendable {
-    let error: QueryError
+    var error: QueryError
     let code: QueryWarning.Code
     let least: Reliance
 
@@ -25,8 +25,11 @@ package struct FieldAssumption: Equatable, Sendable {
     /// It says what the column was read as, and how to change that.
     let error: QueryError
 
-    package init(_ kind: PackedValue.Kind, hasWords: Bool, error: QueryError) {
-      (self.kind, self.hasWords, self.error) = (kind, hasWords, error)
+    /// A type that the user gave is checked only against a policy.
+    let isGiven: Bool
+
+    package init(_ kind: PackedValue.Kind, hasWords: Bool, isGiven: Bool = false, error: QueryError) {
+      (self.kind, self.hasWords, self.isGiven, self.error) = (kind, hasWords, isGiven, error)
     }
   }
 

@@ -3,11 +3,15 @@ package struct LocationAudit: Hashable, Sendable {
   package let field: FieldPath
   /// What the location is made from, or the field itself.
   let sources: [ValuePath]
+  /// The minutes, seconds and hemispheres that go with the sources.
+  let qualifiers: [ValuePath]
+  /// The sources of each other location that is the same in the first records.
+  var copies: [[ValuePath]] = []
   /// The keys that the first records have beside the location, and that so hold something else. `nil` if the user
   /// named the location, which no other can then compete with.
-  let companions: Set<String>?
+  var companions: Set<String>?
   /// The key that may name the reference system.
-  let referenceKey: String?
+  var referenceKey: String?
   /// What it hides is not looked at.
   let policy: Policy?
 
@@ -70,13 +74,16 @@ package struct LocationAuditor {
     if numbers.count < audit.sources.count, numbers.allSatisfy({ $0.degrees(on: .longitude) != nil }) {
       return rival(in: record) ?? .halfGiven
     }
-    let names = audit.sources.map(\.text.quoted).joined(separator: " and ")
-    let error = QueryError(
-      .invalidData, "the location in \(names) \(cause(of: values, in: record))",
-      hint: "correct it, or name the latitude and the longitude")
-    return .missed(
-      error.showing(values.map { Value(copying: $0).json }.joined(separator: ", ")).remedied(by: .coordinates)
-    )
+    let shown = values + audit.qualifiers.compactMap { $0.value(in: record) }
+    var error = QueryError(
+      .invalidData,
+      "the location in \((audit.sources + audit.qualifiers).names) \(cause(of: values, in: record))",
+      hint: "correct it")
+    // Named coordinates keep their qualifiers.
+    if audit.companions != nil, audit.qualifiers.isEmpty {
+      (error.hint, error.remedies) = ("correct it, or name the latitude and the longitude", [.coordinates])
+    }
+    return .missed(error.showing(shown.map { Value(copying: $0).json }.joined(separator: ", ")))
   }
 
   private func storedValues(in record: PackedValue) -> [PackedValue] {
@@ -98,9 +105,14 @@ package struct LocationAuditor {
   }
 
   private mutating func rival(in record: PackedValue) -> Fault? {
-    guard let companions = audit.companions,
-      let (name, remedy) = finder.location(in: record, besides: companions),
-      case let others = audit.sources.map(\.text.quoted).joined(separator: " and "), name != others
+    guard let companions = audit.companions else { return nil }
+    let copy = audit.copies.first { paths in
+      paths.allSatisfy { $0.value(in: record)?.holdsCoordinate(isAlone: paths.count > 1) == true }
+    }
+    guard
+      let (name, remedy) = copy.map({ ($0.names, $0.count > 1 ? Remedy.coordinates : .locationField) })
+        ?? finder.location(in: record, besides: companions),
+      case let others = audit.sources.names, name != others
     else { return nil }
     let error = QueryError(
       .invalidData, "this record has a location in \(name), but others have theirs in \(others)",

@@ -40,6 +40,9 @@ package struct ValuePath: Hashable, Sendable {
 }
 
 extension [ValuePath] {
+  /// The paths as a message names them.
+  var names: String { map(\.text.quoted).joined(separator: " and ") }
+
   /// Makes one path of those that differ only in letter case, unless one of `documents` has both.
   ///
   /// Later documents may spell a key otherwise. So each path also gets the usual letter cases of `names(key)` for

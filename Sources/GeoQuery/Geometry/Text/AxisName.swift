@@ -33,8 +33,11 @@ package struct AxisName {
 
   /// Whether the name says that the numbers grow to the south or the west, as `Longitude (W)` does.
   package var isReversed: Bool {
-    rest.contains(where: (isLatitude ? ["s", "south"] : ["w", "west"]).contains)
+    rest.contains { (isLatitude ? Axis.latitude : .longitude).sign(ofHemisphere: $0) == -1 }
   }
+
+  /// Whether it has the `O` that is east in German, and west in French, Spanish and Portuguese.
+  var isDoubtful: Bool { !isLatitude && rest.contains("o") }
 
   private static func words(of name: String) -> [String] {
     var (words, previous) = ([""], Character(" "))

@@ -59,12 +59,13 @@ extension AxisName {
 
   /// What this name adds to the coordinate `degrees`, as `lat_min` does to `lat_deg`.
   func qualifier(of degrees: AxisName) -> Qualifier? {
-    guard let suffix, isLatitude == degrees.isLatitude, subject == degrees.subject + [suffix] else {
-      return nil
-    }
-    switch suffix {
-    case "m", "min", "mins", "minute", "minutes": return .minutes
-    case "s", "sec", "secs", "second", "seconds": return .seconds
+    // A hemisphere's word may also stand first, as in `dir_lng`.
+    guard let word = suffix ?? subject.last, isLatitude == degrees.isLatitude,
+      subject == degrees.subject + [word]
+    else { return nil }
+    switch word {
+    case "m", "min", "mins", "minute", "minutes", "s", "sec", "secs", "second", "seconds":
+      return suffix == nil ? nil : word.hasPrefix("m") ? .minutes : .seconds
     case "h", "hem", "hemi", "hemisphere", "dir", "direction", "ref", "sign", "ns", "ew", "we":
       return .hemisphere
     default: return nil

@@ -18,12 +18,16 @@ package enum ReferenceSystem {
 
   /// The name of the `crs` of a collection, a feature or its geometry, unless that is WGS 84.
   package static func foreignName(in object: PackedValue) -> String? {
-    (object["crs"] ?? object["geometry"]?["crs"]).flatMap(name(of:)).flatMap { isForeign($0) ? $0 : nil }
+    (object["crs"] ?? object["geometry"]?["crs"] ?? object["spatialReference"]).flatMap(name(of:)).flatMap {
+      isForeign($0) ? $0 : nil
+    }
   }
 
   private static func name(of crs: PackedValue) -> String? {
     let properties = crs["properties"] ?? crs
-    let given = properties["name"] ?? properties["code"] ?? properties["urn"] ?? properties["href"] ?? crs
+    let given =
+      properties["name"] ?? properties["code"] ?? properties["urn"] ?? properties["href"] ?? properties[
+        "wkid"] ?? crs
     return given.kind == .string ? given.contents.string : given.number.map { "EPSG:\($0.shortText)" }
   }
 

@@ -9,11 +9,22 @@ package enum Axis: Sendable {
 
   /// 1 for `N` or `east`, -1 for `S` or `west`, and `nil` for what names no hemisphere of this axis.
   func sign(ofHemisphere text: Bytes) -> Double? {
-    switch (self, text.count <= 8 ? text.withoutPadding.string.lowercased() : "") {
-    case (.latitude, "n"), (.latitude, "north"), (.longitude, "e"), (.longitude, "east"), (_, "+"): 1
-    case (.latitude, "s"), (.latitude, "south"), (.longitude, "w"), (.longitude, "west"), (_, "-"): -1
-    default: nil
-    }
+    text.count <= 12 ? sign(ofHemisphere: text.withoutPadding.string.lowercased()) : nil
+  }
+
+  /// The same for a word in lower case.
+  func sign(ofHemisphere word: String) -> Double? {
+    let (up, down) =
+      self == .latitude
+      ? (
+        ["+", "n", "north", "northern", "nord", "norte"],
+        ["-", "s", "south", "southern", "sud", "süd", "sur", "sul"]
+      )
+      : (
+        ["+", "e", "east", "eastern", "est", "este", "leste", "ost"],
+        ["-", "w", "west", "western", "ouest", "oeste", "ovest"]
+      )
+    return up.contains(word) ? 1 : down.contains(word) ? -1 : nil
   }
 }
 

@@ -53,7 +53,7 @@ extension UnsafeBufferPointer<UInt8> {
 
 extension StaticString {
   @inline(__always)
-  var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) }
+  package var bytes: Bytes { Bytes(start: utf8Start, count: utf8CodeUnitCount) }
 }
 
 extension String {
