@@ -194,6 +194,7 @@ struct TableReadingTests {
     ("\"name,kind\nElm,tree\n", "data:1: a quoted cell is not closed", .headerLine),
     ("n,v,lat,lng\na,1,1,2\nTotal,1,,\nb,2,1,2\n", "data:3: the row seems to hold totals", .skipInvalid),
     ("n,city,v\nMA,a,1\nMA Total,,1\nNY,b,2\n", "data:3: the row seems to hold totals", .skipInvalid),
+    ("n,lat,lng\na,50,1\nb,50,1\nTotal,100,2\n", "data:4: the row seems to hold totals", .skipInvalid),
     ("n,v\na,1\nb,2\n,3\n", "data:4: the row seems to hold totals", .skipInvalid),
     ("n;v\na;1\nTotal général;1\n;\n", "data:3: the row seems to hold totals", .skipInvalid),
     ("1,Elm,42.5,-71.25\n2,Oak,42.6,-71.3\n", "data:1: this row looks like data", .headerLine),

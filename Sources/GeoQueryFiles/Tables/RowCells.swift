@@ -53,11 +53,14 @@ struct RowCells: ~Copyable {
         .starts(with: header[0].reversed(), by: isSame)
   }
 
-  /// A filling station called Total has a place, or more text.
+  /// A filling station called Total has a place on Earth, or more text.
   @inline(__always)
   private func mayHoldTotals(in text: Bytes) -> Bool {
     if let coordinates {
-      return cells[coordinates.latitude].range.isEmpty || cells[coordinates.longitude].range.isEmpty
+      let latitude = cells[coordinates.latitude].range
+      return latitude.isEmpty || cells[coordinates.longitude].range.isEmpty
+        || cells[0].range.count == 5 && text[cells[0].range.lowerBound] == UInt8(ascii: "T")
+          && abs(WrittenDegrees(text.part(latitude), axis: .latitude)?.value ?? 0) > 90
     }
     return (cells[0].range.isEmpty || !text[cells[0].range.lowerBound].isDigit)
       && (cells[0].range.isEmpty || cells[1].range.isEmpty || !text[cells[1].range.lowerBound].isASCIILetter)

@@ -9,7 +9,7 @@ extension DataSample {
   private func copies(of location: ChosenLocation, from sources: [ValuePath]) throws(QueryError)
     -> [[ValuePath]]
   {
-    var rest = Array(try documents().prefix(100))
+    var rest = Array(try documents().prefix(30))
     let points = location.points(in: rest[...])
     var (taken, copies) = (sources + [ValuePath([location.field.root])], [[ValuePath]]())
     for _ in 0..<4 {
@@ -39,7 +39,9 @@ extension DataSample {
     var audit = LocationAudit(field: location.field, sources: sources, qualifiers: qualifiers, policy: policy)
     guard !location.isGiven else { return audit }
     let path = CompiledPath(location.field)
-    let documents = Locator.locating(try documents()[...], by: location.derived.map { [$0] } ?? [])
+    // A table's rows all have the same keys, so fewer will do.
+    let first = try documents().prefix(data.stated.columns.isEmpty ? .max : 200)
+    let documents = Locator.locating(first, by: location.derived.map { [$0] } ?? [])
     var companions = Set<String>()
     for document in documents {
       document.withPacked { packed in

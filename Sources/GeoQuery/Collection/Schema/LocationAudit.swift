@@ -79,8 +79,9 @@ package struct LocationAuditor {
       .invalidData,
       "the location in \((audit.sources + audit.qualifiers).names) \(cause(of: values, in: record))",
       hint: "correct it")
-    // Named coordinates keep their qualifiers.
-    if audit.companions != nil, audit.qualifiers.isEmpty {
+    if audit.sources.contains(where: { $0.axisName?.isDoubtful == true }) {
+      error.hint = "O may be east or west, so write E or W in the name"
+    } else if audit.companions != nil, audit.qualifiers.isEmpty {
       (error.hint, error.remedies) = ("correct it, or name the latitude and the longitude", [.coordinates])
     }
     return .missed(error.showing(shown.map { Value(copying: $0).json }.joined(separator: ", ")))
@@ -174,7 +175,8 @@ extension PackedValue {
     if isContainer { return elements.contains { $0.holdsCoordinate(isAlone: true) } }
     guard kind == .string else { return isNumber }
     let text = contents
-    guard text.contains(where: \.isDigit) else { return false }
+    // Full-width digits count too.
+    guard text.contains(where: \.isDigit) || isAlone && text.includes([0xEF, 0xBC]) else { return false }
     return isAlone || text.spellsLocation
       || text.indices.dropLast(2).contains {
         text[$0].isDigit && text[$0 + 1] == UInt8(ascii: ".") && text[$0 + 2].isDigit
