@@ -62,8 +62,8 @@ struct RowCells: ~Copyable {
         || cells[0].range.count == 5 && text[cells[0].range.lowerBound] == UInt8(ascii: "T")
           && abs(WrittenDegrees(text.part(latitude), axis: .latitude)?.value ?? 0) > 90
     }
-    return (cells[0].range.isEmpty || !text[cells[0].range.lowerBound].isDigit)
-      && (cells[0].range.isEmpty || cells[1].range.isEmpty || !text[cells[1].range.lowerBound].isASCIILetter)
+    let label = cells[0].range
+    return label.isEmpty || !text[label.lowerBound].isDigit && TotalsLabel.mayBeIn(text.part(label))
   }
 
   /// A label such as "Total", or a last row that alone lacks a name, and then only numbers.

@@ -7,7 +7,25 @@ enum TotalsLabel {
   /// `Total sales`, which could be a film.
   case likely
 
+  /// A quick test that nearly every other text fails: whether its first or last word starts as one of these does.
+  @inline(__always)
+  static func mayBeIn(_ text: Bytes) -> Bool {
+    func startsAlike(at start: Int) -> Bool {
+      guard text.count &- start > 2 else { return false }
+      return switch (text[start] | 0x20, text[start &+ 1] | 0x20) {
+      case ("t", "o"), ("s", "u"), ("s", "o"), ("g", "e"), ("i", "n"), ("e", "r"), ("e", "i"), ("r", "a"),
+        ("c", "e"):
+        true
+      default: text[start] >= 0x80
+      }
+    }
+    var last = text.count
+    while last > 0, text[last &- 1] != 0x20 { last &-= 1 }
+    return startsAlike(at: 0) || startsAlike(at: last)
+  }
+
   init?(_ text: Bytes) {
+    guard Self.mayBeIn(text) else { return nil }
     let text = text.part(0..<text.count - (text.last == UInt8(ascii: ":") ? 1 : 0))
     let (first, last) = (text.firstIndex(of: 0x20), text.lastIndex(of: 0x20))
     let isSum = text.withLowercased { $0.equals(literal: "sum") || $0.equals(literal: "suma") }
