@@ -15,7 +15,7 @@ extension QueryError {
       // An apostrophe inside a name leaves no way to tell the names from the rest.
       guard !parts.count.isMultiple(of: 2) else { return parts[0] + "'…'" + parts[parts.count - 1] }
       return parts.enumerated().map { index, part in
-        index.isMultiple(of: 2) || (try? FieldPath(String(part))).map(policy.allows) == true ? part : "…"
+        index.isMultiple(of: 2) || policy.allows(name: String(part)) ? part : "…"
       }.joined(separator: "'")
     }
     var error = self

@@ -20,6 +20,9 @@ public struct Policy: Hashable, Sendable {
   /// Whether a client may read the field at `path`.
   package func allows(_ path: FieldPath) -> Bool { fields?.allows(path) ?? true }
 
+  /// The same for a name in the data. One that is no path is not allowed.
+  func allows(name: String) -> Bool { (try? FieldPath(name)).map(allows) == true }
+
   /// The fields that `require` tests, outside `$elemMatch`.
   package var requiredPaths: [FieldPath] { FilterNode.and(requirements).paths }
 

@@ -52,17 +52,16 @@ struct ColumnTyper {
     return points + commas == 0 ? nil : points >= commas ? UInt8(ascii: ".") : UInt8(ascii: ",")
   }
 
-  /// With `isGiven`, the user said that it holds numbers.
-  func choice(for survey: ColumnSurvey, named name: String, isGiven: Bool = false) throws(QueryError)
-    -> Choice
-  {
-    if isGiven {
-      let kinds = Self.numberKinds + [.code]
-      return (
-        .onlyNumbers(mark: try mark(of: survey, named: name)),
-        assumption(that: survey, named: name, holds: kinds, .double, "numbers", isGiven: true)
-      )
-    }
+  /// For a column that the user said holds numbers.
+  func givenNumbers(_ survey: ColumnSurvey, named name: String) throws(QueryError) -> Choice {
+    (
+      .onlyNumbers(mark: try mark(of: survey, named: name)),
+      assumption(
+        that: survey, named: name, holds: Self.numberKinds + [.code], .double, "numbers", isGiven: true)
+    )
+  }
+
+  func choice(for survey: ColumnSurvey, named name: String) throws(QueryError) -> Choice {
     let currencies = CellKind.currencies.map(\.kind).filter { survey.count([$0]) > 0 }
     let codes: [CellKind] =
       survey.count([.decimalPoint, .decimalComma]) > 0 ? [.code] : [.code, .bareExponent]

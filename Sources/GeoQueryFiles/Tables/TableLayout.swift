@@ -122,7 +122,7 @@ struct TableLayout: Sendable {
       }
       return typer.text(survey, named: name, for: nil)
     }
-    if numberColumns.contains(column) { return try typer.choice(for: survey, named: name, isGiven: true) }
+    if numberColumns.contains(column) { return try typer.givenNumbers(survey, named: name) }
     switch declared {
     case .string: return typer.text(survey, named: name, for: nil, isGiven: true)
     case .date where survey.count([.parseValue]) == 0: return (.date, FieldAssumption())

@@ -34,9 +34,10 @@ extension CollectionSchema {
       return
     }
     location = own.field
-    try adopt(own, from: sample)
     // A check is of the field as it is stored.
-    if request.location == .evenIfInvalid, own.derived == nil, locationSources.isEmpty { audit = nil }
+    if request.location != .evenIfInvalid || own.derived != nil || !locationSources.isEmpty {
+      try adopt(own, from: sample)
+    }
     if origin == .database, request.location == .required, try sample.isMisread(own.field) {
       locationProblem = QueryError(
         .invalidData,

@@ -41,7 +41,7 @@ extension DataSample {
     let path = CompiledPath(location.field)
     // A table's rows all have the same keys, so fewer will do.
     let first = try documents().prefix(data.stated.columns.isEmpty ? .max : 200)
-    let documents = Locator.locating(first, by: location.derived.map { [$0] } ?? [])
+    let documents = location.added(to: first)
     var companions = Set<String>()
     for document in documents {
       document.withPacked { packed in
@@ -50,8 +50,7 @@ extension DataSample {
       }
     }
     audit.referenceKey = companions.sorted().first { key in
-      ReferenceSystem.isNamed(byKey: key)
-        && policy.map { policy in (try? FieldPath(key)).map(policy.allows) == true } != false
+      ReferenceSystem.isNamed(byKey: key) && policy?.allows(name: key) != false
     }
     audit.companions = companions.subtracting(sources.map { $0.keys[0] })
     audit.copies = try copies(of: location, from: sources)
@@ -62,10 +61,14 @@ extension DataSample {
 extension ChosenLocation {
   fileprivate var sources: [ValuePath] { derived?.source.paths ?? [ValuePath(dotted: field.text)] }
 
+  fileprivate func added(to documents: ArraySlice<Document>) -> [Document] {
+    Locator.locating(documents, by: derived.map { [$0] } ?? [])
+  }
+
   /// Each document's one point, if it has one.
   fileprivate func points(in documents: ArraySlice<Document>) -> [PlanarPoint?] {
     let meant = MeantLocations(field)
-    return Locator.locating(documents, by: derived.map { [$0] } ?? []).map { document in
+    return added(to: documents).map { document in
       document.withPacked { meant.places(in: $0).first?.point }
     }
   }

@@ -139,8 +139,8 @@ extension DataSample {
     let ranking = try ranking()
     if try !derivable().likeliest.isEmpty { return true }
     if data.stated.origin == .values, ranking.best.map(\.text) == ["geometry"] { return true }
-    let hasIDs = try documents().contains { $0["_id"] != nil }
-    return field == .kinveyLocation && ranking.evidence == .strong && !hasIDs
+    guard field == .kinveyLocation, ranking.evidence == .strong else { return false }
+    return try documents().allSatisfy { $0["_id"] == nil }
   }
 
   /// The stored fields by how surely they hold a location. If the first documents have none, the sample moves on.

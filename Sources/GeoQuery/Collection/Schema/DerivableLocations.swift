@@ -19,9 +19,7 @@ package struct DerivableLocations: Sendable {
   /// A table has already looked for two columns of coordinates, so there `findsKeys` is false.
   init(in documents: [Document], findsKeys: Bool, besides ownField: String?, under policy: Policy?) {
     let values = ScalarPaths(in: documents)
-    func isShown(_ path: String) -> Bool {
-      policy.map { policy in (try? FieldPath(path)).map(policy.allows) == true } != false
-    }
+    func isShown(_ path: String) -> Bool { policy?.allows(name: path) != false }
     let paths = values.paths.filter { isShown($0.text) }
     var found = paths.compactMap { Self.text(at: $0, in: documents) }
     let spelt =
