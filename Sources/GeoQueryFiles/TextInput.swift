@@ -17,29 +17,34 @@ package struct TextInput {
     (text, head) = (detector.text, detector.head)
   }
 
-  /// Calls `body` with each line, without its LF or CRLF. A line may not be valid UTF-8.
-  package func forEachLine(_ body: (Bytes) throws(QueryError) -> Void) throws(QueryError) {
-    var isBodyRunning = false
+  /// Calls `body` with each part of the text in turn.
+  package func forEachRun(_ body: (Bytes) -> Void) throws(QueryError) {
     do {
-      try text.source.forEachRun(from: text.start) { bytes, isLast throws(QueryError) in
-        var start = 0
-        while start < bytes.count,
-          let end = bytes.offset(of: 0x0A, from: start) ?? (isLast ? bytes.count : nil)
-        {
-          isBodyRunning = true
-          try body(bytes.part(start..<(end > start && bytes[end - 1] == 0x0D ? end - 1 : end)))
-          (isBodyRunning, start) = (false, end + 1)
-        }
-        guard bytes.count - start <= Limits.maxBytes else { throw Limits.tooLarge("a line") }
-        return min(start, bytes.count)
+      try text.source.forEachRun(from: text.start) { bytes, _ in
+        body(bytes)
+        return bytes.count
       }
     } catch {
-      throw isBodyRunning ? error : error.at(name)
+      throw error.at(name)
     }
   }
 
-  /// The same text as a file of documents.
-  package func dataFile(options: ReadOptions) throws(QueryError) -> DataFile {
-    try DataFile(text, options: options)
+  /// Calls `body` with each line, without its LF or CRLF. A line may not be valid UTF-8, and is cut off at 16 MiB.
+  package func forEachLine(_ body: (Bytes) -> Void) throws(QueryError) {
+    var line: [UInt8] = []
+    func finishLine() {
+      line.dropLast(line.last == 0x0D ? 1 : 0).withUnsafeBufferPointer(body)
+      line.removeAll(keepingCapacity: true)
+    }
+    try forEachRun { bytes in
+      var start = 0
+      while start < bytes.count {
+        let end = bytes.offset(of: 0x0A, from: start) ?? bytes.count
+        line += bytes[start..<end].prefix(Limits.maxBytes - line.count)
+        if end < bytes.count { finishLine() }
+        start = end + 1
+      }
+    }
+    if !line.isEmpty { finishLine() }
   }
 }

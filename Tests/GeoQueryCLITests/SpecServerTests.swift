@@ -36,7 +36,8 @@ struct SpecServerTests {
     """#
 
   private func shell(_ variables: [String: String]) throws -> Shell {
-    try Shell(variables.merging(["no_proxy": "127.0.0.1"]) { $1 })
+    // Nothing listens at this proxy, which must not be used.
+    try Shell(variables.merging(["http_proxy": "http://\(LoopbackPort().address)", "no_proxy": ""]) { $1 })
   }
 
   @Test func `the exchanges pass over HTTP`() async throws {
@@ -65,11 +66,11 @@ struct SpecServerTests {
     try await walkTheRoad(to: "--mongo '\(named)'")
   }
 
-  /// Runs the three commands that docs/conformance.md opens with, then the last again on altered data.
+  /// Runs the commands that docs/conformance.md opens with, then the last again on altered data.
   private func walkTheRoad(to newBackend: String) async throws {
     let page = try String(contentsOfFile: Shell.root + "/docs/conformance.md", encoding: .utf8)
     let blocks = CodeBlock.all(in: page).filter { $0.tags == ["text"] }
-    try #require(blocks.count == 2 && blocks[0].lines.count == 3)
+    try #require(blocks.count == 2 && blocks[0].lines.count == 4)
     let shell = try shell(Self.secrets)
     let outcome = try await shell.run(
       Self.prologue + """
@@ -87,6 +88,48 @@ struct SpecServerTests {
     let written = try ["traffic.yaml", "junit.xml"].map(shell.scratch.read).joined()
     let secrets = Self.secrets.values + ["r:cat", "correct-horse", "chocolate-chip"]
     #expect(secrets.filter((written + report + outcome.output + outcome.errors).contains) == [])
+  }
+
+  @Test func `two servers agree while their data changes, until one has a wrong ACL`() async throws {
+    let shell = try shell(Self.secrets)
+    let outcome = try await shell.run(
+      Self.prologue + #"""
+        geoquery spec import Specs/traffic/* >"$TMPDIR/traffic.yaml"
+        cp -R Specs/apps/cafes "$TMPDIR/live"; cp -R Specs/apps/cafes "$TMPDIR/altered"; cd "$TMPDIR"
+        sed -i '/"_id":"c1"/s/"_rperm":\[[^]]*]/"_rperm":["ann"]/' altered/Cafe.jsonl
+        serve OLD live; servers=$!; serve NEW live; servers+=" $!"; serve ALTERED altered; servers+=" $!"
+        for ((n = 0; ; n++)); do
+          sed -i '/"_id":"c3"/s/"name":"[^"]*"/"name":"Drip '$n'"/' live/Cafe.jsonl altered/Cafe.jsonl
+          kill -HUP $servers; sleep 0.3
+        done &
+        until grep -q Drip.1 live/Cafe.jsonl; do sleep 0.05; done
+        geoquery spec run traffic.yaml --server $NEW --against $OLD --rate 5 || exit
+        geoquery spec run traffic.yaml --server $ALTERED --against $OLD >report
+        """#)
+    #expect(outcome.lines.last?.contains(" passed, 0 failed") == true, "\(outcome.output)\(outcome.errors)")
+    let report = try shell.scratch.read("report")
+    #expect(outcome.status == 1 && report.contains("missing c1") && report.contains("4 failed"), "\(report)")
+  }
+
+  @Test func `a wrong master key, which Parse would ignore, is refused`() async throws {
+    let port = try LoopbackPort()
+    let body = #"{"error":"unauthorized: master key is required"}"#
+    let sent = port.serve(
+      greeting: "", then: ["HTTP/1.1 403 Forbidden\r\nContent-Length: \(body.count)\r\n\r\n\(body)"])
+    let headers = "{X-Parse-Application-Id: app, X-Parse-Master-Key: '${TOKEN}'}"
+    let outcome = try await run(
+      "- {name: a, request: {path: /parse/users, headers: \(headers)}, expect: {status: 200}}\n", on: port)
+    #expect(outcome.status == 1 && outcome.output.contains("the server refuses the master key"))
+    #expect(await sent.value.hasPrefix("GET /parse/serverInfo "))
+  }
+
+  @Test func `a report overwrites only a report`() async throws {
+    let outcome = try await Shell().run(
+      """
+      cp Specs/kinvey/geo.yaml "$TMPDIR/a.yaml"; cd "$TMPDIR"
+      for report in a.xml a.xml a.yaml; do geoquery spec run a.yaml --junit $report >/dev/null; echo $?; done; head -c 4 a.yaml
+      """)
+    #expect(outcome.output == "0\n0\n2\nspec")
   }
 
   private func run(_ cases: String, on port: LoopbackPort, _ flags: String = "") async throws -> Shell.Outcome

@@ -44,6 +44,8 @@ import Testing
     #"a - - [t] "GET /parse/classes/A?where={\x22b\x22:\x22\xC3\xA9\x22} HTTP/2.0" 200 1 "-" "curl/8""#,
     #"a - bob [t] "GET /parse/classes/A?where={\"b\":\"\xc3\xa9\"} HTTP/1.0" 200 - "http://a/" "a \"b\"""#,
     #"host:443 a - "" [t] "GET https://me:pw@host:443/parse/classes/A?where={"b":"é"} HTTP/1.1" 304 0"#,
+    #"t heroku[router]: at=info method=GET path="/parse/classes/A?where=%7B%22b%22:%22%C3%A9%22%7D" host=a fwd="b""#,
+    #"{"level":"verbose","method":"GET","url":"/parse/classes/A?where=%7B%22b%22:%22%C3%A9%22%7D","body":{}}"#,
     "\u{FEFF}a - - [t] \"GET /parse/classes/A?where={\"b\":\"é\"} HTTP/1.1\" 200 1\r\n\r\n",
   ])
   func `a log's escapes are undone`(line: String) throws {
@@ -66,13 +68,15 @@ import Testing
           2 writes, logins or function calls (first at traffic:3)
           1 POSTs without a body, which may be reads; a HAR file has the bodies (first at traffic:5)
           1 OPTIONS or HEAD requests (first at traffic:6)
-          1 not for objects of Parse or Kinvey (first at traffic:7)
+          1 not for Parse or Kinvey (first at traffic:7)
           1 not in a known format (first at traffic:8)
         """)
   }
 
   @Test(arguments: [
     ("/parse/classes/Cafe/c1", "get Cafe c1"), ("/1/users/me", "get the current user"),
+    ("/parse/config", "get config"), ("/parse/schemas/Cafe", "get schemas Cafe"),
+    ("/user/kid_a/u1", "get user u1"),
     ("/parse/classes/Cafe?count=1&limit=0", "count Cafe"), ("/appdata/kid/events/_count", "count events"),
     (
       #"/parse/classes/Cafe?where={"at":{"$nearSphere":[0,0],"$maxDistance":1},"stars":{"$gte":4}}&include=owner"#,
@@ -175,9 +179,62 @@ import Testing
     #expect(throws: QueryError.self) { try importing(text) }
   }
 
-  @Test func `the error for a broken archive does not quote it`() throws {
-    let text = #"{"log": {"entries": [{"request": {"url": "/parse/users?token=my-token" "method": "GET"}}]}}"#
+  @Test func `the error for an archive that is cut short does not quote it`() throws {
+    let text =
+      #"{"log": {"entries": [{"request": {"url": "/parse/users?token=my-token", "method": "GET"}}, {"req"#
     let error = try #require(throws: QueryError.self) { try importing(text) }
-    #expect(error.message.contains("traffic:1") && !error.description.contains("my-token"))
+    #expect(error.message.hasSuffix("after entry 1") && !error.description.contains("my-token"))
+  }
+
+  @Test(arguments: [
+    "token=abcdefgh%24&keys=abcdefgh%24%7BHOME%7D", "token=%24%7BHOME%7D", "token=abcdefgh&a=$abcdefgh",
+    #"where={"my_masterKey":"x","a":"\u0024{HOME}"}"#,
+  ])
+  func `nor can a secret take the escape off a name, or call up a credential`(query: String) throws {
+    let imported = try importing(log("GET /parse/classes/A?" + query))
+    let names = Variables.names(in: .document(imported.requests[0].document))
+    #expect(names.allSatisfy { $0.hasPrefix("APP_") || $0 == SecretNames.applicationID }, "\(names)")
+  }
+
+  @Test func `a name that means something else in the environment is not taken`() throws {
+    var importer = SpecImporter(environment: ["APP_KEY": "the framework's"])
+    let folder = try ScratchFolder()
+    try importer.read(folder.write(log("GET /parse/classes/A?key=x"), to: "traffic"))
+    #expect(importer.spec.contains("key=${APP_KEY_2}"))
+  }
+
+  @Test func `each tenant and each user is kept, also in a sample`() throws {
+    func request(_ tenant: String, _ token: String) -> Value {
+      let headers = headers([
+        "X-Tenant": tenant, "X-Parse-Session-Token": token, "traceparent": tenant + token,
+      ])
+      return ["method": "GET", "url": "https://a.example/parse/classes/A", "headers": headers]
+    }
+    let imported = try importing(
+      har(request("acme", "r:1"), request("zenith", "r:1"), request("acme", "r:2")), sampleSize: 1)
+    #expect(
+      imported.requests.map { $0.header("x-tenant") } == [
+        "${APP_TENANT}", "${APP_TENANT_2}", "${APP_TENANT}",
+      ])
+    #expect(!imported.text.contains("acme") && !imported.text.contains("traceparent"))
+  }
+
+  @Test(arguments: [#"{"a":{"$gt":1},"a":{"$lt":5}}"#, #"{"\#(String(repeating: "k", count: 1100))":1}"#])
+  func `a body that YAML cannot simply hold is kept as it was sent`(filter: String) throws {
+    let text = #"{"_method":"GET","where":\#(filter)}"#
+    let imported = try importing(
+      har(["method": "POST", "url": "/parse/classes/A", "postData": ["text": .string(text)]]))
+    #expect(try imported.requests.map { try $0.wireForm.body } == [Array(text.utf8)])
+  }
+
+  @Test func `Parse Server's log gives the bodies, and a batch of reads is a read`() throws {
+    let imported = try importing(
+      """
+      {"method":"GET","url":"/parse/users","body":{"where":{"authData":{"anonymous":{"id":"sesame"}}}}}
+      {"message":"RESPONSE from [GET] /parse/users","result":{}}
+      {"method":"POST","url":"/parse/batch","body":{"requests":[{"method":"GET","path":"/parse/classes/A"}]}}
+      """)
+    #expect(imported.cases.map(\.name) == ["find _User where authData =", "batch of 1"])
+    #expect(imported.requests.allSatisfy(\.isRead) && !imported.text.contains("sesame"))
   }
 }

@@ -37,6 +37,7 @@ private final class ScriptedTarget: SpecTarget {
   private func options(for cases: [SpecCase], ignoring patterns: [String] = []) throws -> RunOptions {
     var options = RunOptions()
     options.variables = try Variables(usedBy: cases, environment: ["TOKEN": Self.token])
+    options.salt = 1
     options.ignoredPaths = try patterns.map(ReplyPath.init(pattern:))
     return options
   }
@@ -149,12 +150,10 @@ private final class ScriptedTarget: SpecTarget {
     ("order=a", 200, "{results: [1]}", "{status: 200, body: {results: [1]}}"),
     (#"where={"a":{"$nearSphere":[0,0]}}"#, 200, "{results: []}", "{status: 200, body: {results: []}}"),
     ("", 400, "{code: 119, error: words}", "{status: 400, code: 119}"),
-    ("", 403, "{error: unauthorized}", "{status: 403}"),
+    ("", 403, "{error: 'unauthorized: master key is required'}", "{status: 403}"),
     ("", 200, "{a: 'is ${HOME}'}", #"{status: 200, body: {a: "is $${HOME}"}}"#),
-    (
-      "", 200, "{sessionToken: '\(token)', b: {sessionToken: '\(otherToken)'}}",
-      #"{status: 200, body: {sessionToken: "${TOKEN}", b: {sessionToken: "<secret>"}}}"#
-    ),
+    ("", 200, "{a: '$\(token)'}", #"{status: 200, body: {a: "${$}${TOKEN}"}}"#),
+    ("", 200, "{sessionToken: '\(token)'}", #"{status: 200, body: {sessionToken: "${TOKEN}"}}"#),
   ])
   func `a reply is recorded so that it passes`(query: String, status: Int, body: String, expect: String)
     throws
@@ -177,7 +176,64 @@ private final class ScriptedTarget: SpecTarget {
     #expect(try record(blank, from: ScriptedTarget(bodies), ignoring: ["now"]).refusals == [])
   }
 
-  @Test(arguments: [301, 429, 503])
+  @Test(arguments: [
+    "{signature: X}", "{authData: {anonymous: {id: X}}}", "{link: 'https://a.example/?access_token=X'}",
+    #"'{"note": "\ud83d", "sessionToken": "X"}'"#, "[{_socialIdentity: {a: {b: X}}}]",
+  ])
+  func `a secret is not stored, and is still compared`(body: String) throws {
+    let (same, other) = (body.replacing("X", with: "sesame"), body.replacing("X", with: "barley"))
+    for before in [nil, "{status: 200, body: \(body.replacing("X", with: "<secret>"))}"] {
+      let text = try record(spec(expect: before), from: ScriptedTarget([same])).text
+      #expect(!text.contains("sesame") && text.contains("<secret:00000001:"))
+      #expect(try report(text, on: ScriptedTarget([same])).isSuccess)
+      let failure = try #require(report(text, on: ScriptedTarget([other])).entries[0].problem)
+      #expect(!failure.contains("barley"))
+    }
+  }
+
+  @Test func `a bare mask matches any secret`() throws {
+    #expect(
+      try report(spec(expect: "{body: {token: <secret>}}"), on: ScriptedTarget(["{token: a}"])).isSuccess)
+  }
+
+  @Test func `a key from the environment is needed to check a mask`() throws {
+    var recorder = try SpecRecorder(text: Array(spec(expect: nil).utf8), path: "t.yaml")
+    var options = RunOptions()
+    options.variables = try Variables(
+      usedBy: recorder.cases, environment: ["TOKEN": "t", Mask.keyVariable: "pepper"])
+    let target = try ScriptedTarget(["{password: '1234'}"])
+    try recorder.record(from: target, options: options)
+    let text = String(decoding: recorder.text, as: UTF8.self)
+    #expect(!text.contains("pepper"))
+    #expect(
+      try SpecReport(running: [SpecFile(yaml: text, path: "t.yaml")], on: [target], options: options)
+        .isSuccess)
+    #expect(
+      #expect(throws: QueryError.self) { try report(text, on: target) }?.message.contains(Mask.keyVariable)
+        == true)
+  }
+
+  @Test func `the keyed hash gives its authors' test vector`() {
+    let hash = SipHash(key: (0x0706_0504_0302_0100, 0x0f0e_0d0c_0b0a_0908)).hash(of: Array(0..<15))
+    #expect(hash == 0xa129_ca61_49be_45e5)
+  }
+
+  @Test(arguments: [
+    (403, "{error: unauthorized}"), (400, "{code: 209}"), (401, "{error: InvalidCredentials}"),
+    (403, "Forbidden"),
+  ])
+  func `a refusal of the credentials replaces no reply`(status: Int, body: String) throws {
+    let yaml = spec(expect: "{status: 200, body: {results: []}}")
+    let recorded = try record(yaml, from: ScriptedTarget(status: status, [body]))
+    #expect(recorded.text == yaml && recorded.refusals.joined().contains("the server refuses"))
+  }
+
+  @Test func `a variable that the server refuses fails, even if that was recorded`() throws {
+    let target = try ScriptedTarget(status: 400, ["{code: 209}"])
+    #expect(try report(spec(expect: "{status: 400, code: 209}"), on: target).entries[0].verdict == .failed)
+  }
+
+  @Test(arguments: [301, 404, 429, 503])
   func `a redirect or a busy server is not recorded`(status: Int) throws {
     let recorded = try record(spec(expect: nil), from: ScriptedTarget(status: status, ["{}"]))
     #expect(recorded.text == spec(expect: nil) && recorded.refusals.count == 1)
@@ -191,6 +247,12 @@ private final class ScriptedTarget: SpecTarget {
       ("POST", "/appdata/kid/users", ["_method": "GET"], false), ("DELETE", "/parse/classes/A/b", nil, false),
       ("POST", "/parse/classes/../functions", ["_method": "GET"], false),
       ("POST", "/parse/functions/users", ["_method": "GET"], false),
+      ("POST", "/parse/batch", ["requests": [["method": "GET", "path": "/parse/classes/A"]]], true),
+      ("POST", "/parse/batch", ["requests": [["method": "DELETE", "path": "/parse/classes/A/b"]]], false),
+      ("POST", "/parse/batch", ["requests": [["method": "GET", "path": "/parse/login"]]], false),
+      ("POST", "/parse/files/batch", ["requests": [["method": "GET", "path": "/parse/classes/A"]]], false),
+      ("POST", "/parse/config", ["_method": "GET"], true),
+      ("POST", "/parse/schemas/A", ["fields": [:]], false),
       ("GET", "/parse/login?username=a&password=b", nil, false),
     ] as [(String, String, Value?, Bool)])
   func `only a read may be sent to a server`(method: String, path: String, body: Value?, isRead: Bool) {

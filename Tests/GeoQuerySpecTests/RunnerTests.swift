@@ -112,9 +112,10 @@ import Testing
     ("", "", "1 passed, 2 failed", false),
     ("GOOD", "", "1 passed, 0 failed", true),
     ("absent", "", "no cases found", false),
-    ("known", "# why\n\n known \r\n", "0 passed, 0 failed, 1 failed as expected", true),
-    ("known", "t.yaml: known", "0 passed, 0 failed, 1 failed as expected", true),
+    ("known", "# why\n\n known \r\n", "0 passed, 0 failed, 1 failed as expected", false),
+    ("known", "t.yaml: known", "0 passed, 0 failed, 1 failed as expected", false),
     ("known", "other.yaml: known", "0 passed, 1 failed", false),
+    ("o", "known", "1 passed, 0 failed, 1 failed as expected", true),
     ("good", "good", "0 passed, 0 failed, 1 passed unexpectedly", false),
   ])
   func `the summary and the status follow the cases`(
@@ -127,7 +128,9 @@ import Testing
 
   @Test func `an expected failure that names no case is noticed`() throws {
     #expect(
-      ExpectedFailures("known\nknwon").strays(among: [try SpecFile(yaml: spec, path: "t.yaml")]) == ["knwon"])
+      ExpectedFailures("known\nknwon").strays(among: try SpecFile(yaml: spec, path: "t.yaml").cases) == [
+        "knwon"
+      ])
   }
 
   @Test func `names stay text in reports`() throws {

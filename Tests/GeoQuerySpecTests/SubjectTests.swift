@@ -55,11 +55,44 @@ import Testing
     #expect(report.contains("\nmongo\n") && report.contains("\nids\n"))
   }
 
-  @Test func `only the cases that test the subject are listed`() throws {
+  @Test func `no case and no expectation is dropped`() throws {
+    let subject = SpecSubject.backend { LocalCollection($0) }
     let path = SpecFile.projectFolder + "/kinvey/refusals.yaml"
-    let all = try SpecFile.load([path]).flatMap(\.cases)
-    #expect(try SpecSubject.backend { LocalCollection($0) }.cases(in: [path]).count < all.count / 2)
-    #expect(try SpecSubject.translator(to: .mongo) { $0 }.cases(in: [path]).count > all.count / 2)
-    #expect(Set(all.map(\.id)).count == all.count)
+    let summary = try subject.summary(of: subject.cases(in: [path]))
+    #expect(
+      try summary.skipped > 0 && summary.skipped + summary.passed == SpecFile.load([path])[0].cases.count)
+    let wrong = spec.replacing("mongo: {filter: {a: 2}}", with: "mongo: {filter: {a: 3}}")
+    #expect(try subject.summary(of: SpecFile(yaml: wrong, path: "t.yaml").cases).failures.count == 1)
+    #expect(try SpecSubject.geoQuery.summary(of: SpecFile(yaml: spec, path: "t.yaml").cases).passed == 4)
+  }
+
+  @Test func `an expected failure is skipped, and must fail`() throws {
+    let cases = try SpecFile(yaml: spec, path: "t.yaml").cases
+    let subject = SpecSubject.backend { Flawed(collection: LocalCollection($0)) }
+    #expect(
+      subject.expectingFailures(["limit"]).summary(of: cases).description
+        == "1 passed, 0 failed, 3 skipped, 0 undecided")
+    #expect(subject.expectingFailures(["limit", "right", "misspelt"]).summary(of: cases).failures.count == 2)
+    #expect(!subject.summary(of: [cases[2]]).isSuccess)
+  }
+
+  @Test func `fuzzing passes a right backend, and gives a spec for a wrong one`() throws {
+    #expect(try SpecSubject.backend { LocalCollection($0) }.fuzz(seed: 1, count: 100).passed == 100)
+    let summary = try SpecSubject.backend { Flawed(collection: LocalCollection($0)) }.fuzz(
+      seed: 1, count: 300)
+    #expect(try SpecFile(yaml: #require(summary.failures.first), path: "t.yaml").cases.count == 1)
+  }
+
+  @Test(arguments: [
+    ("[111195, 222390]", true), ("[111194.93, 222389.853]", true), ("[111194.8, 222390]", false),
+    ("[111195]", false),
+  ])
+  func `distances hold to their decimals`(distances: String, holds: Bool) throws {
+    let yaml = """
+      {spec: 2, data: [{at: [0, 1]}, {at: [2, 0]}], cases: [
+        {name: a, query: {kinvey: {query: {at: {$nearSphere: [0, 0]}}}}, expect: {distances: \(distances)}}]}
+      """
+    #expect(
+      try SpecSubject.geoQuery.summary(of: SpecFile(yaml: yaml, path: "t.yaml").cases).isSuccess == holds)
   }
 }

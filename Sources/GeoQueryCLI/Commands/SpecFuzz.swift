@@ -45,7 +45,7 @@ extension Command {
         try outcome.get()
         // As a comment, so that the whole output can be saved as a spec.
         try console.show((fuzzer.disagreementCount == 0 ? "" : "# ") + fuzzer.summary + "\n")
-        return fuzzer.disagreementCount == 0 ? .done : .failed
+        return fuzzer.disagreementCount == 0 && fuzzer.agreedCount > 0 ? .done : .failed
       }
     }
   }

@@ -8,7 +8,7 @@ extension Command {
       forms: ["PATH... (--server URL | --mongo URI | --adapter CMD)"],
       discussion:
         "Writes the answers into each case where they are blank or differ: a request's reply, or a query's ids, "
-        + "order, count and documents. A request is sent twice, and one whose replies differ is reported and left "
+        + "order, count, documents and distances. A request is sent twice, and one whose replies differ is reported and left "
         + "alone. Comments and layout stay. MongoDB gets a throw-away database.",
       sections: [Section("What to record", SpecOptions.targets), Section("Requests", SpecOptions.requests)],
       examples: [

@@ -11,17 +11,19 @@ extension Command {
     let expectedFailures = Option<String>(
       "--expected-failures", "FILE",
       "cases known to fail, a name on each line; one that passes fails the run", completion: .files)
+    let against = Option<String>(
+      "--against", "URL", "the old backend, which is asked at the same moment; cases then need no expect")
     let junit = Option<String>(
       "--junit", "FILE", "also write JUnit XML; with -, print it in place of the report", completion: .files)
     return Command(
       name: "spec run", summary: "run conformance specs",
-      forms: ["PATH... [--server URL | --mongo URI | --adapter CMD]"],
+      forms: ["PATH... [--server URL [--against URL] | --mongo URI | --adapter CMD]"],
       discussion:
         "Runs the YAML specs in these files and folders, and shows expected beside actual for each failure. "
         + "With no server or adapter, each case runs on the local index, on a plain scan and on a scan of a file. "
-        + "MongoDB gets a throw-away database. Finding no cases is a failure.",
+        + "MongoDB gets a throw-away database. A run in which nothing passes is a failure.",
       sections: [
-        Section("What to test", SpecOptions.targets), Section("Requests", SpecOptions.requests),
+        Section("What to test", SpecOptions.targets), Section("Requests", SpecOptions.requests + [against]),
         Section("Cases and results", [match, skipUnsupported, expectedFailures, junit]),
       ],
       examples: [
@@ -30,18 +32,23 @@ extension Command {
         "Specs/mongo --adapter 'geoquery batch' --junit results.xml",
       ]
     ) { arguments, console in
+      let junitPath = try arguments.value(of: junit)
+      if let junitPath, junitPath != "-" { try SpecReport.requireReportOrNothing(at: junitPath) }
+      if !arguments.has(SpecOptions.server) {
+        try arguments.refuse(against, because: "applies only to --server")
+      }
       var specs = try SpecFile.load(
         SpecOptions.paths(arguments), readsDataFiles: !arguments.has(SpecOptions.server))
       let expected =
         try arguments.value(of: expectedFailures).map(ExpectedFailures.init(file:)) ?? ExpectedFailures()
-      for line in expected.strays(among: specs) {
+      for line in expected.strays(among: specs.flatMap(\.cases)) {
         console.note("no case here has the expected failure's name \(line.quoted)")
       }
       if let text = try arguments.value(of: match) { specs = specs.map { $0.keepingCases(matching: text) } }
       let cases = specs.flatMap(\.cases)
       var options = try SpecOptions.runOptions(arguments, for: cases)
       options.skipsUnsupported = arguments.has(skipUnsupported)
-      let junitPath = try arguments.value(of: junit)
+      options.reference = try arguments.value(of: against).map { try SpecOptions.server(at: $0, arguments) }
       return try SpecOptions.withTarget(arguments) { target in
         var doneCount = 0
         let report = try SpecReport(

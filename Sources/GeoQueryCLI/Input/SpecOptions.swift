@@ -24,6 +24,8 @@ enum SpecOptions {
 
   static let jobs = Option<Int>("--jobs", "the most requests under way at once (default: 4)")
 
+  static let proxy = Option<String>(
+    "--proxy", "URL", "a proxy for the requests; the environment's is never used")
   static let ignore = Option<ReplyPath>(
     "--ignore", "PATH", "a field of replies that may differ, such as updatedAt or results[*].owner.name",
     isRepeatable: true
@@ -31,7 +33,7 @@ enum SpecOptions {
 
   static var targets: [any FlagProviding] { [ServerOptions.mongo, adapter, ServerOptions.timeout] }
 
-  static var requests: [any FlagProviding] { [server, rate, jobs, ignore] }
+  static var requests: [any FlagProviding] { [server, rate, jobs, proxy, ignore] }
 
   /// Calls `body` with the server or the adapter that the arguments name, if any, and clears up after it.
   static func withTarget(
@@ -39,21 +41,23 @@ enum SpecOptions {
   ) throws -> ExitStatus {
     try arguments.requireAtMostOne(of: ServerOptions.mongo, adapter, server)
     let timeout = try arguments.value(of: ServerOptions.timeout)
-    if let url = try arguments.value(of: server) {
-      let concurrency = try arguments.value(of: jobs) ?? 4
-      guard (1...64).contains(concurrency) else { throw QueryError.usage("--jobs must be from 1 to 64") }
-      return try body(
-        ServerTarget(
-          url: url, timeout: timeout ?? .seconds(30), rate: arguments.value(of: rate),
-          concurrency: concurrency))
-    }
-    try arguments.refuse(rate, jobs, because: "applies only to --server")
+    if let url = try arguments.value(of: server) { return try body(server(at: url, arguments)) }
+    try arguments.refuse(rate, jobs, proxy, because: "applies only to --server")
     if let command = try arguments.value(of: adapter) {
       return try AdapterTarget.with(command: command, timeout: timeout ?? .seconds(10), body)
     }
     guard arguments.has(ServerOptions.mongo) else { return try body(nil) }
     return try MongoTarget.with(
       uri: ServerOptions.mongoURI(arguments), timeout: timeout, raisesWarnings: raisesWarnings, body)
+  }
+
+  static func server(at url: String, _ arguments: Arguments) throws -> ServerTarget {
+    let concurrency = try arguments.value(of: jobs) ?? 4
+    guard (1...64).contains(concurrency) else { throw QueryError.usage("--jobs must be from 1 to 64") }
+    return try ServerTarget(
+      url: url, timeout: arguments.value(of: ServerOptions.timeout) ?? .seconds(30),
+      rate: arguments.value(of: rate),
+      concurrency: concurrency, proxy: arguments.value(of: proxy))
   }
 
   /// The paths to ignore, and the environment's values for the variables of `cases`.

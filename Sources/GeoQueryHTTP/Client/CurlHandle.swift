@@ -68,6 +68,9 @@
       curl_set_long(curl, handle, CURLOPT_SSL_VERIFYPEER, 1)
       curl_set_long(curl, handle, CURLOPT_SSL_VERIFYHOST, 2)
       if let file = transfer.client.certificateFile { curl_set_text(curl, handle, CURLOPT_CAINFO, file) }
+      // Empty text turns off those of the environment.
+      curl_set_text(curl, handle, CURLOPT_PROXY, transfer.client.proxy ?? "")
+      curl_set_text(curl, handle, CURLOPT_NOPROXY, "")
       curl_set_text(curl, handle, CURLOPT_USERAGENT, "geoquery")
       // Any compression that libcurl can undo.
       curl_set_text(curl, handle, CURLOPT_ACCEPT_ENCODING, "")

@@ -20,6 +20,7 @@ package final class HTTPClient: Sendable {
 
   let timeout: Duration
   let certificateFile: String?
+  let proxy: String?
   private let cancellation = Atomic(false)
   #if HTTP
     private let idle = Mutex<[CurlHandle]>([])
@@ -28,10 +29,12 @@ package final class HTTPClient: Sendable {
   /// - Parameters:
   ///   - timeout: The longest that one request may take, from connecting to the reply's last byte.
   ///   - certificateFile: The certificates to trust, in place of the system's.
+  ///   - proxy: The proxy to go through. The environment's is never used.
   /// - Throws: `backend` in a build without the trait `HTTP`.
-  package init(timeout: Duration, certificateFile: String? = nil) throws(QueryError) {
+  package init(timeout: Duration, certificateFile: String? = nil, proxy: String? = nil) throws(QueryError) {
     self.timeout = timeout
     self.certificateFile = certificateFile
+    self.proxy = proxy
     #if !HTTP
       throw .builtWithoutHTTP
     #endif

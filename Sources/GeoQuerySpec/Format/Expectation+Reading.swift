@@ -38,6 +38,12 @@ extension Expectation {
       guard case .array(let ids) = node.value else { throw node.mismatch(kind.rawValue, "a list") }
       return .array(ids)
     case .documents: return .array(try node.documents("documents").map(Value.document))
+    case .distances:
+      let items = try node.list("distances")
+      if let stray = items.first(where: { !($0.scalar?.doubleValue ?? -1 >= 0) }) {
+        throw stray.mismatch("each of distances", "a number of metres")
+      }
+      return node.value
     case .count:
       guard let count = node.scalar?.intValue, count >= 0 else {
         throw node.mismatch("count", "a whole number, zero or more")

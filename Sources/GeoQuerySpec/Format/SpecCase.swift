@@ -15,6 +15,8 @@ public struct SpecCase: Sendable, Identifiable, CustomStringConvertible {
   public let path: String
   /// The line of the file on which the case starts, from 1.
   public let line: Int
+  /// The title of its spec.
+  let specName: String
   /// Its place among the cases of the file.
   let position: Int
   var form: Form
@@ -60,18 +62,28 @@ struct Expectation: Sendable {
   var hasAllWarnings = false
   var error: QueryError.Code?
 
+  /// What `part` leaves unchecked.
+  func subtracting(_ part: Expectation) -> Expectation {
+    var rest = self
+    rest.translations.removeAll { mine in part.translations.contains { $0.dialect == mine.dialect } }
+    rest.results.removeAll { mine in part.results.contains { $0.kind == mine.kind } }
+    if part.warnings != nil { rest.warnings = nil }
+    if part.error != nil { rest.error = nil }
+    return rest
+  }
+
   var isEmpty: Bool { translations.isEmpty && results.isEmpty && warnings == nil && error == nil }
 }
 
 /// The expectations that running a query answers, and that `spec record` writes.
 enum ResultKind: String, CaseIterable, Sendable {
-  case ids, order, count, documents
+  case ids, order, count, documents, distances
 
   var operation: Question.Operation {
     switch self {
     case .ids, .order: .ids
     case .count: .count
-    case .documents: .find
+    case .documents, .distances: .find
     }
   }
 }
@@ -84,8 +96,8 @@ struct RequestCase: Sendable {
   let data: DataSet
 
   /// Everything in which a variable may stand.
-  var texts: Value {
-    [.document(request.document), .document(data.keys), .document(expected?.document ?? [:])]
+  var texts: [Value] {
+    [.document(request.document), .document(data.keys), expected?.body ?? .null, expected?.code ?? .null]
   }
 }
 

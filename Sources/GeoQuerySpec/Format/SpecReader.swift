@@ -55,6 +55,7 @@ struct SpecReader {
     }
     let context = Context(
       path: path, format: format, data: try dataSets.dataSet(in: root, of: path, otherwise: DataSet([])))
+    let title = try root["name"]?.text("name") ?? path
     var cases: [SpecCase] = []
     for node in try root.required("cases", in: "a spec").list("cases") {
       try node.requireKeys(
@@ -63,9 +64,10 @@ struct SpecReader {
       let name = try node.required("name", in: "a case").text("name")
       cases.append(
         SpecCase(
-          name: name, path: path, line: node.line, position: cases.count, form: try form(of: node, context)))
+          name: name, path: path, line: node.line, specName: title, position: cases.count,
+          form: try form(of: node, context)))
     }
-    return SpecFile(path: path, name: try root["name"]?.text("name") ?? path, cases: cases)
+    return SpecFile(path: path, name: title, cases: cases)
   }
 
   private mutating func form(of node: YAMLNode, _ context: Context) throws(YAMLError) -> SpecCase.Form {
@@ -80,6 +82,10 @@ struct SpecReader {
     }
     let query = try node.required("query", in: "a case")
     var expectation = try Expectation(of: node, allowsBlanks: allowsBlanks)
+    if context.format < 2, let distances = node["expect"]?["distances"] {
+      throw YAMLError(
+        "unknown key 'distances' in expect of format 1", hint: "write spec: 2", line: distances.line)
+    }
     expectation.hasAllWarnings = context.format >= 2
     // A case may be there to show that a malformed query or policy is refused.
     if expectation.error == nil {

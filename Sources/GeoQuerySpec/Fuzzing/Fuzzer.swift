@@ -10,6 +10,8 @@ package struct Fuzzer {
   /// How many queries matched some of the documents, but not all.
   package private(set) var selectiveCount = 0
   package private(set) var refusedCount = 0
+  /// How many queries the reference does not support.
+  package private(set) var skippedCount = 0
   private(set) var findings: [Finding] = []
   private let judge: TrialRunner
 
@@ -22,6 +24,7 @@ package struct Fuzzer {
   }
 
   package var disagreementCount: Int { findings.count }
+  package var agreedCount: Int { queryCount - skippedCount - disagreementCount }
 
   /// Runs `count` queries, or stops at `maxDisagreements`.
   ///
@@ -56,7 +59,10 @@ package struct Fuzzer {
       refusedCount += 1
     }
     do {
-      guard let disagreement = try judge.disagreement(in: trial) else { return }
+      let judge = judge
+      guard let disagreement = try judge.disagreement(in: trial, onSkip: { skippedCount += 1 }) else {
+        return
+      }
       let shrunk = try Shrinker(trial, disagreement, judge: judge)
       findings.append(
         Finding(
@@ -80,5 +86,6 @@ package struct Fuzzer {
     return
       "\(queryCount) queries, \(findings.count) disagreement\(findings.count == 1 ? "" : "s") (seed \(seed); \(sides)); "
       + "\(share)% matched some documents but not all, \(refusedCount) were invalid"
+      + (skippedCount > 0 ? ", \(skippedCount) were skipped as unsupported" : "")
   }
 }

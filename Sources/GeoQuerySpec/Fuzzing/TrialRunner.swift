@@ -9,7 +9,8 @@ struct TrialRunner {
   let index = LocalTarget(usesIndexes: true, raisesWarnings: false)
   let scan = LocalTarget(usesIndexes: false, raisesWarnings: false)
 
-  func disagreement(in trial: Trial) throws(QueryError) -> Trial.Disagreement? {
+  /// `onSkip` is called if the reference does not support the query.
+  func disagreement(in trial: Trial, onSkip: () -> Void = {}) throws(QueryError) -> Trial.Disagreement? {
     let question = Question(trial.operation, query: trial.query)
     let local = scan.reply(to: question, over: trial.data).result
     let indexed = index.reply(to: question, over: trial.data).result
@@ -20,6 +21,10 @@ struct TrialRunner {
     guard let reference else { return nil }
     for answer in try answers(to: question, over: trial.data, from: reference)
     where !agree(local, answer, trial) {
+      guard answer.refusal != .unsupported else {
+        onSkip()
+        return nil
+      }
       let query = try? Query(document: trial.query)
       return .init(
         expected: answer, actual: local, expectedBy: reference.name, actualBy: "GeoQuery",

@@ -1,25 +1,9 @@
 import GeoQuery
-import GeoQueryFiles
-
-extension TextInput {
-  /// Streams the entries of an HTTP Archive.
-  func forEachHAREntry(_ body: (Document) -> Void) throws {
-    var options = ReadOptions()
-    (options.format, options.recordsPath) = (.json, "log.entries")
-    do {
-      try dataFile(options: options).forEach(matching: Query(), body)
-    } catch let error as QueryError {
-      // The text round a syntax error may hold a secret, so it is not shown.
-      throw QueryError(error.code, error.message)
-    }
-  }
-}
 
 extension SpecRequest {
-  /// Reads the request of an entry in an HTTP Archive.
-  init?(harEntry entry: Document) {
-    guard let request = entry["request"]?.documentValue, let method = request["method"]?.stringValue,
-      let url = request["url"]?.stringValue
+  /// Reads the `request` of an entry in an HTTP Archive.
+  init?(archived request: Document) {
+    guard let method = request["method"]?.stringValue, let url = request["url"]?.stringValue
     else { return nil }
     self.init(method: method.uppercased(), url: Array(url.utf8))
     for header in (request["headers"]?.arrayValue ?? []).compactMap(\.documentValue) {

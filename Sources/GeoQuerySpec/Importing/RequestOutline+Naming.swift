@@ -9,6 +9,8 @@ extension RequestOutline {
       switch route?.action {
       case .get(let id): "get \(collection) \(id)"
       case .currentUser: "get the current \(collection == "_Session" ? "session" : "user")"
+      case .batch: "batch of \(parameters["requests"]?.arrayValue?.count ?? 0)"
+      case .describe: "get \(collection)"
       case .count: "count \(collection)"
       case .distinct: "distinct \(text(of: "distinct").map { "\($0) of " } ?? "")\(collection)"
       case .find, nil:
@@ -25,16 +27,15 @@ extension RequestOutline {
     return ([subject] + (has("includeAll") ? ["include all"] : []) + details + caller).joined(separator: "; ")
   }
 
-  /// What requests have in common that differ only in their values: ids, operands, limits and users.
+  /// What requests have in common that differ only in their values: ids, operands and limits.
   var shape: Value {
     var action = route?.action
     if case .get = action { action = .get(id: "") }
     let parts = parameters.filter { !$0.key.hasPrefix("_") && !$0.key.namesSecret }.map { key, value in
-      (key, ["where", "query", "limit", "skip"].contains(key) ? Self.shape(of: value) : value)
+      (key, ["where", "query", "limit", "skip", "requests"].contains(key) ? Self.shape(of: value) : value)
     }
     return [
-      .string(route?.collection ?? ""), .string(action.map { "\($0)" } ?? ""), .bool(isMaster),
-      .bool(isSignedIn),
+      .string(route?.collection ?? ""), .string(action.map { "\($0)" } ?? ""),
       Value.document(Document(parts)).canonical,
     ]
   }

@@ -1,7 +1,7 @@
 import GeoQuery
 import GeoQueryFiles
 
-/// Makes a spec of the distinct read requests in access logs and HAR files.
+/// Makes a spec of the distinct read requests in logs and HAR files.
 ///
 /// It holds only the requests that it keeps, so a file may be of any size.
 package struct SpecImporter {
@@ -12,49 +12,68 @@ package struct SpecImporter {
     case write = "writes, logins or function calls"
     case bodiless = "POSTs without a body, which may be reads; a HAR file has the bodies"
     case preflight = "OPTIONS or HEAD requests"
-    case otherRoute = "not for objects of Parse or Kinvey"
+    case otherRoute = "not for Parse or Kinvey"
+    case noRequest = "log entries that hold no request"
     case unreadable = "not in a known format"
   }
 
-  private static let keptHeaders = ["content-type", "x-parse-client-version", "x-kinvey-api-version"]
-
   private let sampleSize: Int?
-  private var requests: [SpecRequest] = []
+  /// Each with the variables of its secrets.
+  private var requests: [(request: SpecRequest, secrets: Set<String>)] = []
   private var seen: Set<Value> = []
   private var shapeCounts: [Value: Int] = [:]
-  private var secrets = SecretNames()
+  private var secrets: SecretNames
   private var omissions: [Omission: (count: Int, firstPlace: String)] = [:]
 
-  /// - Parameter sampleSize: The most requests to keep of each shape of query.
-  package init(sampleSize: Int? = nil) { self.sampleSize = sampleSize }
+  /// - Parameters:
+  ///   - sampleSize: The most requests to keep of each shape of query, for each caller.
+  ///   - environment: The variables that are in use, whose names traffic must not take.
+  package init(sampleSize: Int? = nil, environment: [String: String] = [:]) {
+    (self.sampleSize, secrets) = (sampleSize, SecretNames(environment: environment))
+  }
 
   package var caseCount: Int { requests.count }
 
-  /// Reads a file, or for `-` standard input. Its content tells which of the two forms it has.
+  /// Reads a file, or for `-` standard input. Its content tells its form.
   ///
   /// - Parameter progress: Gets the number of lines or entries read so far.
   /// - Throws: `invalid-data` if the file cannot be read, or holds no request of any kind.
   package mutating func read(_ path: String, progress: (Int) -> Void = { _ in }) throws {
     let input = try TextInput(path: path)
     var (count, requestCount) = (0, 0)
-    func take(_ request: SpecRequest?, isFromLog: Bool) {
+    let start = String(decoding: input.head.lazy.filter { $0 > 0x20 }.prefix(4096), as: UTF8.self)
+    let isArchive = start.hasPrefix("{") && start.contains(#""log":{"#)
+    func take(_ request: SpecRequest?, otherwise omission: Omission = .unreadable) {
       let number = count
+      func place() -> String { isArchive ? "\(input.name), entry \(number)" : "\(input.name):\(number)" }
       if request != nil { requestCount += 1 }
-      add(
-        request, isFromLog: isFromLog,
-        at: isFromLog ? "\(input.name):\(number)" : "\(input.name), entry \(number)")
+      let reason =
+        if let request { keep(request, isFromLog: !isArchive, at: place()) } else { Optional(omission) }
+      if let reason { omissions[reason, default: (0, place())].count += 1 }
       progress(count)
     }
-    if input.head.first(where: { $0 > 0x20 }) == UInt8(ascii: "{") {
-      guard input.head.firstRange(of: #""log""#.utf8) != nil else { throw Self.unknownForm(input.name) }
-      try input.forEachHAREntry { entry in
-        count += 1
-        take(SpecRequest(harEntry: entry), isFromLog: false)
+    if isArchive {
+      var scanner = HARScanner()
+      try input.forEachRun { bytes in
+        scanner.take(bytes) { request in
+          count += 1
+          take(request.flatMap(SpecRequest.init(archived:)))
+        }
+      }
+      guard scanner.isComplete else {
+        throw QueryError(
+          .invalidData, "\(input.name): the archive is cut short or broken after entry \(count)",
+          hint: "save it again")
       }
     } else {
       try input.forEachLine { line in
         count += 1
-        if line.contains(where: { $0 > 0x20 }) { take(SpecRequest(logLine: line), isFromLog: true) }
+        guard let first = line.first(where: { $0 > 0x20 }) else { return }
+        if first == UInt8(ascii: "{"), let entry = (try? Value(jsonBytes: line))?.documentValue {
+          take(SpecRequest(serverLogEntry: entry), otherwise: .noRequest)
+        } else {
+          take(SpecRequest(logLine: line) ?? SpecRequest(routerLine: line))
+        }
       }
     }
     guard requestCount > 0 || count == 0 else { throw Self.unknownForm(input.name) }
@@ -63,15 +82,17 @@ package struct SpecImporter {
   private static func unknownForm(_ name: String) -> QueryError {
     QueryError(
       .invalidData, "\(name) holds no request in a known format",
-      hint: "give an access log in the common or combined format, or a HAR file")
+      hint:
+        "give an access log in the common or combined format, Heroku's router log, Parse Server's verbose JSON log, or a HAR file"
+    )
   }
 
   /// The spec, whose cases expect nothing yet. A comment lists its variables.
   package var spec: String {
     var (secrets, uses) = (secrets, [String: Int]())
-    let cases = requests.map { original in
+    let cases = requests.map { original, own in
       let outline = RequestOutline(original)
-      var request = secrets.concealing(original)
+      var (request, stem) = secrets.concealing(original, named: outline.name, own: own)
       // No server answers without these. A log has no headers, and a browser may strip them from its archive.
       if outline.route?.dialect == .parse, !Self.namesApplication(original),
         original.header("authorization") == nil
@@ -83,7 +104,6 @@ package struct SpecImporter {
           to: SecretNames.kinveyAuthorization, describedAs: "a whole Authorization header")
         request.headers.append(("Authorization", value))
       }
-      let stem = secrets.concealing(name: outline.name)
       uses[stem, default: 0] += 1
       let name = uses[stem] == 1 ? stem : "\(stem) (\(uses[stem] ?? 0))"
       return "  - name: \(name.yaml)\n    request: \(Value.document(request.document).yaml)\n"
@@ -102,70 +122,75 @@ package struct SpecImporter {
       }
   }
 
-  private mutating func add(_ request: SpecRequest?, isFromLog: Bool, at place: @autoclosure () -> String) {
-    guard let reason = keep(request, isFromLog: isFromLog, at: place()) else { return }
-    omissions[reason, default: (0, place())].count += 1
-  }
-
   /// Keeps the request, or returns why not.
-  private mutating func keep(_ request: SpecRequest?, isFromLog: Bool, at place: @autoclosure () -> String)
+  private mutating func keep(_ request: SpecRequest, isFromLog: Bool, at place: @autoclosure () -> String)
     -> Omission?
   {
-    guard var request else { return .unreadable }
     guard !["OPTIONS", "HEAD"].contains(request.method) else { return .preflight }
     let route = ReadRoute(request.pathParts.route)
     if request.method == "POST", request.body == nil, route?.dialect == .parse { return .bodiless }
-    guard request.isRead, request.body?.stringValue == nil else { return .write }
+    guard request.isRead else { return .write }
     // A browser's archive holds the requests to every site.
     guard let route,
       isFromLog || !route.isSystemClass || Self.namesApplication(request) || request.path.contains("/parse/")
     else { return .otherRoute }
-    request = Self.essentials(of: request)
-    guard (try? request.checkSyntax()) != nil else { return .unreadable }
-    let outline = RequestOutline(request)
-    let identity = Self.identity(of: request, outline)
+    var request = Self.essentials(of: request)
+    let (outline, caller) = (RequestOutline(request), Self.caller(of: request))
+    let identity: Value = [caller, Self.identity(of: request, outline)]
     guard !seen.contains(identity) else { return .repeated }
+    // JSON that YAML cannot hold, such as a repeated key, is sent as text.
+    if !Self.isWritable(request), let fields = request.fields { request.body = .string(fields.json) }
+    guard Self.isWritable(request) else { return .unreadable }
     if let sampleSize {
-      let shape = outline.shape
+      let shape: Value = [caller, outline.shape]
       guard shapeCounts[shape, default: 0] < sampleSize else { return .sampled }
       shapeCounts[shape, default: 0] += 1
     }
     seen.insert(identity)
-    secrets.learn(from: request, at: place())
-    requests.append(request)
+    requests.append((request, secrets.learn(from: request, at: place())))
     return nil
   }
 
+  /// Whether a spec gives the request back as it is.
+  private static func isWritable(_ request: SpecRequest) -> Bool {
+    let document = request.document
+    let node = try? YAMLLoader.load(Array(Value.document(document).yaml.utf8), maxDepth: Limits.maxDepth)
+    return request.path.hasPrefix("/") && node.flatMap { try? SpecRequest($0) }?.document == document
+  }
+
   private static func namesApplication(_ request: SpecRequest) -> Bool {
-    request.header("x-parse-application-id") != nil || request.body?.documentValue?["_ApplicationId"] != nil
+    request.credential("applicationid") != nil
   }
 
   /// The request without what only identifies a device or a browser, such as its cookies.
   private static func essentials(of request: SpecRequest) -> SpecRequest {
     var request = request
-    request.headers.removeAll { name, _ in
-      name.lowercased().hasPrefix("proxy-")
-        || !(keptHeaders.contains(name.lowercased()) || SecretNames.isSecret(name))
-    }
-    if var fields = request.body?.documentValue {
+    request.headers.removeAll { HeaderRole($0.name) == .dropped }
+    if var fields = request.fields, fields["_InstallationId"] != nil {
       fields["_InstallationId"] = nil
       request.body = .document(fields)
     }
     return request
   }
 
-  /// What two requests share if they ask the same of the same caller, however they are spelt.
-  private static func identity(of request: SpecRequest, _ outline: RequestOutline) -> Value {
-    let credentials = request.headers.filter { SecretNames.isSecret($0.name) }.map {
+  /// The credentials, and the headers that may choose a tenant.
+  private static func caller(of request: SpecRequest) -> Value {
+    let headers = request.headers.filter { HeaderRole($0.name) == .variable }.map {
       "\($0.name.lowercased()) \($0.value)"
     }
+    let inBody = ["applicationid", "sessiontoken", "masterkey"].map { request.credential($0) ?? "" }
+    return .array((headers.sorted() + inBody).map(Value.string))
+  }
+
+  /// What two requests share if they ask the same, however they are spelt.
+  private static func identity(of request: SpecRequest, _ outline: RequestOutline) -> Value {
     var parameters = outline.parameters
     parameters["_ClientVersion"] = nil
     // The order of a sort's keys counts.
     parameters["sort"] = parameters["sort"].map { .string($0.json) }
     return [
       .string(request.method), .string(request.pathParts.route),
-      .array(credentials.sorted().map(Value.string)),
+      .string(request.header("accept-language") ?? ""),
       Value.document(parameters).canonical,
     ]
   }

@@ -32,7 +32,7 @@ enum Recording: Sendable {
     }
     var changes: Results = []
     for (kind, old) in wanted {
-      switch try target.reply(to: specCase.question(kind.operation), over: specCase.data).result {
+      switch try specCase.answer(for: kind, from: target).result {
       case .success(let new):
         guard !Agreement.matches(for: kind, old, new) else { continue }
         changes.append((kind, kind == .ids ? ids(new, inOrderOf: old) : new))
@@ -52,47 +52,55 @@ enum Recording: Sendable {
   private static func reply(to specCase: RequestCase, from target: any SpecTarget, options: RunOptions)
     throws(QueryError) -> Self
   {
+    let exchange = Exchange(specCase, options: options)
+    let outline = RequestOutline(exchange.request)
     var replies: [SpecReply] = []
     while replies.count < 2 {
-      switch try specCase.send(to: target, variables: options.variables) {
+      switch try exchange.send(to: target) {
       case .failure(let error): return .refused(error)
       case .success(let reply):
-        if let reason = reasonNotToRecord(reply.status) { return .refused(QueryError(.backend, reason)) }
+        if let refusal = specCase.unwantedRefusal(in: reply) { return .refused(refusal) }
         replies.append(reply)
       }
     }
-    let request = options.variables.expanding(specCase.request)
     func failure(of reply: SpecReply, by expected: ExpectedReply) -> String? {
-      ReplyCheck(reply, to: request, expected: expected.expanding(options.variables), options: options)
-        .failures.first
+      exchange.check(reply, against: expected, asking: target).failures.first
     }
-    var new = ExpectedReply(status: replies[0].status, code: replies[0].code)
-    if replies[0].status < 400 {
-      let body = replies[0].body
-      new.body = options.variables.concealing(options.variables.maskingOtherTokens(in: body))
-      let isList = (body.documentValue?["results"] ?? body).arrayValue != nil
-      new.anyOrder = specCase.expected?.anyOrder == true || (isList && !RequestOutline(request).definesOrder)
+    // A mask that matches any secret is replaced by one that does not.
+    if let old = specCase.expected?.expanding(options.variables),
+      old.body.flatMap(Mask.init(usedIn:))?.isBlank != true,
+      replies.allSatisfy({ failure(of: $0, by: old) == nil })
+    {
+      return .unchanged
     }
-    if let difference = failure(of: replies[1], by: new) {
+    for reply in replies {
+      if let refused = Credential(refusedBy: reply, to: exchange.request) { return .refused(refused.refusal) }
+      if let detour = reply.detour(for: outline) { return .refused(QueryError(.backend, detour)) }
+    }
+    var new = ExpectedReply(replies[0], to: exchange.request)
+    if specCase.expected?.anyOrder == true, new.body != nil { new.anyOrder = true }
+    if replies[0].status != replies[1].status || replies[0].body != replies[1].body,
+      let difference = failure(of: replies[1], by: new)
+    {
       let place = difference.split(separator: "\n").prefix(4).map { $0.drop(while: \.isWhitespace) }
       return .refused(
         QueryError(
           .backend, "the reply is not stable, so it is not recorded: " + place.joined(separator: "; "),
-          hint: "ignore the fields that change, or give the query an order without ties"))
+          hint: "ignore the fields that change, or compare the two servers live"))
     }
-    if let old = specCase.expected, replies.allSatisfy({ failure(of: $0, by: old) == nil }) {
-      return .unchanged
+    guard new.body?.withPacked(\.hasRepeatedKey) != true else {
+      return .refused(QueryError(.backend, "the reply repeats a key, which a spec cannot hold"))
     }
+    new.body = new.body.map { Mask(salt: options.salt, options.variables).written($0, options.variables) }
     return .reply(new)
   }
+}
 
-  /// These statuses describe the route to the backend, not its answer.
-  private static func reasonNotToRecord(_ status: Int) -> String? {
-    switch status {
-    case 300..<400: "the server answered \(status), a redirect, which is not followed"
-    case 408, 429, 502, 503, 504: "the server answered \(status), which says that it is busy or down"
-    case 100...599: nil
-    default: "the server answered \(status), which is no HTTP status"
-    }
+extension PackedValue {
+  var hasRepeatedKey: Bool {
+    guard isContainer else { return false }
+    var keys = Set<String>()
+    return kind == .document && fields.contains { !keys.insert($0.key.string).inserted }
+      || elements.contains(where: \.hasRepeatedKey)
   }
 }

@@ -1,7 +1,7 @@
 import Foundation
 import GeoQuery
 
-/// Writes a target's answers into a spec: a query's `ids`, `order`, `count` and `documents`, and a request's reply.
+/// Writes a target's answers into a spec: a query's results, and a request's reply.
 ///
 /// Only values that are blank or wrong change. A query that expects nothing yet gets `order` if it sorts or is
 /// near, and `ids` otherwise. Every other byte of the file stays.

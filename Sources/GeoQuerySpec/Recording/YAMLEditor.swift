@@ -9,7 +9,7 @@ struct YAMLEditor {
 
   init(_ text: [UInt8]) {
     self.text = text
-    newline = text.firstRange(of: "\r\n".utf8) == nil ? "\n" : "\r\n"
+    newline = text.withUnsafeBufferPointer { $0.includes([0x0D, 0x0A]) } ? "\r\n" : "\n"
     // Lines are counted as libyaml counts them.
     let breaks = ["\r\n", "\n", "\r", "\u{85}", "\u{2028}", "\u{2029}"].map { Array($0.utf8) }
     var offset = text.starts(with: "\u{FEFF}".utf8) ? 3 : 0

@@ -13,11 +13,12 @@ struct BodyComparison {
 
   private(set) var differences: [Difference] = []
   private let anyOrder: Bool
+  private let root: ReplyPath
 
   /// `anyOrder` ignores the order of the results: Parse's `results`, or Kinvey's bare list.
-  init(expected: Value, actual: Value, anyOrder: Bool) {
-    self.anyOrder = anyOrder
-    compare(expected, actual, at: ReplyPath())
+  init(expected: Value, actual: Value, anyOrder: Bool, at root: ReplyPath) {
+    (self.anyOrder, self.root) = (anyOrder, root)
+    compare(expected, actual, at: root)
   }
 
   private mutating func compare(_ expected: Value?, _ actual: Value?, at path: ReplyPath) {
@@ -26,7 +27,7 @@ struct BodyComparison {
       for (key, value) in old { compare(value, new[key], at: path.appending(.key(key))) }
       for (key, value) in new where old[key] == nil { compare(nil, value, at: path.appending(.key(key))) }
     case (.array(let old)?, .array(let new)?):
-      let isResults = path.steps.isEmpty || path.steps == [.key("results")]
+      let isResults = path.steps == root.steps || path.steps == root.steps + [.key("results")]
       if isResults, anyOrder || (old + new).allSatisfy({ $0.replyID != nil }) {
         return compare(results: old, new, at: path)
       }
@@ -76,5 +77,15 @@ extension Value {
       .document(Document(fields.sorted { $0.key < $1.key }.map { ($0.key, $0.value.canonical) }))
     default: intValue.map { Value($0) } ?? self
     }
+  }
+}
+
+extension Value {
+  /// The reply without the results that have these ids.
+  func droppingResults(_ ids: Set<Value>) -> Value {
+    let kept = Value.array((results ?? []).filter { $0.replyID.map(ids.contains) != true })
+    guard var fields = documentValue else { return kept }
+    fields["results"] = kept
+    return .document(fields)
   }
 }

@@ -32,10 +32,10 @@ package struct ReplyPath: Sendable, CustomStringConvertible {
     return path
   }
 
-  /// The innermost key, or nothing at the top.
-  var lastKey: String {
-    for case .key(let key) in steps.reversed() { return key }
-    return ""
+  /// Whether a secret stands here, by any key on the way.
+  var textPlace: TextPlace {
+    for case .key(let key) in steps where key.namesSecret { return .secret(name: key) }
+    return .value
   }
 
   package var description: String {

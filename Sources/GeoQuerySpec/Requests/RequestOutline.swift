@@ -42,11 +42,10 @@ struct RequestOutline {
 
   init(_ request: SpecRequest) {
     route = ReadRoute(request.pathParts.route)
-    parameters = request.body?.documentValue ?? Document()
+    parameters = request.fields ?? Document()
     for (name, text) in request.pathParameters {
       parameters[name] = (try? Value(json: text)) ?? .string(text)
     }
-    let filterKey = route?.dialect == .kinvey ? "query" : "where"
     if let text = parameters[filterKey]?.stringValue, let filter = try? Value(json: text) {
       parameters[filterKey] = filter
     }
@@ -58,7 +57,15 @@ struct RequestOutline {
   }
 
   /// Whether the results have an order of their own: by a sort, or by distance.
-  var definesOrder: Bool { has("order") || has("sort") || features.contains(.near) }
+  var definesOrder: Bool {
+    if route?.action == .distinct, !has("distinct") {
+      return parameters.json.contains("sort\"") || parameters.json.contains("geoNear\"")
+    }
+    return has("order") || has("sort") || near != nil
+  }
+
+  var near: Condition? { conditions.first { Feature(operator: $0.name) == .near } }
+  var filterKey: String { route?.dialect == .kinvey ? "query" : "where" }
 
   var features: Set<Feature> {
     var features = Set(conditions.compactMap { Feature(operator: $0.name) })
@@ -78,10 +85,7 @@ struct RequestOutline {
     guard let condition = conditions.first(where: { Feature(operator: $0.name)?.isGeo == true }) else {
       return nil
     }
-    let location = condition.field.split(separator: ".").reduce(Value?.some(object)) {
-      $0?.documentValue?[String($1)]
-    }
-    guard let point = location.flatMap(Self.point) else { return nil }
+    guard let point = object.value(at: condition.field).flatMap(Self.point) else { return nil }
     let center: Value? =
       switch Feature(operator: condition.name) {
       case .near: condition.operand
@@ -101,7 +105,7 @@ struct RequestOutline {
     parameters[name].map { ![.null, "", "{}", 0, false, [], [:]].contains($0) } ?? false
   }
 
-  private static func point(_ value: Value) -> Coordinate? {
+  static func point(_ value: Value) -> Coordinate? {
     let fields = value.documentValue
     if let inner = fields?["$geometry"] ?? fields?["coordinates"] { return point(inner) }
     let pair = (value.arrayValue ?? [fields?["longitude"], fields?["latitude"]].compactMap(\.self))
@@ -121,5 +125,12 @@ struct RequestOutline {
       default: field.isEmpty && !key.isEmpty ? conditions(in: value, field: key) : []
       }
     }
+  }
+}
+
+extension Value {
+  /// The value at a dotted path through objects.
+  func value(at path: String) -> Value? {
+    path.split(separator: ".").reduce(self) { $0?.documentValue?[String($1)] }
   }
 }

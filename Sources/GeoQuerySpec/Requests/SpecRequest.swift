@@ -34,6 +34,51 @@ package struct SpecRequest: Sendable {
     }
   }
 
+  /// The body as an object, also where it is JSON in a text.
+  var fields: Document? { body?.documentValue ?? body?.stringValue.flatMap { try? Document(json: $0) } }
+
+  /// The same request with these parameters set, or for `nil` removed.
+  func setting(_ parameters: [String: Value?]) -> SpecRequest {
+    var (request, fields) = (self, fields)
+    let written = zip((pathParts.query ?? "").split(separator: "&"), pathParameters)
+    var pairs = written.filter { parameters[$1.name] == nil }.map { String($0.0) }
+    for (name, value) in parameters.sorted(by: { $0.key < $1.key }) {
+      fields?[name] = value
+      guard fields == nil, let value else { continue }
+      pairs.append("\(name)=\(QueryString.encoded((value.stringValue ?? value.json).utf8))")
+    }
+    request.path = pathParts.route + (pairs.isEmpty ? "" : "?" + pairs.joined(separator: "&"))
+    request.body = fields.map(Value.document) ?? body
+    return request
+  }
+
+  /// The reads of Parse's `/batch`, each as a request of its own. `nil` unless this is a batch of nothing else.
+  var batch: [SpecRequest]? {
+    guard method == "POST", pathParts.route.hasSuffix("/batch"), let route = ReadRoute(pathParts.route),
+      route.action == .batch, let fields, fields.count(where: { $0.key == "requests" }) == 1,
+      fields["_method"] ?? "POST" == "POST", let items = fields["requests"]?.arrayValue, !items.isEmpty
+    else { return nil }
+    let credentials = fields.filter { $0.key.hasPrefix("_") && $0.key != "_method" }.map {
+      ($0.key, $0.value)
+    }
+    let reads = items.compactMap(\.documentValue).compactMap { item -> SpecRequest? in
+      guard item.filter({ $0.key == "method" }).map(\.value) == ["GET"],
+        item.count(where: { $0.key == "path" }) == 1,
+        let path = item["path"]?.stringValue, path.hasPrefix(route.mount + "/")
+      else { return nil }
+      let parameters = (item["body"]?.documentValue ?? [:]).map { ($0.key, $0.value) }
+      let body = Document([("_method", "GET")] + parameters + credentials)
+      return SpecRequest(method: "POST", path: path.utf8.urlSafe, headers: headers, body: .document(body))
+    }
+    return reads.count == items.count && reads.allSatisfy(\.isRead) ? reads : nil
+  }
+
+  /// The value of a Parse credential, such as `masterkey`, from its header or from the body.
+  func credential(_ bareName: String) -> String? {
+    headers.first { $0.name.bareName == "xparse" + bareName }?.value
+      ?? fields?.first { $0.key.hasPrefix("_") && $0.key.bareName == bareName }?.value.stringValue
+  }
+
   func header(_ name: String) -> String? { headers.first { $0.name.lowercased() == name }?.value }
 
   /// - Throws: `invalid-query` for what HTTP cannot carry. The message holds no value, which may be a secret.
@@ -52,28 +97,6 @@ package struct SpecRequest: Sendable {
         throw QueryError(.invalidQuery, "the header \(name) holds a line break or another control character")
       }
     }
-  }
-}
-
-/// The status and the body that came back for a request.
-package struct SpecReply: Sendable {
-  let status: Int
-  /// The JSON, or the text if it is no JSON.
-  var body: Value
-
-  /// Parse's error code, or Kinvey's error name.
-  var code: Value? {
-    guard status >= 400, let error = body.documentValue else { return nil }
-    if let number = error["code"]?.intValue { return Value(number) }
-    let name = error["error"]?.stringValue
-    return name?.wholeMatch(of: /[A-Z][A-Za-z]+/) != nil ? error["error"] : nil
-  }
-}
-
-extension SpecReply {
-  init(status: Int, bytes: [UInt8]) {
-    let json = bytes.withUnsafeBufferPointer { try? Value(jsonBytes: $0, maxBytes: .max) }
-    self.init(status: status, body: json ?? .string(String(decoding: bytes, as: UTF8.self)))
   }
 }
 

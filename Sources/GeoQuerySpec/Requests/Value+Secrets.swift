@@ -1,55 +1,118 @@
 import GeoQuery
 
+/// Where a text stands in a value.
+enum TextPlace: Equatable {
+  case key
+  case value
+  /// Under a name that marks a key, a token or a password.
+  case secret(name: String)
+}
+
 extension Value {
   /// The value with each string and each key replaced.
-  func mappingText(_ transform: (_ text: String, _ isKey: Bool) -> String) -> Value {
-    switch self {
-    case .string(let text): .string(transform(text, false))
-    case .array(let items): .array(items.map { $0.mappingText(transform) })
-    case .document(let fields):
-      .document(Document(fields.map { (transform($0.key, true), $0.value.mappingText(transform)) }))
-    default: self
-    }
-  }
-
-  /// The value with each key, token and password replaced. An operator, such as `$in`, counts as its field.
   ///
   /// - Parameters:
-  ///   - key: The name under which this value stands.
-  ///   - transform: Gets the name and the secret.
-  func mappingSecrets(key: String = "", _ transform: (_ key: String, _ secret: String) -> String) -> Value {
-    switch self {
-    case .string(let text) where text.isParseSessionToken: .string(transform("sessionToken", text))
-    case .string(let text) where !text.isEmpty && key.namesSecret: .string(transform(key, text))
-    case .array(let items): .array(items.map { $0.mappingSecrets(key: key, transform) })
-    case .document(let fields):
-      .document(
-        Document(
-          fields.map {
-            ($0.key, $0.value.mappingSecrets(key: $0.key.hasPrefix("$") ? key : $0.key, transform))
-          }))
-    default: self
-    }
+  ///   - place: Where this value stands. An operator, such as `$in`, counts as its field.
+  ///   - transform: Gets a text and its place.
+  func mappingText(at place: TextPlace = .value, _ transform: (String, TextPlace) -> String) -> Value {
+    var writer = PackedWriter()
+    withPacked { $0.write(at: place, to: &writer, transform) }
+    return Value(copying: writer.value(at: 0))
   }
+}
+
+extension PackedValue {
+  fileprivate func write(
+    at place: TextPlace, to writer: inout PackedWriter, _ transform: (String, TextPlace) -> String
+  ) {
+    guard isContainer else {
+      guard kind == .string else { return writer.append(packed: self) }
+      return transform(contents.string, place).withBytes { writer.append(string: $0) }
+    }
+    let mark = writer.begin(kind)
+    if kind == .array {
+      for element in elements { element.write(at: place, to: &writer, transform) }
+    } else {
+      let isAllSecret = if case .secret(let name) = place { name.namesLogins } else { false }
+      for (key, value) in fields {
+        let name = key.string
+        writer.key(text: transform(name, .key))
+        let inherits = isAllSecret || key.first == UInt8(ascii: "$")
+        value.write(at: inherits ? place : TextPlace(under: name), to: &writer, transform)
+      }
+    }
+    writer.end(mark)
+  }
+}
+
+extension TextPlace {
+  init(under name: String) { self = name.namesSecret ? .secret(name: name) : .value }
 }
 
 extension String {
   /// The letters and digits of a name in lower case, so that `X-Api-Key` and `x_api_key` are one.
-  var bareName: String { String(decoding: lowercased().utf8.filter(\.isAlphanumeric), as: UTF8.self) }
+  var bareName: String {
+    String(unsafeUninitializedCapacity: utf8.count) { letters in
+      var count = 0
+      for byte in utf8 where byte.isAlphanumeric {
+        letters[count] = byte | 0x20
+        count += 1
+      }
+      return count
+    }
+  }
 
   /// Whether a header, parameter or field of this name holds a key, a token or a password.
   var namesSecret: Bool {
     let name = bareName
-    return Self.secretEndings.contains(where: name.hasSuffix) || ["auth", "jwt", "sig"].contains(name)
+    return name.withBytes { letters in
+      name == "auth" || name == "jwt" || name == "sig"
+        || Self.secretEndings.contains { letters.reversed().starts(with: $0.reversed()) }
+        || Self.loginWords.contains(where: letters.includes)
+    }
   }
 
-  private static let secretEndings = [
-    "token", "secret", "password", "passwd", "authorization", "signature", "credential", "credentials",
-    "apikey", "masterkey", "maintenancekey", "clientkey", "javascriptkey", "windowskey", "dotnetkey",
-    "webhookkey", "restkey", "appkey", "accesskey", "secretkey", "privatekey", "authkey", "subscriptionkey",
-  ]
+  /// Whether all that lies under this name is secret, as in Parse's `authData`.
+  fileprivate var namesLogins: Bool { bareName.withBytes { Self.loginWords.contains(where: $0.includes) } }
 
-  fileprivate var isParseSessionToken: Bool {
-    utf8.count == 34 && hasPrefix("r:") && utf8.dropFirst(2).allSatisfy { $0.hexValue != nil }
+  private static let loginWords = ["authdata", "socialidentity", "credential"].map { Array($0.utf8) }
+
+  private static let secretEndings = [
+    "token", "secret", "password", "passwd", "authorization", "signature", "apikey", "masterkey",
+    "maintenancekey",
+    "clientkey", "javascriptkey", "windowskey", "dotnetkey", "webhookkey", "restkey", "appkey", "accesskey",
+    "secretkey", "privatekey", "authkey", "subscriptionkey",
+  ].map { Array($0.utf8) }
+
+  /// Parse's session tokens, which their form gives away wherever they stand.
+  var sessionTokens: [String] {
+    withBytes { text in
+      var (tokens, offset) = ([String](), 1)
+      while offset < text.count, let colon = text.offset(of: UInt8(ascii: ":"), from: offset) {
+        offset = colon + 1
+        if text[colon - 1] == UInt8(ascii: "r"),
+          text[offset...].prefix(32).count(where: { $0.hexValue != nil }) == 32
+        {
+          tokens.append(text.part(colon - 1..<offset + 32).string)
+        }
+      }
+      return tokens
+    }
+  }
+
+  /// Whether the text has a token, or gives a value to a secret's name, as JSON and addresses do.
+  var mentionsSecret: Bool {
+    !sessionTokens.isEmpty
+      || withBytes { text in
+        text.indices.contains { place in
+          let isKey = text[place] == UInt8(ascii: ":") && place > 0 && "\"'".utf8.contains(text[place - 1])
+          guard isKey || text[place] == UInt8(ascii: "=") else { return false }
+          let end = isKey ? place - 1 : place
+          let length = text[..<end].suffix(40).reversed().prefix {
+            $0.isIdentifierPart || $0 == UInt8(ascii: "-") || $0 == UInt8(ascii: "\\")
+          }.count
+          return text.part(end - length..<end).string.namesSecret
+        }
+      }
   }
 }

@@ -11,7 +11,15 @@ enum Agreement {
     case .ids: sorted(expected).order(to: sorted(actual)) == 0
     case .order, .count: expected.order(to: actual) == 0
     case .documents: expected.withPacked { expected in actual.withPacked { isClose(expected, $0) } }
+    case .distances: expected.arrayValue?.elementsEqual(actual.arrayValue ?? [.null], by: isRounding) == true
     }
+  }
+
+  /// A distance holds to the decimals that it is written with, down to a millimetre.
+  private static func isRounding(_ written: Value, _ actual: Value) -> Bool {
+    guard let written = written.doubleValue, let actual = actual.doubleValue else { return false }
+    let scale = [1.0, 10, 100].first { (written * $0).rounded() / $0 == written } ?? 1000
+    return abs(written - actual) <= 0.5 / scale + 0.000_6
   }
 
   /// The dialect's own keys may come in any order. Inside them order counts, as it does to a server.

@@ -21,20 +21,19 @@ package struct ExpectedFailures: Sendable {
     self.init(String(decoding: try Data(contentsOfInput: path), as: UTF8.self))
   }
 
-  func lists(_ specCase: SpecCase, of spec: SpecFile) -> Bool {
-    !lines.isEmpty && !lines.isDisjoint(with: Self.names(of: specCase, in: spec))
+  func lists(_ specCase: SpecCase) -> Bool {
+    !lines.isEmpty && !lines.isDisjoint(with: Self.names(of: specCase))
   }
 
-  /// The lines that name no case of `specs`, and so may be misspelt.
-  package func strays(among specs: [SpecFile]) -> [String] {
+  /// The lines that name none of `cases`, and so may be misspelt.
+  package func strays(among cases: [SpecCase]) -> [String] {
     guard !lines.isEmpty else { return [] }
-    return lines.subtracting(specs.flatMap { spec in spec.cases.flatMap { Self.names(of: $0, in: spec) } })
-      .sorted()
+    return lines.subtracting(cases.flatMap(Self.names(of:))).sorted()
   }
 
-  private static func names(of specCase: SpecCase, in spec: SpecFile) -> [String] {
-    let parts = spec.path.split(separator: "/", omittingEmptySubsequences: false)
-    let places = parts.indices.map { parts[$0...].joined(separator: "/") } + [spec.name]
+  private static func names(of specCase: SpecCase) -> [String] {
+    let parts = specCase.path.split(separator: "/", omittingEmptySubsequences: false)
+    let places = parts.indices.map { parts[$0...].joined(separator: "/") } + [specCase.specName]
     return [specCase.name] + places.map { "\($0): \(specCase.name)" }
   }
 }

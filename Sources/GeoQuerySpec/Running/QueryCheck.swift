@@ -30,7 +30,10 @@ struct QueryCheck {
   }
 
   private mutating func ask(_ operation: Question.Operation) throws(QueryError) -> Result<Value, QueryError> {
-    let answer = try target.reply(to: specCase.question(operation), over: specCase.data)
+    note(try target.reply(to: specCase.question(operation), over: specCase.data))
+  }
+
+  private mutating func note(_ answer: Answer) -> Result<Value, QueryError> {
     outcome.reachedServer = outcome.reachedServer || answer.isFromServer
     raised.formUnion(answer.warnings)
     return answer.result
@@ -51,10 +54,11 @@ struct QueryCheck {
     // An implementation that does not translate is judged by its results.
     if !specCase.expectation.results.isEmpty { outcome.unsupported = nil }
     for (kind, expected) in specCase.expectation.results {
-      let actual = try ask(kind.operation)
+      let actual = note(try specCase.answer(for: kind, from: target))
       guard (try? Agreement.matches(for: kind, expected, actual.get())) != true else { continue }
       fail(
-        kind.rawValue, expected.yaml, actual, more: kind == .count ? [] : Self.differences(expected, actual))
+        kind.rawValue, expected.yaml, actual,
+        more: kind == .count || kind == .distances ? [] : Self.differences(expected, actual))
     }
     if let expected = specCase.expectation.warnings, outcome.unsupported == nil {
       try checkWarnings(expected)
@@ -66,7 +70,9 @@ struct QueryCheck {
       .array(codes.map(\.rawValue).sorted().map(Value.string))
     }
     // Some warnings need the data, so the query must have run.
-    if specCase.expectation.results.isEmpty, case .failure(let error) = try ask(.ids) {
+    if specCase.expectation.results.allSatisfy({ $0.kind == .distances }),
+      case .failure(let error) = try ask(.ids)
+    {
       return fail("warnings", list(expected).yaml, .failure(error))
     }
     let agrees =

@@ -7,6 +7,12 @@ package struct RunOptions: Sendable {
   package var ignoredPaths: [ReplyPath] = []
   /// Whether `unsupported` skips a case, and does not fail it.
   package var skipsUnsupported = false
+  /// The old server, whose replies at the same moment take the place of each request's `expect`.
+  package var reference: (any SpecTarget & Sendable)?
+  /// The pauses before a difference from ``reference`` is asked about again.
+  var pauses: [Duration] = [50, 150, 400, 900].map { .milliseconds($0) }
+  /// Makes the masks of one recording unlike those of any other.
+  var salt = UInt32.random(in: 0 ... .max)
 
   package init() {}
 }
@@ -17,6 +23,10 @@ package struct CaseOutcome: Sendable {
   package var failures: [String] = []
   /// Why the case is skipped, unless it failed.
   package var unsupported: String?
+  /// Why the old server has no single answer, unless the case failed.
+  var doubt: String?
+  /// Whether a server refused the credentials, which no list of expected failures excuses.
+  var isRefused = false
   package var reachedServer = false
   /// Set when the target broke down, which says nothing about the query.
   var breakdown: QueryError?
@@ -29,6 +39,18 @@ package struct CaseOutcome: Sendable {
   }
 }
 
+extension CaseOutcome {
+  /// All but their failures.
+  init(joining outcomes: [CaseOutcome]) {
+    self.init(
+      unsupported: outcomes.lazy.compactMap(\.unsupported).first,
+      doubt: outcomes.lazy.compactMap(\.doubt).first,
+      isRefused: outcomes.contains(where: \.isRefused),
+      reachedServer: outcomes.contains(where: \.reachedServer),
+      breakdown: outcomes.lazy.compactMap(\.breakdown).first, features: Set(outcomes.flatMap(\.features)))
+  }
+}
+
 extension SpecCase {
   /// Checks every expectation on every target. A failure that not all of them share names its target.
   package func run(on targets: [any SpecTarget], options: RunOptions = RunOptions()) -> CaseOutcome {
@@ -38,10 +60,7 @@ extension SpecCase {
       case .request(let request): request.run(on: target, options: options)
       }
     }
-    var combined = CaseOutcome(
-      unsupported: outcomes.lazy.compactMap(\.unsupported).first,
-      reachedServer: outcomes.contains(where: \.reachedServer),
-      breakdown: outcomes.lazy.compactMap(\.breakdown).first, features: Set(outcomes.flatMap(\.features)))
+    var combined = CaseOutcome(joining: outcomes)
     for (target, outcome) in zip(targets, outcomes) {
       for failure in outcome.failures where !combined.failures.contains(failure) {
         let isShared = outcomes.allSatisfy { $0.failures.contains(failure) }
@@ -49,50 +68,5 @@ extension SpecCase {
       }
     }
     return combined
-  }
-}
-
-extension RequestCase {
-  /// Sends the request with its variables expanded. No error holds their values.
-  ///
-  /// - Throws: Only when the target itself fails.
-  func send(to target: any SpecTarget, variables: Variables) throws(QueryError)
-    -> Result<SpecReply, QueryError>
-  {
-    let request = variables.expanding(request)
-    let keys = variables.expanding(.document(data.keys)).documentValue ?? Document()
-    if case .failure(let error) = Result(catching: request.checkSyntax) {
-      return .failure(variables.concealing(error))
-    }
-    do {
-      return try target.reply(to: request, over: data, keys: keys).mapError { variables.concealing($0) }
-    } catch {
-      throw variables.concealing(error)
-    }
-  }
-
-  fileprivate func run(on target: any SpecTarget, options: RunOptions) -> CaseOutcome {
-    var outcome = CaseOutcome()
-    guard let expected else {
-      outcome.failures = ["no reply has been recorded for this request"]
-      return outcome
-    }
-    do {
-      switch try send(to: target, variables: options.variables) {
-      case .success(let reply):
-        let check = ReplyCheck(
-          reply, to: options.variables.expanding(request), expected: expected.expanding(options.variables),
-          options: options)
-        (outcome.failures, outcome.features) = (check.failures, check.features)
-        outcome.reachedServer = target.hasServer
-      case .failure(let error) where error.code == .unsupported && options.skipsUnsupported:
-        outcome.unsupported = error.message
-      case .failure(let error):
-        (outcome.failures, outcome.features) = ([error.description], RequestOutline(request).features)
-      }
-    } catch {
-      outcome.breakDown(error)
-    }
-    return outcome
   }
 }

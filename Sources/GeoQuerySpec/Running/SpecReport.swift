@@ -6,6 +6,8 @@ package struct SpecReport {
     case passed, failed
     /// The target answered `unsupported`, in a run that skips such cases.
     case skipped
+    /// The old server has no single answer.
+    case undecided
     /// Listed among the expected failures, and it failed.
     case failedAsExpected
     /// Listed among the expected failures, but it passed. The list is stale, which fails the run.
@@ -18,21 +20,34 @@ package struct SpecReport {
     package let verdict: Verdict
     let duration: Duration
 
+    init(_ specCase: SpecCase, outcome: CaseOutcome, isListed: Bool, duration: Duration = .zero) {
+      (self.specCase, self.outcome, self.duration) = (specCase, outcome, duration)
+      verdict =
+        if !outcome.failures.isEmpty {
+          isListed && !outcome.isRefused ? .failedAsExpected : .failed
+        } else if outcome.unsupported != nil {
+          .skipped
+        } else {
+          outcome.doubt != nil ? .undecided : isListed ? .passedUnexpectedly : .passed
+        }
+    }
+
     var isProblem: Bool { verdict == .failed || verdict == .passedUnexpectedly }
 
     var details: String {
       switch verdict {
       case .passedUnexpectedly: "it passes; take it off the expected failures"
       case .skipped: outcome.unsupported ?? ""
+      case .undecided: outcome.doubt ?? ""
       case .passed, .failed, .failedAsExpected: outcome.failures.joined(separator: "\n")
       }
     }
 
     /// What to print for a case that needs attention.
     package var problem: String? {
-      guard isProblem else { return nil }
-      let title =
-        "\(verdict == .failed ? "FAIL" : "UNEXPECTED PASS") \(specCase.path):\(specCase.line): \(specCase.name)"
+      guard isProblem || verdict == .undecided else { return nil }
+      let word = verdict == .failed ? "FAIL" : verdict == .undecided ? "UNDECIDED" : "UNEXPECTED PASS"
+      let title = "\(word) \(specCase.place): \(specCase.name)"
       return title.escapingControlCharacters + "\n  " + details.replacing("\n", with: "\n  ") + "\n"
     }
   }
@@ -62,9 +77,9 @@ package struct SpecReport {
         if let breakdown = result.outcome.breakdown {
           for target in targets { try target.requireRecovery(from: breakdown.at(specCase.place)) }
         }
-        let verdict = Self.verdict(on: result.outcome, isListed: expectedFailures.lists(specCase, of: spec))
         let entry = Entry(
-          specCase: specCase, outcome: result.outcome, verdict: verdict, duration: result.duration)
+          specCase, outcome: result.outcome, isListed: expectedFailures.lists(specCase),
+          duration: result.duration)
         try observe(entry)
         entries.append(entry)
       }
@@ -72,16 +87,12 @@ package struct SpecReport {
     }
   }
 
-  private static func verdict(on outcome: CaseOutcome, isListed: Bool) -> Verdict {
-    guard outcome.failures.isEmpty else { return isListed ? .failedAsExpected : .failed }
-    guard outcome.unsupported == nil else { return .skipped }
-    return isListed ? .passedUnexpectedly : .passed
-  }
-
   package var entries: [Entry] { files.flatMap(\.entries) }
 
-  /// Finding no cases is a failure too.
-  package var isSuccess: Bool { !files.isEmpty && !entries.contains(where: \.isProblem) }
+  /// A run in which nothing passed has shown nothing, and fails too.
+  package var isSuccess: Bool {
+    entries.contains { $0.verdict == .passed } && !entries.contains(where: \.isProblem)
+  }
 
   /// The failed requests by feature, a line for each file, then the totals.
   package var summary: String {
@@ -91,7 +102,10 @@ package struct SpecReport {
     let rows = zip(names, files).map { name, file in
       name + String(repeating: " ", count: width + 2 - name.count) + tally(file.entries)
     }
-    return (featureRows + rows + [tally(entries)]).joined(separator: "\n") + "\n"
+    let isEmpty = !isSuccess && !entries.contains(where: \.isProblem)
+    return
+      (featureRows + (isEmpty ? ["nothing passed, so the run fails", ""] : []) + rows + [tally(entries)])
+      .joined(separator: "\n") + "\n"
   }
 
   /// A request counts under each feature that it uses, so the one at fault is that with the highest share.
@@ -111,6 +125,7 @@ package struct SpecReport {
     func count(_ verdict: Verdict) -> Int { entries.count { $0.verdict == verdict } }
     var text = "\(count(.passed)) passed, \(count(.failed)) failed"
     if skipsUnsupported { text += ", \(count(.skipped)) skipped" }
+    if count(.undecided) > 0 { text += ", \(count(.undecided)) undecided" }
     if count(.failedAsExpected) > 0 { text += ", \(count(.failedAsExpected)) failed as expected" }
     if count(.passedUnexpectedly) > 0 { text += ", \(count(.passedUnexpectedly)) passed unexpectedly" }
     guard hasServer else { return text }

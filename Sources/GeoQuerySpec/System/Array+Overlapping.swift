@@ -11,21 +11,16 @@ extension Array where Element: Sendable {
     let lanes = (0..<width).map { _ in Lane<Output>() }
     func start(_ index: Int) {
       guard index < count else { return }
-      let (lane, element) = (lanes[index % width], self[index])
-      lane.queue.async { [lane] in
-        let output = work(element)
-        lane.output.withLock { $0 = output }
-      }
+      lanes[index % width].start { [element = self[index]] in work(element) }
     }
     (0..<width).forEach(start)
     for index in indices {
-      let lane = lanes[index % width]
-      guard let output = lane.queue.sync(execute: { lane.output.withLock { $0.take() } }) else { continue }
+      guard let output = lanes[index % width].finish() else { continue }
       do {
         try consume(self[index], output)
       } catch {
         cancel()
-        for lane in lanes { lane.queue.sync {} }
+        for lane in lanes { _ = lane.finish() }
         throw error
       }
       start(index + width)
@@ -33,7 +28,18 @@ extension Array where Element: Sendable {
   }
 }
 
-private final class Lane<Output: Sendable>: Sendable {
-  let queue = DispatchQueue(label: "geoquery.spec")
-  let output = Mutex<Output?>(nil)
+/// Does one piece of work at a time, on a thread that may block.
+final class Lane<Output: Sendable>: Sendable {
+  private let queue = DispatchQueue(label: "geoquery.spec")
+  private let output = Mutex<Output?>(nil)
+
+  func start(_ work: @escaping @Sendable () -> Output) {
+    queue.async {
+      let result = work()
+      self.output.withLock { $0 = result }
+    }
+  }
+
+  /// Waits for the work, and returns its result if any was started.
+  func finish() -> Output? { queue.sync { output.withLock { $0.take() } } }
 }

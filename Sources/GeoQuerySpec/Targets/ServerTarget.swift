@@ -16,6 +16,7 @@ package final class ServerTarget: SpecTarget, Sendable {
   private let basePath: String
   private let client: HTTPClient
   private let interval: Duration
+  private let masterKeyRefusals = Cache<[String], SpecReply?>(capacity: 100)
   private let lastStart = Mutex<ContinuousClock.Instant?>(nil)
 
   /// - Parameters:
@@ -23,7 +24,10 @@ package final class ServerTarget: SpecTarget, Sendable {
   ///   - timeout: The longest that one request may take.
   ///   - rate: The most requests to start in a second.
   ///   - concurrency: The most requests to have under way at once.
-  package init(url: String, timeout: Duration, rate: Double?, concurrency: Int) throws(QueryError) {
+  ///   - proxy: The proxy to go through. Those of the environment are not used, since requests hold secrets.
+  package init(url: String, timeout: Duration, rate: Double?, concurrency: Int, proxy: String? = nil)
+    throws(QueryError)
+  {
     guard let parts = URLComponents(string: url), let scheme = parts.scheme?.lowercased(),
       ["http", "https"].contains(scheme), let host = parts.host, !host.isEmpty, parts.query == nil,
       parts.fragment == nil
@@ -36,7 +40,7 @@ package final class ServerTarget: SpecTarget, Sendable {
     origin = "\(scheme)://\(host)\(parts.port.map { ":\($0)" } ?? "")"
     basePath = parts.path.hasSuffix("/") ? String(parts.path.dropLast()) : parts.path
     client = try HTTPClient(
-      timeout: timeout, certificateFile: ProcessInfo.processInfo.environment["SSL_CERT_FILE"])
+      timeout: timeout, certificateFile: ProcessInfo.processInfo.environment["SSL_CERT_FILE"], proxy: proxy)
     interval = rate.map { .seconds(1 / $0) } ?? .zero
     self.concurrency = concurrency
   }
@@ -77,6 +81,25 @@ package final class ServerTarget: SpecTarget, Sendable {
       return .success(SpecReply(status: status, bytes: body))
     } catch {
       throw error.at(origin)
+    }
+  }
+
+  /// Parse takes a wrong master key for none, so each key is tried once on a route that needs it.
+  package func refusal(ofMasterKeyIn request: SpecRequest) throws(QueryError) -> SpecReply? {
+    guard request.isRead, let route = ReadRoute(request.pathParts.route),
+      let key = request.credential("masterkey"),
+      let application = request.credential("applicationid")
+    else { return nil }
+    return try masterKeyRefusals.value(for: [route.mount, application, key]) { () throws(QueryError) in
+      let given = [("X-Parse-Application-Id", application), ("X-Parse-Master-Key", key)]
+      let others = request.headers.filter { header in
+        !given.contains { $0.0.bareName == header.name.bareName }
+      }
+      let probe = SpecRequest(path: route.mount + "/serverInfo", headers: others + given)
+      guard (try? probe.checkSyntax()) != nil,
+        case .success(let reply) = try reply(to: probe, over: DataSet([]), keys: [:])
+      else { return nil }
+      return Credential(refusedBy: reply, to: probe) == .masterKey ? reply : nil
     }
   }
 

@@ -21,6 +21,9 @@ package protocol SpecTarget: AnyObject {
   func serverAnswer(toFind arguments: Document, over data: DataSet) throws(QueryError)
     -> Result<Value, QueryError>?
 
+  /// The reply that shows the request's master key to be wrong, where a server would only ignore it.
+  func refusal(ofMasterKeyIn request: SpecRequest) throws(QueryError) -> SpecReply?
+
   /// Fails if no later case could run after `breakdown`, because a server no longer answers.
   func requireRecovery(from breakdown: QueryError) throws(QueryError)
 }
@@ -37,6 +40,8 @@ extension SpecTarget {
   package func serverAnswer(toFind arguments: Document, over data: DataSet) -> Result<Value, QueryError>? {
     nil
   }
+
+  package func refusal(ofMasterKeyIn request: SpecRequest) -> SpecReply? { nil }
 
   package func requireRecovery(from breakdown: QueryError) {}
 }

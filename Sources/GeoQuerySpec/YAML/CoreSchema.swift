@@ -4,23 +4,26 @@ import GeoQuery
 enum CoreSchema {
   static let tagPrefix = "tag:yaml.org,2002:"
 
-  static func value(ofPlain text: String) -> Value {
-    switch text {
+  static func value(ofPlain text: Bytes) -> Value {
+    if text.first?.isDigit == true, let whole = text.plainNumber(filling: 0..<text.count)?.integer {
+      return Value(Int(whole))
+    }
+    return switch text {
     case "", "~", "null", "Null", "NULL": .null
     case "true", "True", "TRUE": true
     case "false", "False", "FALSE": false
     case ".nan", ".NaN", ".NAN": .double(.nan)
     case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF": .double(.infinity)
     case "-.inf", "-.Inf", "-.INF": .double(-.infinity)
-    default: number(text) ?? .string(text)
+    default: (text[0].isASCIILetter ? nil : number(text.string)) ?? .string(text.string)
     }
   }
 
   /// The value of a scalar with an explicit tag, if the tag is of this schema and suits the text.
-  static func value(of text: String, tag: String) -> Value? {
+  static func value(of text: Bytes, tag: String) -> Value? {
     let plain = value(ofPlain: text)
     switch (tag.hasPrefix(tagPrefix) ? String(tag.dropFirst(tagPrefix.count)) : tag, plain) {
-    case ("str", _), ("!", _): return .string(text)
+    case ("str", _), ("!", _): return .string(text.string)
     case ("null", .null), ("bool", .bool), ("int", .int32), ("int", .int64): return plain
     case ("float", _): return plain.doubleValue.map(Value.double)
     default: return nil

@@ -6,7 +6,8 @@ struct YAMLEvents: ~Copyable {
   struct Event {
     enum Kind {
       case documentStart, streamEnd, listStart, mappingStart, collectionEnd
-      case scalar(String, isPlain: Bool)
+      /// The text is valid until the next event.
+      case scalar(Bytes, isPlain: Bool)
       case alias(String)
     }
 
@@ -19,16 +20,20 @@ struct YAMLEvents: ~Copyable {
   }
 
   private let parser = UnsafeMutablePointer<yaml_parser_t>.allocate(capacity: 1)
+  private let raw = UnsafeMutablePointer<yaml_event_t>.allocate(capacity: 1)
   private let text: UnsafeMutableBufferPointer<UInt8>
 
   init(_ bytes: [UInt8]) {
     text = .allocate(capacity: bytes.count + 1)
     _ = text.initialize(fromContentsOf: bytes)
+    raw.initialize(to: yaml_event_t())
     yaml_parser_initialize(parser)
     yaml_parser_set_input_string(parser, text.baseAddress, bytes.count)
   }
 
   deinit {
+    yaml_event_delete(raw)
+    raw.deallocate()
     yaml_parser_delete(parser)
     parser.deallocate()
     text.deallocate()
@@ -37,10 +42,9 @@ struct YAMLEvents: ~Copyable {
   /// The next event that carries meaning. Do not call it again after the end of the stream or an error.
   func next() throws(YAMLError) -> Event {
     while true {
-      var raw = yaml_event_t()
-      guard yaml_parser_parse(parser, &raw) != 0 else { throw failure }
-      defer { yaml_event_delete(&raw) }
-      if let event = Self.event(from: raw) { return event }
+      yaml_event_delete(raw)
+      guard yaml_parser_parse(parser, raw) != 0 else { throw failure }
+      if let event = Self.event(from: raw.pointee) { return event }
     }
   }
 
@@ -54,7 +58,7 @@ struct YAMLEvents: ~Copyable {
     case YAML_ALIAS_EVENT: event.kind = .alias(text(raw.data.alias.anchor) ?? "")
     case YAML_SCALAR_EVENT:
       let scalar = raw.data.scalar
-      let contents = Bytes(start: scalar.value, count: scalar.length).string
+      let contents = Bytes(start: scalar.value, count: scalar.length)
       event.kind = .scalar(contents, isPlain: scalar.style == YAML_PLAIN_SCALAR_STYLE)
       event.isBlock = scalar.style == YAML_LITERAL_SCALAR_STYLE || scalar.style == YAML_FOLDED_SCALAR_STYLE
       (event.anchor, event.tag) = (text(scalar.anchor), text(scalar.tag))

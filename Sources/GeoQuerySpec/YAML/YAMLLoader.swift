@@ -13,9 +13,17 @@ struct YAMLLoader {
   private struct OpenCollection {
     let opening: YAMLEvents.Event
     let isList: Bool
-    var children: [YAMLTree.Index] = []
+    /// Where its children start in ``pending``.
+    let start: Int
     var size = Size(depth: 1)
     var isAfterMergeKey = false
+
+    mutating func add(_ child: Size, isMergeKey: Bool) {
+      size.nodeCount += child.nodeCount
+      size.byteCount += child.byteCount
+      size.depth = max(size.depth, child.depth + (isAfterMergeKey ? 0 : 1))
+      isAfterMergeKey = isMergeKey && !isList
+    }
   }
 
   private static let maxNodes = 20_000_000
@@ -26,6 +34,8 @@ struct YAMLLoader {
   private let maxDepth: Int
   private let tree = YAMLTree()
   private var open: [OpenCollection] = []
+  /// The children of the open collections.
+  private var pending: [YAMLTree.Index] = []
   private var anchors: [String: (node: YAMLNode, size: Size)] = [:]
   private var aliased = (nodes: 0, bytes: 0)
   private var root: YAMLNode?
@@ -62,7 +72,7 @@ struct YAMLLoader {
     case .collectionEnd: try end(open.removeLast(), at: event.end)
     case .scalar(let text, let isPlain):
       let node = try scalar(text, isPlain: isPlain, event)
-      try add(node, Size(byteCount: text.utf8.count), anchor: event.anchor)
+      try add(node, Size(byteCount: text.count), anchor: event.anchor)
     case .alias(let name): try addAlias(name, event)
     }
   }
@@ -80,21 +90,15 @@ struct YAMLLoader {
       root = node
       return
     }
-    let isKey = !open[last].isList && open[last].children.count.isMultiple(of: 2)
-    let depth = size.depth + (open[last].isAfterMergeKey ? 0 : 1)
-    open[last].children.append(node.index)
-    open[last].size.nodeCount += size.nodeCount
-    open[last].size.byteCount += size.byteCount
-    open[last].size.depth = max(open[last].size.depth, depth)
-    open[last].isAfterMergeKey = isKey && node.plainText == "<<"
+    open[last].add(size, isMergeKey: (pending.count - open[last].start).isMultiple(of: 2) && node.isMergeKey)
+    pending.append(node.index)
   }
 
   private func tooDeep(line: Int) -> YAMLError {
     YAMLError(QueryError(.limit, "the YAML is nested more than \(maxDepth) levels deep"), line: line)
   }
 
-  private func scalar(_ text: String, isPlain: Bool, _ event: YAMLEvents.Event) throws(YAMLError) -> YAMLNode
-  {
+  private func scalar(_ text: Bytes, isPlain: Bool, _ event: YAMLEvents.Event) throws(YAMLError) -> YAMLNode {
     var record: YAMLTree.Record
     if let tag = event.tag {
       guard let value = CoreSchema.value(of: text, tag: tag) else {
@@ -102,7 +106,7 @@ struct YAMLLoader {
       }
       record = .init(.tagged, tree.values.store([value]), from: event.start, to: event.end)
     } else {
-      record = .init(isPlain ? .plain : .quoted, tree.text.store(text.utf8), from: event.start, to: event.end)
+      record = .init(isPlain ? .plain : .quoted, tree.store(text), from: event.start, to: event.end)
     }
     record.isBlock = event.isBlock
     return tree.add(record)
@@ -130,19 +134,21 @@ struct YAMLLoader {
       throw Self.unfit(tag, line: line)
     }
     if let anchor = event.anchor { anchors[anchor] = nil }
-    open.append(OpenCollection(opening: event, isList: isList))
+    open.append(OpenCollection(opening: event, isList: isList, start: pending.count))
   }
 
   private mutating func end(_ collection: OpenCollection, at closing: YAMLNode.Mark) throws(YAMLError) {
     let opening = collection.opening
+    let children = tree.children.store(pending[collection.start...])
+    pending.removeLast(children.count)
     let end =
-      opening.isBlock ? collection.children.last.map { tree.records[Int($0)].end } ?? closing : closing
+      opening.isBlock ? children.last.map { tree.records[Int(tree.children[$0])].end } ?? closing : closing
     var size = collection.size
-    var record: YAMLTree.Record
-    if collection.isList {
-      record = .init(.list, tree.children.store(collection.children), from: opening.start, to: end)
-    } else {
-      let entries = try YAMLNode.Entry.merging(collection.children.map { YAMLNode(tree: tree, index: $0) })
+    var record = YAMLTree.Record(collection.isList ? .list : .mapping, children, from: opening.start, to: end)
+    if !collection.isList, !tree.hasOnlyOrdinaryKeys(children) {
+      let entries = try YAMLNode.Entry.merging(
+        tree.children[children].map { YAMLNode(tree: tree, index: $0) })
+      tree.children.removeLast(children.count)
       if let scalar = try Self.scalar(wrappedIn: entries, depth: size.depth, line: opening.start.line + 1) {
         record = .init(.wrapper, tree.values.store([scalar]), from: opening.start, to: end)
         size.depth = 0

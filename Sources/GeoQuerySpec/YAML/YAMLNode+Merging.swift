@@ -14,7 +14,9 @@ extension YAMLNode.Entry {
         throw YAMLError("a key must be text or a number", line: line)
       }
       if let plain = entry.keyNode.plainText {
-        guard !plain.utf8.starts(with: "\u{A0}".utf8), plain.utf8.firstRange(of: ":\u{A0}".utf8) == nil else {
+        guard !plain.utf8.starts(with: "\u{A0}".utf8),
+          !plain.withBytes({ $0.includes(Array(":\u{A0}".utf8)) })
+        else {
           throw YAMLError.noBreakSpace(line: line)
         }
         if plain == "<<" {
@@ -45,5 +47,21 @@ extension YAMLNode.Entry {
       entries += more
     }
     return entries
+  }
+}
+
+extension YAMLTree {
+  /// Whether a small mapping's keys are distinct ASCII texts, with no merge and no Extended JSON among them.
+  func hasOnlyOrdinaryKeys(_ range: Range<Int>) -> Bool {
+    func key(at place: Int) -> Bytes? { YAMLNode(tree: self, index: children[place]).bytes }
+    return range.count <= 64
+      && stride(from: range.lowerBound, to: range.upperBound, by: 2).allSatisfy { place in
+        guard let text = key(at: place),
+          text.allSatisfy({ $0 < 0x80 && $0 != UInt8(ascii: "<") && $0 != UInt8(ascii: "$") })
+        else { return false }
+        return !stride(from: range.lowerBound, to: place, by: 2).contains {
+          key(at: $0)?.equals(text) == true
+        }
+      }
   }
 }

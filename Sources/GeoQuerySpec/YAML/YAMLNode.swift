@@ -53,7 +53,7 @@ struct YAMLNode {
   /// The value of a scalar, or of an Extended JSON wrapper.
   var scalar: Value? {
     switch record.kind {
-    case .plain: CoreSchema.value(ofPlain: storedText)
+    case .plain: CoreSchema.value(ofPlain: storedBytes)
     case .quoted: .string(storedText)
     case .tagged, .wrapper: tree.values[record.range.lowerBound]
     case .list, .mapping: nil
@@ -74,7 +74,19 @@ struct YAMLNode {
 
   var isNull: Bool { if case .null? = scalar { true } else { false } }
 
-  subscript(key: String) -> YAMLNode? { entries?.first { $0.key == key }?.value }
+  /// The text of a scalar that has no tag. It is valid until the tree grows.
+  var bytes: Bytes? { record.kind == .plain || record.kind == .quoted ? storedBytes : nil }
+
+  var isMergeKey: Bool { record.kind == .plain && storedBytes.equals(literal: "<<") }
+
+  subscript(key: String) -> YAMLNode? {
+    guard record.kind == .mapping else { return nil }
+    return key.withBytes { wanted in
+      stride(from: record.range.lowerBound, to: record.range.upperBound, by: 2).first { place in
+        child(at: place).bytes?.equals(wanted) ?? (child(at: place).spelling == key)
+      }
+    }.map { child(at: $0 + 1) }
+  }
 
   /// The plain data that the node stands for. All of its documents share one allocation.
   var value: Value {
@@ -87,20 +99,25 @@ struct YAMLNode {
     return writer.finish()[""] ?? .null
   }
 
-  private var storedText: String { String(decoding: tree.text[record.range], as: UTF8.self) }
+  private var storedBytes: Bytes { tree.text.bytes.part(record.range) }
+  private var storedText: String { storedBytes.string }
 
   private func child(at offset: Int) -> YAMLNode { YAMLNode(tree: tree, index: tree.children[offset]) }
 
   private func write(to writer: inout PackedWriter) {
+    let record = record
+    if record.kind == .quoted { return writer.append(string: storedBytes) }
     if let scalar { return writer.append(scalar) }
     let mark = writer.begin(record.kind == .list ? .array : .document)
-    if let entries {
-      for entry in entries {
-        writer.key(text: entry.key)
-        entry.value.write(to: &writer)
+    for place in record.range {
+      let child = child(at: place)
+      if record.kind == .list || !(place - record.range.lowerBound).isMultiple(of: 2) {
+        child.write(to: &writer)
+      } else if let key = child.bytes {
+        writer.key(bytes: key)
+      } else {
+        writer.key(text: child.spelling ?? "")
       }
-    } else {
-      for offset in record.range { child(at: offset).write(to: &writer) }
     }
     writer.end(mark)
   }

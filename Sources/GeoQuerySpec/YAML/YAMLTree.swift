@@ -31,10 +31,16 @@ final class YAMLTree {
   }
 
   var records: [Record] = []
-  var text: [UInt8] = []
+  var text = ByteBuffer()
   var values: [Value] = []
   var children: [Index] = []
   var anchors: [Index: String] = [:]
+
+  /// Keeps a scalar's text, and returns its range.
+  func store(_ scalar: Bytes) -> Range<Int> {
+    text.append(scalar)
+    return text.count - scalar.count..<text.count
+  }
 
   func add(_ record: Record) -> YAMLNode {
     records.append(record)

@@ -26,8 +26,8 @@ public struct Pipeline: Hashable, Sendable {
   }
 
   package struct NearOutput: Hashable, Sendable {
-    var distanceField: FieldPath
-    var multiplier: Double?
+    package var distanceField: FieldPath
+    package var multiplier: Double?
     /// Where the nearest location is copied to: `includeLocs`.
     var locationField: FieldPath?
 

@@ -45,7 +45,7 @@ package struct PackedValue {
   package var contents: Bytes { Bytes(start: start + Self.headerSize, count: Int(payload(UInt32.self))) }
 
   @inline(__always)
-  var isContainer: Bool { kind == .document || kind == .array }
+  package var isContainer: Bool { kind == .document || kind == .array }
 
   @inline(__always)
   var isNumber: Bool { kind == .double || kind == .int32 || kind == .int64 || kind == .decimal }

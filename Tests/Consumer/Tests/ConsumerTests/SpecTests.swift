@@ -38,3 +38,8 @@ func `SQLite conforms`(_ specCase: SpecCase) throws {
   let outcomes = try translator.cases(in: [SpecFile.projectFolder + "/kinvey/geo.yaml"]).map(translator.run)
   #expect(Set(outcomes) == [.passed])
 }
+
+@Test func `SQLite agrees with GeoQuery on generated queries`() throws {
+  let summary = try sqlite.fuzz(seed: 1, count: 500)
+  #expect(summary.isSuccess, "\(summary)")
+}

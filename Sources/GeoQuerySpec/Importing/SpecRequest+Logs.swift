@@ -23,6 +23,32 @@ extension SpecRequest {
     return nil
   }
 
+  /// Reads a line of Heroku's router, which has `method=GET path="…" host=…`.
+  init?(routerLine line: Bytes) {
+    let words = line.split(separator: UInt8(ascii: " "))
+    guard let place = words.dropLast().firstIndex(where: { $0.starts(with: "method=".utf8) }),
+      words[place + 1].starts(with: "path=\"".utf8),
+      let last = words[(place + 1)...].first(where: { $0.last == UInt8(ascii: "\"") }),
+      case let start = words[place + 1].startIndex + 6, start < last.endIndex
+    else { return nil }
+    self.init(
+      method: String(decoding: words[place].dropFirst(7), as: UTF8.self),
+      url: Self.unescaped(ArraySlice(line[start..<last.endIndex - 1])))
+  }
+
+  /// Reads an entry of Parse Server's JSON log, which has each request under `verbose`.
+  init?(serverLogEntry entry: Document) {
+    guard let method = entry["method"]?.stringValue, let url = entry["url"]?.stringValue else { return nil }
+    self.init(method: method.uppercased(), url: Array(url.utf8))
+    headers = (entry["headers"]?.documentValue ?? [:]).compactMap { name, value in
+      value.stringValue.map { (name, $0) }
+    }
+    guard var fields = entry["body"]?.documentValue, !fields.isEmpty else { return }
+    // The server logs the method that `_method` gave.
+    if self.method == "GET" { (self.method, fields["_method"]) = ("POST", "GET") }
+    body = .document(fields)
+  }
+
   /// A request for a path or a whole URL. The scheme and the host, with any password, are dropped.
   init(method: String, url: [UInt8]) {
     var path = url[...]
