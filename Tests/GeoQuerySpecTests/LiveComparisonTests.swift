@@ -99,6 +99,18 @@ private final class Server: SpecTarget, Sendable {
     #expect(try verdict(spec(""), on: Server { Array(live().dropFirst()) }, against: Server(live)) == .failed)
   }
 
+  @Test func `a server that is right every second time does not pass`() throws {
+    final class Turns: Sendable { let count = Atomic(0) }
+    let turns = Turns()
+    let flaky = Server { Array(Self.cafes.dropFirst(turns.count.add(1, ordering: .relaxed).newValue % 2)) }
+    #expect(try verdict(spec(""), on: flaky, against: Server { Self.cafes }) == .undecided)
+  }
+
+  @Test func `a request that both servers decline is undecided`() throws {
+    let (yaml, server) = (spec("").replacing("/parse/", with: "/v2/"), Server { Self.cafes })
+    #expect(try verdict(yaml, on: server, against: server) == .undecided)
+  }
+
   @Test func `a token that both servers refuse fails`() throws {
     let (yaml, server) = (spec("", headers: ", X-Parse-Session-Token: dead"), Server { Self.cafes })
     #expect(try verdict(yaml, on: server, against: server) == .failed)

@@ -191,6 +191,24 @@ private final class ScriptedTarget: SpecTarget {
     }
   }
 
+  @Test(arguments: ["{password: 73541X}", "{sessionToken: a-73541X-z, note: 'was a-73541X-z'}"])
+  func `a secret that is a number, or is repeated, is not stored`(body: String) throws {
+    let (same, other) = (body.replacing("X", with: "1"), body.replacing("X", with: "2"))
+    let text = try record(spec(expect: nil), from: ScriptedTarget([same])).text
+    #expect(!text.contains("73541") && text.contains("<secret:"))
+    #expect(try report(text, on: ScriptedTarget([same])).isSuccess)
+    #expect(try !report(text, on: ScriptedTarget([other])).isSuccess)
+  }
+
+  @Test(arguments: [
+    (500, "{code: 1}"), (522, "{}"), (405, "{code: 119}"), (400, "{code: 124}"), (200, "down"),
+  ])
+  func `an outage replaces no reply`(status: Int, body: String) throws {
+    let yaml = spec(expect: "{status: 200, body: {results: []}}")
+    let recorded = try record(yaml, from: ScriptedTarget(status: status, [body]))
+    #expect(recorded.text == yaml && recorded.refusals.joined().contains("says that it failed"))
+  }
+
   @Test func `a bare mask matches any secret`() throws {
     #expect(
       try report(spec(expect: "{body: {token: <secret>}}"), on: ScriptedTarget(["{token: a}"])).isSuccess)

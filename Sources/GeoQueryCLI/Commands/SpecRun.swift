@@ -33,7 +33,7 @@ extension Command {
       ]
     ) { arguments, console in
       let junitPath = try arguments.value(of: junit)
-      if let junitPath, junitPath != "-" { try SpecReport.requireReportOrNothing(at: junitPath) }
+      if let junitPath, junitPath != "-" { try SpecReport.startJUnit(at: junitPath) }
       if !arguments.has(SpecOptions.server) {
         try arguments.refuse(against, because: "applies only to --server")
       }

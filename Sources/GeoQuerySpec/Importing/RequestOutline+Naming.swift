@@ -12,7 +12,8 @@ extension RequestOutline {
       case .batch: "batch of \(parameters["requests"]?.arrayValue?.count ?? 0)"
       case .describe: "get \(collection)"
       case .count: "count \(collection)"
-      case .distinct: "distinct \(text(of: "distinct").map { "\($0) of " } ?? "")\(collection)"
+      case .distinct:
+        text(of: "distinct").map { "distinct \($0) of \(collection)" } ?? "pipeline on \(collection)"
       case .find, nil:
         "\(has("count") ? text(of: "limit") == "0" ? "count" : "find and count" : "find") \(collection)"
       }

@@ -11,6 +11,7 @@ package struct SpecImporter {
     case sampled = "beyond the sample of their shape"
     case write = "writes, logins or function calls"
     case bodiless = "POSTs without a body, which may be reads; a HAR file has the bodies"
+    case unreadableBody = "reads whose body is a web form, or is no JSON that a spec can hold"
     case preflight = "OPTIONS or HEAD requests"
     case otherRoute = "not for Parse or Kinvey"
     case noRequest = "log entries that hold no request"
@@ -129,7 +130,12 @@ package struct SpecImporter {
     guard !["OPTIONS", "HEAD"].contains(request.method) else { return .preflight }
     let route = ReadRoute(request.pathParts.route)
     if request.method == "POST", request.body == nil, route?.dialect == .parse { return .bodiless }
-    guard request.isRead else { return .write }
+    guard request.isRead else {
+      let text = request.body.map { $0.stringValue ?? $0.json } ?? ""
+      let saysGET =
+        request.method == "GET" || text.contains("_method=GET") || text.contains(#""_method":"GET""#)
+      return saysGET && route != nil && request.body != nil ? .unreadableBody : .write
+    }
     // A browser's archive holds the requests to every site.
     guard let route,
       isFromLog || !route.isSystemClass || Self.namesApplication(request) || request.path.contains("/parse/")

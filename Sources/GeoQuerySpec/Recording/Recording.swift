@@ -76,6 +76,18 @@ enum Recording: Sendable {
     for reply in replies {
       if let refused = Credential(refusedBy: reply, to: exchange.request) { return .refused(refused.refusal) }
       if let detour = reply.detour(for: outline) { return .refused(QueryError(.backend, detour)) }
+      // Parse Server answers some requests with 500 every time, which a blank case may record.
+      let old = specCase.expected
+      let isOutage =
+        reply.isFailure && (reply.status != 500 || old?.status ?? 500 < 400)
+        || reply.body.stringValue != nil && reply.status < 400 && old?.body?.withPacked(\.isContainer) == true
+      guard !isOutage else {
+        let what = reply.status < 400 ? "with text in place of JSON" : "\(reply.status)"
+        return .refused(
+          QueryError(
+            .backend, "the server answered \(what), which says that it failed, so that is not recorded",
+            hint: "if that is its answer, write the case's expect yourself"))
+      }
     }
     var new = ExpectedReply(replies[0], to: exchange.request)
     if specCase.expected?.anyOrder == true, new.body != nil { new.anyOrder = true }

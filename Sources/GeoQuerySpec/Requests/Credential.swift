@@ -8,7 +8,9 @@ enum Credential: String {
 
   /// `nil` if the reply accepts the credentials, even if it then denies their holder something.
   init?(refusedBy reply: SpecReply, to request: SpecRequest) {
-    switch reply.code {
+    // A batch has status 200, and an error for each read.
+    let batchCodes = reply.body.arrayValue?.compactMap { $0.value(at: "error.code") } ?? []
+    switch batchCodes.contains(209) && request.batch != nil ? 209 : reply.code {
     case 209 where request.credential("sessiontoken") != nil: self = .session
     case "InvalidCredentials", "AppNotFound": self = .application
     case 101, 119, 209, "InsufficientCredentials": return nil

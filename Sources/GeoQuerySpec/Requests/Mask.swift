@@ -38,7 +38,7 @@ struct Mask: Sendable {
 
   /// The body with every secret masked, for comparing.
   func applied(to body: Value, _ variables: Variables) -> Value {
-    body.mappingText { text, place in
+    masking(body, at: .value, variables) { text, place in
       guard Self.key(in: text) == nil else { return isBlank ? Self.wildcard : text }
       return Self.isSecret(text, at: place) || Self.written(text, at: place, variables) == nil
         ? digest(of: text) : text
@@ -47,12 +47,32 @@ struct Mask: Sendable {
 
   /// The value as a spec or a report writes it: with variables where they will do, and else with masks.
   func written(_ value: Value, at place: TextPlace = .value, _ variables: Variables) -> Value {
-    value.mappingText(at: place) { text, place in
+    masking(value, at: place, variables) { text, place in
       let isMasked = Self.key(in: text) != nil || text == Self.wildcard
       if !isMasked, let plain = Self.written(text, at: place, variables) { return plain }
       return variables.concealing(isMasked && !isBlank ? text : digest(of: text)) { name, _ in
         name == Self.keyVariable
       }
+    }
+  }
+
+  /// Calls `mask` for each text. A long secret is one wherever else the value repeats it.
+  private func masking(
+    _ value: Value, at place: TextPlace, _ variables: Variables, _ mask: (String, TextPlace) -> String
+  ) -> Value {
+    var secrets = Variables()
+    let masked = value.mappingText(at: place, takesNumbers: true) { text, place in
+      if case .secret = place, !isBlank, text.utf8.count >= 8, Self.key(in: text) == nil,
+        Self.written(text, at: place, variables) == nil
+      {
+        secrets.set("secret", to: text)
+      }
+      return mask(text, place)
+    }
+    guard !secrets.values.isEmpty else { return masked }
+    return value.mappingText(at: place, takesNumbers: true) { text, place in
+      let isRepeat = place == .value && secrets.concealing(text, spelling: \.self) != text
+      return mask(text, isRepeat ? .secret(name: "") : place)
     }
   }
 

@@ -34,7 +34,13 @@ extension SpecReply {
     }
   }
 
-  var isBusy: Bool { [408, 429, 502, 503, 504].contains(status) }
+  /// Whether the server failed, declined or gave up, which says nothing of its data. The codes are Parse's for a
+  /// lost connection, a time-out and its two limits on requests.
+  var isFailure: Bool {
+    status >= 500 || status == 405 || isBusy || [100, 124, 155, 159].contains(code)
+  }
+
+  private var isBusy: Bool { [408, 429, 502, 503, 504].contains(status) }
 }
 
 extension ExpectedReply {

@@ -13,32 +13,39 @@ extension Value {
   ///
   /// - Parameters:
   ///   - place: Where this value stands. An operator, such as `$in`, counts as its field.
+  ///   - takesNumbers: Whether a secret that is a number, such as a PIN, counts as the text `#1234`.
   ///   - transform: Gets a text and its place.
-  func mappingText(at place: TextPlace = .value, _ transform: (String, TextPlace) -> String) -> Value {
+  func mappingText(
+    at place: TextPlace = .value, takesNumbers: Bool = false, _ transform: (String, TextPlace) -> String
+  ) -> Value {
     var writer = PackedWriter()
-    withPacked { $0.write(at: place, to: &writer, transform) }
+    withPacked { $0.write(at: place, takesNumbers, to: &writer, transform) }
     return Value(copying: writer.value(at: 0))
   }
 }
 
 extension PackedValue {
   fileprivate func write(
-    at place: TextPlace, to writer: inout PackedWriter, _ transform: (String, TextPlace) -> String
+    at place: TextPlace, _ takesNumbers: Bool, to writer: inout PackedWriter,
+    _ transform: (String, TextPlace) -> String
   ) {
     guard isContainer else {
+      if takesNumbers, case .secret = place, let number {
+        return writer.append(.string(transform("#\(number)", place)))
+      }
       guard kind == .string else { return writer.append(packed: self) }
       return transform(contents.string, place).withBytes { writer.append(string: $0) }
     }
     let mark = writer.begin(kind)
     if kind == .array {
-      for element in elements { element.write(at: place, to: &writer, transform) }
+      for element in elements { element.write(at: place, takesNumbers, to: &writer, transform) }
     } else {
       let isAllSecret = if case .secret(let name) = place { name.namesLogins } else { false }
       for (key, value) in fields {
         let name = key.string
         writer.key(text: transform(name, .key))
         let inherits = isAllSecret || key.first == UInt8(ascii: "$")
-        value.write(at: inherits ? place : TextPlace(under: name), to: &writer, transform)
+        value.write(at: inherits ? place : TextPlace(under: name), takesNumbers, to: &writer, transform)
       }
     }
     writer.end(mark)

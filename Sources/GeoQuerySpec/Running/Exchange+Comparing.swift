@@ -9,6 +9,7 @@ extension Exchange {
     var (request, isDefinite) = (request, false)
     var (pauses, outcome) = (options.pauses[...], CaseOutcome())
     var (earlier, faults) = ([SpecReply](), Set<String>?.none)
+    var agreementCount = 0
     while true {
       let lane = Lane<Result<Result<SpecReply, QueryError>, QueryError>>()
       lane.start { [request] in Result { () throws(QueryError) in try send(request, to: old) } }
@@ -22,7 +23,7 @@ extension Exchange {
       if let refusal = written.unwantedRefusal(in: expected) {
         return CaseOutcome(failures: [refusal.at("the old server").description], isRefused: true)
       }
-      if expected.status >= 500 || expected.isBusy {
+      if expected.isFailure, written.expected?.status != expected.status {
         if faults == nil { outcome = CaseOutcome(doubt: "the old server answered \(expected.status)") }
       } else if let detour = expected.detour(for: RequestOutline(request)) {
         return self.outcome(of: QueryError(.backend, detour).at("the old server"))
@@ -30,13 +31,24 @@ extension Exchange {
         let check = check(
           actual, to: request, against: expectation(expected, of: request), asking: old, isOld: true)
         outcome = CaseOutcome(check)
+        outcome.isSharedError = expected.status >= 400
+        // One agreement after a difference may be the luck of a replica, unless the old server's data has changed.
+        let isSteady = !earlier.isEmpty && earlier.allSatisfy { $0.body == expected.body }
         if check.failures.isEmpty {
+          agreementCount += 1
+          if isSteady, agreementCount < 3 { continue }
           guard check.openTie == .chosen, !isDefinite, let definite = Ties(of: request).definiteRequest else {
             return outcome
           }
           (request, isDefinite, earlier, faults) = (definite, true, [], nil)
           continue
         }
+        if isSteady, agreementCount > 0 {
+          return CaseOutcome(
+            doubt: "the new server agrees only at times, while the old one's reply stays the same:\n"
+              + check.failures[0], features: check.features)
+        }
+        agreementCount = 0
         // A new server that lags a moment behind gives what the old one gave.
         if earlier.contains(where: { $0.status == actual.status && $0.body == actual.body }) {
           return CaseOutcome(features: check.features)

@@ -27,6 +27,8 @@ package struct CaseOutcome: Sendable {
   var doubt: String?
   /// Whether a server refused the credentials, which no list of expected failures excuses.
   var isRefused = false
+  /// Whether the old server answered with an error, so that a pass shows nothing of the data.
+  var isSharedError = false
   package var reachedServer = false
   /// Set when the target broke down, which says nothing about the query.
   var breakdown: QueryError?
@@ -46,6 +48,7 @@ extension CaseOutcome {
       unsupported: outcomes.lazy.compactMap(\.unsupported).first,
       doubt: outcomes.lazy.compactMap(\.doubt).first,
       isRefused: outcomes.contains(where: \.isRefused),
+      isSharedError: outcomes.contains(where: \.isSharedError),
       reachedServer: outcomes.contains(where: \.reachedServer),
       breakdown: outcomes.lazy.compactMap(\.breakdown).first, features: Set(outcomes.flatMap(\.features)))
   }

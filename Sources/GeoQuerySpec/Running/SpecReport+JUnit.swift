@@ -4,37 +4,59 @@ import GeoQuery
 extension SpecReport {
   /// The results as JUnit XML: a suite for each file. A case that is undecided, or failed as expected, counts as skipped.
   package var junit: String {
-    var lines = [#"<?xml version="1.0" encoding="UTF-8"?>"#, "<testsuites \(Self.totals(of: entries))>"]
+    var lines: [String] = []
     for (spec, entries) in files {
       lines.append(
         #"  <testsuite name="\#(spec.name.xml)" file="\#(spec.path.xml)" \#(Self.totals(of: entries))>"#)
       lines += entries.map { Self.element(for: $0, in: spec) }
       lines.append("  </testsuite>")
     }
-    return (lines + ["</testsuites>\n"]).joined(separator: "\n")
+    return Self.junit(of: entries, suites: lines, error: hasShownNothing ? Self.nothingPassed : nil)
   }
 
-  /// Fails if writing a report to `path` would destroy something else, as when a shell's pattern put a spec there.
-  package static func requireReportOrNothing(at path: String) throws(QueryError) {
-    guard
-      (try? URL(filePath: path).resolvingSymlinksInPath().resourceValues(forKeys: [.isRegularFileKey]))?
-        .isRegularFile == true,
-      case let head = try? FileHandle(forReadingFrom: URL(filePath: path)).read(upToCount: 1024) ?? Data()
-    else { return }
-    let text = head.map { String(decoding: $0, as: UTF8.self).drop { $0.isWhitespace || $0 == "\u{FEFF}" } }
-    guard text.map({ $0.isEmpty || $0.hasPrefix("<") && $0.contains("<testsuite") }) != true else { return }
-    throw QueryError(
-      .argument, "\(path) is no JUnit report, so it is not overwritten", hint: "name a file for the report")
+  private static func junit(of entries: [Entry], suites: [String], error: String?) -> String {
+    let errorSuite = error.map {
+      [
+        #"  <testsuite name="run" \#(totals(of: [], errors: 1))>"#,
+        #"    <testcase classname="run" name="run"><error message="\#($0)"/></testcase>"#, "  </testsuite>",
+      ]
+    }
+    let head = [
+      #"<?xml version="1.0" encoding="UTF-8"?>"#,
+      "<testsuites \(totals(of: entries, errors: error == nil ? 0 : 1))>",
+    ]
+    return (head + suites + (errorSuite ?? []) + ["</testsuites>\n"]).joined(separator: "\n")
   }
 
-  private static func totals(of entries: [Entry]) -> String {
+  /// Writes the report of an unfinished run, so that an earlier pass cannot be taken for this one's.
+  ///
+  /// - Throws: `argument` if that would destroy something else, as when a shell's pattern put a spec at `path`.
+  package static func startJUnit(at path: String) throws(QueryError) {
+    let file = URL(filePath: path).resolvingSymlinksInPath()
+    if FileManager.default.fileExists(atPath: path) {
+      // A pipe or a device gets only the finished report.
+      guard (try? file.resourceValues(forKeys: [.isRegularFileKey]))?.isRegularFile == true else { return }
+      let head = try? String(
+        decoding: FileHandle(forReadingFrom: file).read(upToCount: 1024) ?? Data(), as: UTF8.self)
+      guard let text = head?.drop(while: { $0.isWhitespace || $0 == "\u{FEFF}" }),
+        text.isEmpty || text.hasPrefix("<") && text.contains("<testsuite")
+      else {
+        throw QueryError(
+          .argument, "\(path) is no JUnit report, so it is not overwritten",
+          hint: "name a file for the report")
+      }
+    }
+    try Data(junit(of: [], suites: [], error: "the run did not finish").utf8).replaceFile(at: path)
+  }
+
+  private static func totals(of entries: [Entry], errors: Int = 0) -> String {
     let (failures, skipped) = (
       entries.count(where: \.isProblem),
       entries.count { !$0.isProblem && $0.verdict != .passed }
     )
     let time = seconds(entries.reduce(.zero) { $0 + $1.duration })
     return
-      #"tests="\#(entries.count)" failures="\#(failures)" errors="0" skipped="\#(skipped)" time="\#(time)""#
+      #"tests="\#(entries.count + errors)" failures="\#(failures)" errors="\#(errors)" skipped="\#(skipped)" time="\#(time)""#
   }
 
   private static func element(for entry: Entry, in spec: SpecFile) -> String {

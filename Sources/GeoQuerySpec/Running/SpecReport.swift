@@ -94,6 +94,10 @@ package struct SpecReport {
     entries.contains { $0.verdict == .passed } && !entries.contains(where: \.isProblem)
   }
 
+  static let nothingPassed = "nothing passed, so the run fails"
+
+  var hasShownNothing: Bool { !isSuccess && !entries.contains(where: \.isProblem) }
+
   /// The failed requests by feature, a line for each file, then the totals.
   package var summary: String {
     guard !files.isEmpty else { return "no cases found\n" }
@@ -102,10 +106,11 @@ package struct SpecReport {
     let rows = zip(names, files).map { name, file in
       name + String(repeating: " ", count: width + 2 - name.count) + tally(file.entries)
     }
-    let isEmpty = !isSuccess && !entries.contains(where: \.isProblem)
-    return
-      (featureRows + (isEmpty ? ["nothing passed, so the run fails", ""] : []) + rows + [tally(entries)])
-      .joined(separator: "\n") + "\n"
+    let errorCount = entries.count { $0.verdict == .passed && $0.outcome.isSharedError }
+    let notes =
+      (errorCount > 0 ? ["\(errorCount) passed only because both servers gave the same error", ""] : [])
+      + (hasShownNothing ? [Self.nothingPassed, ""] : [])
+    return (featureRows + notes + rows + [tally(entries)]).joined(separator: "\n") + "\n"
   }
 
   /// A request counts under each feature that it uses, so the one at fault is that with the highest share.

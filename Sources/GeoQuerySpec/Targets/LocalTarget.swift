@@ -57,10 +57,8 @@ package final class LocalTarget: SpecTarget {
       if let file = collection.file { return file }
       var options = ReadOptions()
       options.format = .jsonLines
-      let lines = collection.documents.lazy.flatMap {
-        (Value.document($0).json(style: .lossless) + "\n").utf8
-      }
-      return try DataFile(bytes: lines, name: name ?? "data", options: options)
+      let lines = collection.documents.map { Value.document($0).json(style: .lossless) + "\n" }.joined()
+      return try DataFile(bytes: Array(lines.utf8), name: name ?? "data", options: options)
     }
     loaded = (data, database)
     return database

@@ -84,7 +84,7 @@ package final class ServerTarget: SpecTarget, Sendable {
     }
   }
 
-  /// Parse takes a wrong master key for none, so each key is tried once on a route that needs it.
+  /// Parse takes a wrong master key for none, so each key is tried once on the routes that need it.
   package func refusal(ofMasterKeyIn request: SpecRequest) throws(QueryError) -> SpecReply? {
     guard request.isRead, let route = ReadRoute(request.pathParts.route),
       let key = request.credential("masterkey"),
@@ -95,11 +95,14 @@ package final class ServerTarget: SpecTarget, Sendable {
       let others = request.headers.filter { header in
         !given.contains { $0.0.bareName == header.name.bareName }
       }
-      let probe = SpecRequest(path: route.mount + "/serverInfo", headers: others + given)
-      guard (try? probe.checkSyntax()) != nil,
-        case .success(let reply) = try reply(to: probe, over: DataSet([]), keys: [:])
-      else { return nil }
-      return Credential(refusedBy: reply, to: probe) == .masterKey ? reply : nil
+      for path in ["/serverInfo", "/aggregate/GeoQueryKeyCheck?distinct=objectId"] {
+        let probe = SpecRequest(path: route.mount + path, headers: others + given)
+        guard (try? probe.checkSyntax()) != nil,
+          case .success(let reply) = try reply(to: probe, over: DataSet([]), keys: [:]), reply.status != 200
+        else { return nil }
+        if Credential(refusedBy: reply, to: probe) == .masterKey { return reply }
+      }
+      return nil
     }
   }
 

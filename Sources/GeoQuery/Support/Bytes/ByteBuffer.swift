@@ -1,5 +1,5 @@
 /// A run of bytes that something else owns.
-package typealias Bytes = UnsafeBufferPointer<UInt8>
+@usableFromInline package typealias Bytes = UnsafeBufferPointer<UInt8>
 
 /// Growable bytes at a stable address, without the uniqueness and bounds checks of `Array`.
 ///

@@ -58,7 +58,7 @@ extension StaticString {
 
 extension String {
   /// Calls `body` with the text's UTF-8.
-  @inline(__always)
+  @inlinable @inline(__always)
   package func withBytes<Output, Failure>(_ body: (Bytes) throws(Failure) -> Output) throws(Failure) -> Output
   {
     var text = self
