@@ -111,7 +111,7 @@ enum Recording: Sendable {
 extension PackedValue {
   var hasRepeatedKey: Bool {
     guard isContainer else { return false }
-    var keys = Set<String>()
+    var keys = Set<String>(minimumCapacity: kind == .document ? childCount : 0)
     return kind == .document && fields.contains { !keys.insert($0.key.string).inserted }
       || elements.contains(where: \.hasRepeatedKey)
   }

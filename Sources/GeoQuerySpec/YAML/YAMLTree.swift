@@ -30,10 +30,11 @@ final class YAMLTree {
     var range: Range<Int> { Int(first)..<Int(first) + Int(count) }
   }
 
-  var records: [Record] = []
-  var text = ByteBuffer()
-  var values: [Value] = []
-  var children: [Index] = []
+  // Checking each access would take a tenth of the time of reading.
+  @exclusivity(unchecked) var records: [Record] = []
+  @exclusivity(unchecked) var text = ByteBuffer()
+  @exclusivity(unchecked) var values: [Value] = []
+  @exclusivity(unchecked) var children: [Index] = []
   var anchors: [Index: String] = [:]
 
   /// Keeps a scalar's text, and returns its range.
