@@ -14,6 +14,7 @@ package struct TextInput {
     var detector = Detector(text: try SourceText(path: path), options: ReadOptions())
     try detector.unpack()
     try detector.decode()
+    detector.findLineEnd()
     (text, head) = (detector.text, detector.head)
   }
 
@@ -29,7 +30,7 @@ package struct TextInput {
     }
   }
 
-  /// Calls `body` with each line, without its LF or CRLF. A line may not be valid UTF-8, and is cut off at 16 MiB.
+  /// Calls `body` with each line, without its LF, CRLF or CR. A line may not be valid UTF-8, and is cut off at 16 MiB.
   package func forEachLine(_ body: (Bytes) -> Void) throws(QueryError) {
     var line: [UInt8] = []
     func finishLine() {
@@ -39,7 +40,7 @@ package struct TextInput {
     try forEachRun { bytes in
       var start = 0
       while start < bytes.count {
-        let end = bytes.offset(of: 0x0A, from: start) ?? bytes.count
+        let end = bytes.offset(of: text.lineEnd, from: start) ?? bytes.count
         line += bytes[start..<end].prefix(Limits.maxBytes - line.count)
         if end < bytes.count { finishLine() }
         start = end + 1

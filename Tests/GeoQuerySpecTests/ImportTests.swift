@@ -30,6 +30,11 @@ import Testing
     requests.map { "192.0.2.1 - - [05/Jan/2024:10:00:00 +0000] \"\($0) HTTP/1.1\" 200 12\n" }.joined()
   }
 
+  @Test func `lines may end in a carriage return alone`() throws {
+    let text = log("GET /parse/classes/A", "GET /parse/classes/B").replacing("\n", with: "\r")
+    #expect(try importing(text).cases.count == 2)
+  }
+
   private func har(_ requests: Value...) -> String {
     let entries = requests.map { ["request": $0, "response": ["status": 200]] as Value }
     return Value.document(["log": ["version": "1.2", "pages": [], "entries": .array(entries)]]).json

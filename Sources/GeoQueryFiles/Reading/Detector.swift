@@ -107,13 +107,17 @@ struct Detector {
     return try untyped.typed(by: survey(firstBlockOnly: false), of: text, options: options)
   }
 
+  mutating func findLineEnd() {
+    let (feeds, returns) = head.withUnsafeBufferPointer { ($0.occurrences(of: 10), $0.occurrences(of: 13)) }
+    text.lineEnd = returns > feeds * 2 ? UInt8(ascii: "\r") : UInt8(ascii: "\n")
+  }
+
   /// Shows `judge` more and more of the file until it has an answer.
   private mutating func readUntilDecided<Answer>(
     _ judge: (Bytes, _ isWhole: Bool, _ lineEnd: UInt8) throws(QueryError) -> Answer?
   ) throws(QueryError) -> Answer {
     while true {
-      let (feeds, returns) = head.withUnsafeBufferPointer { ($0.occurrences(of: 10), $0.occurrences(of: 13)) }
-      text.lineEnd = returns > feeds * 2 ? UInt8(ascii: "\r") : UInt8(ascii: "\n")
+      findLineEnd()
       let answer = try head.withUnsafeBufferPointer { head throws(QueryError) in
         try judge(head, isWhole, text.lineEnd)
       }
