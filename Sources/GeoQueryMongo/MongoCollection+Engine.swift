@@ -44,7 +44,11 @@ extension MongoCollection {
       try search.pass(documents, through: pipeline.stages.dropFirst(), to: body)
       return true
     }
-    guard let stages = try? pipeline.writtenStages() else { return false }
+    let joinsHere = try search.joinedCollections().allSatisfy { name, backend in
+      (backend as? MongoCollection).map { $0.server === server && $0.database == database && $0.name == name }
+        == true
+    }
+    guard joinsHere, let stages = try? pipeline.writtenStages() else { return false }
     // Without a key, the server's own message says which index it lacks.
     let index = pipeline.needsLocationField ? nil : query.requiredMongoIndex
     var position = 0

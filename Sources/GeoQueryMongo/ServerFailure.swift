@@ -39,8 +39,9 @@ package struct ServerFailure: Error {
   /// Whether the server found fault with the command itself, and not with its own state or the user's rights.
   var isRefusal: Bool {
     guard let code, !isLossOfServer else { return false }
-    // BadValue, FailedToParse, TypeMismatch, Overflow, InvalidPipelineOperator and CannotIndexParallelArrays.
-    if [2, 9, 14, 15, 168, 171].contains(code) { return true }
+    // BadValue, FailedToParse, TypeMismatch, Overflow, InvalidPipelineOperator, CannotIndexParallelArrays and
+    // ConversionFailure.
+    if [2, 9, 14, 15, 168, 171, 241].contains(code) { return true }
     // From 10000 on, a code marks one check in the server's source; these few report its state.
     return code >= 10000 && ![11601, 13388, 14031, 46841].contains(code)
   }
@@ -51,6 +52,8 @@ package struct ServerFailure: Error {
       return QueryError(.invalidData, "MongoDB: \(isRestricted ? "a document cannot be read" : message)")
     }
     let words = code.flatMap { isRestricted ? "error \($0)" : nil } ?? message
+    // ExceededMemoryLimit, BSONObjectTooLarge, and the bounds of $lookup and $facet.
+    if [146, 10334, 4568, 4_031_700].contains(code) { return QueryError(.limit, "MongoDB: \(words)") }
     if isRefusal { return QueryError(.invalidQuery, "MongoDB refused the query: \(words)") }
     if isCollationOfView {
       return QueryError(

@@ -41,7 +41,7 @@ extension Query {
           if seen.insert(index).inserted { indexes.append(index) }
         }
       case .and(let nodes, _), .or(let nodes): for node in nodes { collect(node) }
-      case .itself, .nearPlace: break
+      case .itself, .nearPlace, .expression: break
       case .nor: break  // No index finds what lies outside a shape.
       }
     }

@@ -60,6 +60,7 @@ extension Projection.Entry {
     switch action {
     case .include, .exclude: nil
     case .constant(let value): "\(path.shown) = \(value.json.abbreviated)"
+    case .computed(let expression): "\(path.shown) = \(expression.description.abbreviated)"
     case .distance: "\(path.shown) = the distance"
     case .firstMatch: "the first matching element of \(path.shown)"
     case .slice(let start, let count): "\(count.counted("element")) of \(path.shown) from position \(start)"

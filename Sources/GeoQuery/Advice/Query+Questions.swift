@@ -7,6 +7,8 @@ extension Query {
     if let near { list.add(near.path, space: near.space, isProven: hasMatch) }
     list.add(clientFilter, isProven: hasMatch)
     for key in sort { list.add(key.path) }
+    for test in clientFilter.expressions { test.forEachPath { path, _ in list.add(path) } }
+    for path in laterPaths { list.add(path) }
     for entry in projection?.entries ?? [] where !entry.isImplied && !entry.isComputed && entry.path != .id {
       list.add(entry.path)
     }
@@ -69,7 +71,7 @@ private struct QuestionList {
   mutating func addTypes(testedBy node: FilterNode, inside outer: [FieldPath]) {
     switch node {
     case .and(let nodes, _), .or(let nodes): for node in nodes { addTypes(testedBy: node, inside: outer) }
-    case .nor, .nearPlace: break
+    case .nor, .nearPlace, .expression: break
     case .itself(let conditions):
       if let array = FieldPlace(elementsOf: outer) { addTypes(testedBy: conditions, at: array) }
     case .field(let path, let conditions): addTypes(testedBy: conditions, at: FieldPlace(path, inside: outer))

@@ -55,7 +55,9 @@ extension Pipeline {
   /// The warnings of the source and of each `$match`. A sort is deliberate after `$geoNear`, which keeps the distance.
   package var warnings: [QueryWarning] {
     var warnings = source.warnings.filter { nearOutput == nil || $0.code != .orderReplacesDistance }
-    for case .match(let filter) in stages {
+    for case .match(let filter) in allStages
+      + allStages.compactMap({ $0.join.map { .match($0.pipeline.source.root) } })
+    {
       warnings += Query(root: filter).warnings.filter { new in !warnings.contains { $0.code == new.code } }
     }
     return warnings

@@ -35,7 +35,7 @@ struct QueryOutline {
       + keys.map { $0.path.shown + ($0.isAscending ? " ascending" : " descending") }.joined(separator: ", ")
   }
 
-  private mutating func add(_ stage: Pipeline.Stage) {
+  private mutating func add(_ stage: Pipeline.Stage, at level: Int = 0) {
     let phrase =
       switch stage {
       case .nearOutput(let output):
@@ -46,12 +46,34 @@ struct QueryOutline {
       case .sort(let keys): Self.phrase(for: keys)
       case .skip(let count): "skip \(count)"
       case .limit(let count): "limit \(count)"
-      case .project(let projection): projection.phrase
+      case .project(let projection), .set(let projection): projection.phrase
+      case .unwind(let unwind):
+        "give a document for each element of \(unwind.path.shown)"
+          + (unwind.keepsEmpty ? ", or one if it has none" : "")
+      case .join(let join):
+        "put in \(join.output.shown) the documents of \(join.collection.quoted)"
+          + (join.keys.map { " whose \($0.foreign.shown) is this one's \($0.local.shown)" } ?? "")
+      case .group(let group):
+        "group by \(group.key.description.abbreviated)"
+          + group.outputs.map {
+            ", with \($0.name) = \($0.accumulator.rawValue) of \($0.operand.description.abbreviated)"
+          }.joined()
+      case .facet: "make one document of these results"
+      case .replaceRoot(let expression): "replace each by \(expression.description.abbreviated)"
       case .count(let key): "count them as \(key.shown)"
       case .distinct(let path): "list the different values of \(path.shown)"
       }
-    add("then " + phrase, at: 0)
-    if case .match(let filter) = stage { add(filter, at: 1) }
+    add("then " + phrase, at: level)
+    if case .match(let filter) = stage { add(filter, at: level + 1) }
+    if case .join(let join) = stage, join.pipeline != Pipeline() {
+      for line in QueryOutline(join.pipeline.source, followedBy: join.pipeline.stages).lines {
+        add(line, at: level + 1)
+      }
+    }
+    for facet in stage.facets {
+      add(facet.name, at: level + 1)
+      for stage in facet.stages { add(stage, at: level + 2) }
+    }
   }
 
   private mutating func add(_ text: String, at level: Int) {
@@ -61,6 +83,7 @@ struct QueryOutline {
   private mutating func add(_ node: FilterNode, at level: Int) {
     if case .field(let path, let conditions) = node { return add(conditions, of: path.shown, at: level) }
     if case .itself(let conditions) = node { return add(conditions, of: "it", at: level) }
+    if case .expression(let test) = node { return add("\(test.description.abbreviated) is true", at: level) }
     let operands = node.isConjunction ? node.operands?.filter { !$0.isOnlyNearOrNothing } : node.operands
     guard let operands, !operands.isEmpty else { return add(node.emptyPhrase, at: level) }
     if operands.count == 1, !node.isNegation { return add(operands[0], at: level) }
@@ -107,7 +130,7 @@ extension FilterNode {
     case .and(let nodes, _): nodes.allSatisfy { $0.isOnlyNearOrNothing }
     case .or(let nodes): nodes.count == 1 && nodes[0].isOnlyNearOrNothing
     case .nearPlace: true
-    case .field, .itself, .nor: false
+    case .field, .itself, .nor, .expression: false
     }
   }
 }

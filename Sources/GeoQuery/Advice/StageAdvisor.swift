@@ -1,7 +1,16 @@
-/// The warnings of a pipeline's later `$match` that lets nothing through, from the documents that reach it.
+/// The warnings of a pipeline's joins, and of a later `$match` that lets nothing through.
 final class StageAdvisor {
   /// One for each `$match`, until it lets a document through.
   private var advisors: [StreamAdvisor?] = []
+
+  private(set) var joinWarnings: [QueryWarning] = []
+
+  /// A join asks many times, so only the first few different warnings are kept.
+  func note(_ warnings: [QueryWarning]) {
+    for warning in warnings where joinWarnings.count < 5 && !joinWarnings.contains(warning) {
+      joinWarnings.append(warning)
+    }
+  }
 
   /// A callback for each document that reaches the `$match` of `filter`, and whether it passed.
   func watcher(of filter: FilterNode) -> (Document, Bool) -> Void {
@@ -14,8 +23,9 @@ final class StageAdvisor {
   }
 
   func warnings(besides known: [QueryWarning]) -> [QueryWarning] {
-    advisors.flatMap { $0?.warnings ?? [] }.filter { !known.contains($0) }.map {
-      QueryWarning($0.code, "among the documents that reach a later $match, \($0.message)")
-    }
+    joinWarnings
+      + advisors.flatMap { $0?.warnings ?? [] }.filter { !known.contains($0) }.map {
+        QueryWarning($0.code, "among the documents that reach a later $match, \($0.message)")
+      }
   }
 }

@@ -38,6 +38,7 @@ extension Matcher {
       return (ways.count == 1 ? ways[0] : choice) + ["test the other conditions on those documents"]
     case .not: return []
     case .failingClosed: return []
+    case .expression: return []
     }
   }
 }

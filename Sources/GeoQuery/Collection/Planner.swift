@@ -56,6 +56,7 @@ struct Planner {
       return try inner?.plan(forAny: shapes.branches, of: matcher, scanCost: scanCost)
     case .not: return nil
     case .failingClosed: return nil
+    case .expression: return nil
     }
   }
 
@@ -162,6 +163,7 @@ extension Matcher {
     case .anyShape(let shapes): shapes.branches.allSatisfy(\.isIndexable)
     case .not: false
     case .failingClosed: false
+    case .expression: false
     }
   }
 }

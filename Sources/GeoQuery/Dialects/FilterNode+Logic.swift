@@ -15,7 +15,7 @@ extension FilterNode {
         return .field(path, [.not(conditions)])
       }
       return .nor([self])
-    case .and, .or, .itself, .nearPlace: return .nor([self])
+    case .and, .or, .itself, .nearPlace, .expression: return .nor([self])
     }
   }
 }

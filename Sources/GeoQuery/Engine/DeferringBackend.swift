@@ -41,7 +41,7 @@ struct DeferringBackend<Base: QueryBackend> {
   ) throws {
     let test = try PreparedQuery(Query(root: rest), budget: budget)
     var candidates = candidates
-    candidates.projection = projection?.widened(
+    candidates.projection = (test.readsWholeDocument ? nil : projection)?.widened(
       toKeep: test.filterKeys + [candidates.near?.path.root ?? "_id"])
     try fetch(candidates) { if try test.matches($0) { try body($0) } }
   }

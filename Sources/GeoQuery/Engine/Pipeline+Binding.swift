@@ -55,11 +55,3 @@ extension Pipeline {
     return restricted.allowsAggregation(for: request) && (try? restricted.writtenStages()) != nil
   }
 }
-
-extension QueryError {
-  static var hiddenNearKey: QueryError {
-    .breach(
-      of: "fields", "$geoNear names no key, and no allowed field is known to hold locations",
-      hint: "add key: NAME")
-  }
-}

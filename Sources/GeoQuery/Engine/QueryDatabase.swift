@@ -49,10 +49,13 @@ public struct QueryDatabase: Sendable {
 
   package var opensCollections: Bool { open != nil }
 
+  /// The named collection that a request means when it names none.
+  var onlyName: String? { unnamed == nil && entries.count == 1 && open == nil ? entries.first?.key : nil }
+
   /// The collection that a request means. With no name it is the unnamed one, or else the only one.
   func backend(named name: String?) throws(QueryError) -> Collection {
     guard let name else {
-      if let entry = unnamed ?? (entries.count == 1 && open == nil ? entries.first?.value : nil) {
+      if let entry = unnamed ?? onlyName.flatMap({ entries[$0] }) {
         return entry
       }
       throw QueryError(.invalidQuery, "the request names no collection", hint: hint(for: ""))

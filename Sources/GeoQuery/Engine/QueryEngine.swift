@@ -9,6 +9,8 @@ public struct QueryEngine: Sendable {
   public var database: QueryDatabase
   /// Applies to every request.
   public var policy: Policy?
+  /// Each applies beside ``policy`` wherever the collection of that name is read, by a `$lookup` too.
+  public var policies: [String: Policy] = [:]
 
   /// Creates an engine. With no collections it can only translate.
   public init(_ database: QueryDatabase = QueryDatabase(), policy: Policy? = nil) {
@@ -43,13 +45,13 @@ public struct QueryEngine: Sendable {
   /// An array gives its elements. A policy's limit bounds the number of values.
   public func distinct(_ field: String, in request: QueryRequest) throws(QueryError) -> [Value] {
     let backend = try database.backend(named: request.collection)
-    var request = admitted(request)
-    var pipeline = try read(request.source, of: request, on: backend)
+    var request = request
+    request.budget = admitted(request).budget
+    var pipeline = try read(request.source, of: admitted(request), on: backend)
     (pipeline.isQuery, pipeline.source.wantsCount) = (false, false)
     pipeline.append(.distinct(try FieldPath(strict: field)))
     (request.source, request.result) = (.pipeline(pipeline), .documents)
-    let search = try Search(request, written: written(request, on: backend), on: backend)
-    return try search.results { $0.document["_id"] }.compactMap { $0 }
+    return try search(for: request, on: backend).results { $0.document["_id"] }.compactMap { $0 }
   }
 
   /// Returns the request's query, renamed and under its policies, for writing in some dialect.
@@ -70,9 +72,16 @@ public struct QueryEngine: Sendable {
 
   /// The request, ready to run on `backend`.
   package func search(for request: QueryRequest, on backend: any QueryBackend) throws(QueryError) -> Search {
-    let request = admitted(request)
-    let written = try written(request, on: backend)
-    return try Search(request, written: written, on: backend)
+    let (ownPolicy, request) = (request.policy, admitted(request))
+    var written = try written(request, on: backend)
+    if written.allExpressions.contains(where: { $0.contains { $0 == .now } }) {
+      written = try written.substituting(Bindings(now: ExpressionScope.now))
+    }
+    guard !written.stages.isEmpty, !written.joinedNames.isEmpty else {
+      return try Search(request, written: written, on: backend, joining: nil)
+    }
+    let joined = JoinedCollections(engine: self, policy: Policy.both(ownPolicy, written.source.policy))
+    return try Search(request, written: joined.restricting(written), on: backend, joining: joined)
   }
 
   /// What the client wrote, with no modifier, new name or policy applied. No data is read.
@@ -90,8 +99,10 @@ public struct QueryEngine: Sendable {
 
   /// The request as a pipeline, renamed and under its policies. No data is read.
   package func pipeline(of request: QueryRequest) throws(QueryError) -> Pipeline {
-    let request = admitted(request)
-    let pipeline = try written(request, on: nil)
+    let (ownPolicy, request) = (request.policy, admitted(request))
+    var pipeline = try written(request, on: nil)
+    pipeline = try JoinedCollections(engine: self, policy: Policy.both(ownPolicy, pipeline.source.policy))
+      .restricting(pipeline)
     if pipeline.needsLocationField, request.policy?.hidesFields == true { throw .hiddenNearKey }
     let restricted = try pipeline.restricted(by: request.policy)
     return pipeline.isQuery ? try Pipeline(restricted.source) : restricted
@@ -113,10 +124,16 @@ public struct QueryEngine: Sendable {
 
   // MARK: Steps
 
-  /// The request with its clock started, and with the engine's policy in its own.
+  func policy(in collection: String?) -> Policy? {
+    policies.isEmpty
+      ? policy : Policy.both(policy, (collection ?? database.onlyName).flatMap { policies[$0] })
+  }
+
+  /// The request with its clock started, and with the engine's policies in its own.
   private func admitted(_ request: consuming QueryRequest) -> QueryRequest {
     if request.budget == nil, let limit = request.timeLimit { request.budget = Budget(limit) }
-    if let policy { request.policy = Policy.both(policy, request.policy) }
+    if let policy = policy(in: request.collection) { request.policy = Policy.both(policy, request.policy) }
+    if !request.isPaged { request.policy = request.policy?.withoutPaging }
     return request
   }
 

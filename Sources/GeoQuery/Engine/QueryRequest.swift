@@ -35,6 +35,8 @@ public struct QueryRequest: Sendable {
   package var modifiers: QueryModifiers?
   /// Shared with other requests, in place of ``timeLimit``.
   package var budget: Budget?
+  /// Whether a policy's rules on the limit apply. They must not cut a join short.
+  var isPaged = true
   /// Whether a geo field that the data lacks may stand for the data's own location.
   package var bindsLocation = true
   /// Whether each result comes with its location, even where the projection leaves that out.

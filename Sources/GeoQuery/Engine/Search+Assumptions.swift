@@ -29,18 +29,27 @@ extension Search {
       guard reliance < doubt.least else { throw doubt.error.concealed(by: policy) }
       if policy?.hidesData != true, !warnings.contains(doubt.warning) { warnings.append(doubt.warning) }
     }
-    try FilterNode.and(policy?.requirements ?? []).forEachCondition { place, condition throws(QueryError) in
-      try check(place, condition, .required)
+    try Query(root: .and(policy?.requirements ?? [])).forEachField { place, use throws(QueryError) in
+      try check(place, use.condition, .required)
     }
     try pipeline.forEachStoredField { place, use throws(QueryError) in
       switch use {
-      case .condition(let condition): try check(place, condition, .tested)
-      case .near: try check(place, nil, .tested)
+      case .condition, .value, .near: try check(place, use.condition, .tested)
       case .sort: try check(place, nil, .sorted)
       case .projection, .distinct: try check(place, nil, .returned)
       }
     }
     return warnings
+  }
+}
+
+extension FieldUse {
+  fileprivate var condition: Condition? {
+    switch self {
+    case .condition(let condition): condition
+    case .value(let constant): constant.map(Condition.equals)
+    case .near, .sort, .projection, .distinct: nil
+    }
   }
 }
 

@@ -1,6 +1,10 @@
 extension Search {
-  /// The most that a projection's constants may add to a reply that is kept in memory.
-  private static var maxAddedBytes: Int { 64 << 20 }
+  /// The most that a reply in memory may take, if it can be far larger than the data.
+  private var maxReplyBytes: Int? {
+    guard request.result != .count else { return nil }
+    if pipeline.stages.contains(where: \.makesData) { return StageMeter.maxHeldBytes }
+    return request.result == .documents && pipeline.hasConstant ? 64 << 20 : nil
+  }
 
   /// The whole reply, in memory.
   package func reply() throws(QueryError) -> QueryReply {
@@ -51,15 +55,16 @@ extension Search {
     throws(QueryError) -> [Part]
   {
     var (parts, addedBytes) = ([Part](), 0)
-    let addsBytes = request.result == .documents && pipeline.hasConstant
+    let maxBytes = maxReplyBytes
     try QueryError.wrapping {
       try run { match in
         parts.append(part(match))
-        guard addsBytes else { return }
-        addedBytes += match.document.withPacked(\.size)
-        guard addedBytes <= Self.maxAddedBytes else {
+        guard let maxBytes else { return }
+        addedBytes += MemoryLayout<Match>.stride + match.document.withPacked(\.size)
+        guard addedBytes <= maxBytes else {
           throw QueryError(
-            .limit, "with the projection's constants, the reply is larger than 64 MiB", hint: "give a limit")
+            .limit, "with what the query adds, the reply is larger than \(maxBytes >> 20) MiB",
+            hint: "give a limit")
         }
       }
     }

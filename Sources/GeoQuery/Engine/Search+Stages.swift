@@ -4,59 +4,88 @@ extension Search {
 
   /// Passes the results of the query through the stages, and returns the warnings of the data.
   func runStages(_ body: (Match) throws -> Void) throws -> [QueryWarning] {
+    _ = try joinedCollections()
     if try backend.aggregate(self, body) { return [] }
     let rest = pipeline.stages.drop(while: \.keepsCount)
     // A sort is never skipped, since it fails on parallel arrays.
     if case .count(let key) = rest.first, query.sort.isEmpty {
       let (total, warnings) = try backend.count(of: self)
       let count = min(max(0, total - query.skip), query.limit ?? .max)
-      try pass(count == 0 ? [] : [[key.text: Value(count)]], through: rest.dropFirst(), to: body)
-      return warnings
+      return try warnings
+        + pass(count == 0 ? [] : [[key.text: Value(count)]], through: rest.dropFirst(), to: body)
     }
-    let advisor = StageAdvisor()
-    let run = try PipelineRun(
-      pipeline.stages[...], near: query.near, budget: budget,
-      watcher: raisesWarnings ? advisor.watcher(of:) : nil)
     var (narrowed, warnings) = (self, [QueryWarning]())
     narrowed.pipeline.narrowSource()
-    do {
-      warnings = try backend.forEachMatch(of: narrowed) { match in
-        try run.add(match, body)
-        if run.isFull { throw EnoughResults() }
-      }
-    } catch is EnoughResults {}
-    try run.finish(body)
-    return warnings + advisor.warnings(besides: warnings)
+    if raisesWarnings { narrowed.pipeline.source.laterPaths = pipeline.computedPaths }
+    let later = try run(pipeline.stages[...], to: body) {
+      warnings = try backend.forEachMatch(of: narrowed, $0)
+    }
+    return warnings + later.warnings(besides: warnings)
   }
 
-  /// Passes documents that are not stored ones through some of the stages.
+  /// Passes documents that are not stored ones through some of the stages, and returns their warnings.
+  @discardableResult
   package func pass(
     _ documents: [Document], through stages: ArraySlice<Pipeline.Stage>, to body: (Match) throws -> Void
-  ) throws {
-    let run = try PipelineRun(stages, near: nil, budget: budget)
-    for document in documents { try run.add(Match(document), body) }
+  ) throws -> [QueryWarning] {
+    try run(stages, to: body) { add in for document in documents { try add(Match(document)) } }.joinWarnings
+  }
+
+  private func run(
+    _ stages: ArraySlice<Pipeline.Stage>, to body: (Match) throws -> Void,
+    from source: ((Match) throws -> Void) throws -> Void
+  ) throws -> StageAdvisor {
+    let advisor = StageAdvisor()
+    let meter = StageMeter(budget: budget, countsSortedRows: stages.contains(where: \.makesData))
+    var context = PipelineRun.Context(meter: meter) { name, pipeline, body in
+      advisor.note(try joined?.forEachResult(of: pipeline, in: name, for: self, body) ?? [])
+    }
+    if raisesWarnings { context.watcher = advisor.watcher(of:) }
+    let run = try PipelineRun(stages, near: query.near, in: context)
+    let canFill = stages.contains { if case .limit = $0 { true } else { false } }
+    do {
+      try withoutActuallyEscaping(body) { body in
+        try source { match in
+          meter.allow(1000)
+          try run.add(Step.Row(match), body)
+          if canFill, run.isFull { throw EnoughResults() }
+        }
+      }
+    } catch is EnoughResults where run.isFull {}
     try run.finish(body)
+    return advisor
   }
 }
 
 extension Pipeline {
+  /// The stored fields that its stages compute with.
+  fileprivate var computedPaths: [FieldPath] {
+    var paths: [FieldPath] = []
+    forEachStoredField { place, use in if case .value = use { paths.append(place.path) } }
+    return paths
+  }
+
   func allowsAggregation(for request: QueryRequest) -> Bool {
     // A server moves a later `$match` to the front, where it could run on hidden documents.
     var merged = source
     for case .match(let filter) in stages { merged.root = .and([filter] + merged.root.conjuncts) }
-    // It writes the distance before it drops hidden fields, and the key's place would show that one was there.
-    let showsHiddenField = nearOutput != nil && source.policy?.hidesFields == true
-    return merged.deferringCostlyConditions == nil && !showsHiddenField && !request.measuresDistance
+    // It puts a new field where a hidden one of that name was, which would show that one was there.
+    let showsHiddenField =
+      source.policy?.hidesFields == true && allStages.contains { !$0.addedFields.isEmpty }
+    let joinsHiddenData = allStages.contains { $0.join?.restricted?.source.policy?.hidesData == true }
+    return merged.deferringCostlyConditions == nil && !showsHiddenField && !joinsHiddenData
+      && !request.measuresDistance
       && !request.locatesResults
   }
 }
 
 extension Pipeline.Stage {
-  /// Whether it changes each document by itself, so that as many come out as go in.
+  /// Whether it changes each document by itself, and cannot fail, so that as many come out as go in.
   fileprivate var keepsCount: Bool {
     switch self {
-    case .nearOutput, .project: true
-    case .match, .sort, .skip, .limit, .count, .distinct: false
+    case .nearOutput, .project: !makesData
+    case .match, .sort, .skip, .limit, .count, .distinct, .set, .unwind, .join, .group, .facet, .replaceRoot:
+      false
     }
   }
 }

@@ -8,10 +8,15 @@ public struct Search {
   package var pipeline: Pipeline
   package let schema: CollectionSchema
   let shaper: ResultShaper?
+  /// `nil` unless the pipeline has a `$lookup`.
+  let joined: JoinedCollections?
   package var raisesWarnings: Bool
 
   /// `request` has the engine's policy too.
-  init(_ request: QueryRequest, written: Pipeline, on backend: any QueryBackend)
+  init(
+    _ request: QueryRequest, written: Pipeline, on backend: any QueryBackend,
+    joining joined: JoinedCollections?
+  )
     throws(QueryError)
   {
     if request.result == .count, !written.isQuery {
@@ -25,7 +30,7 @@ public struct Search {
     shaper = isShaped ? try ResultShaper(for: request, pipeline.source, schema: schema) : nil
     (self.backend, raisesWarnings) = (backend, request.raisesWarnings)
     self.request = request
-    self.written = written
+    (self.written, self.joined) = (written, joined)
   }
 
   /// Where the last stage of a pipeline that is counted puts its number.
@@ -38,7 +43,7 @@ public struct Search {
 
   /// The same request for one part of the backend, whose location may have another name.
   package func rebound(to part: some QueryBackend) throws(QueryError) -> Search {
-    var search = try Search(request, written: written, on: part)
+    var search = try Search(request, written: written, on: part, joining: joined)
     search.raisesWarnings = raisesWarnings
     return search
   }

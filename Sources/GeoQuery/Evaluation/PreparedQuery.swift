@@ -9,6 +9,8 @@ public final class PreparedQuery: Sendable {
   let near: NearTest?
   let sorter: Sorter?
   private let projector: Projector?
+  /// Whether the filter reads `$$ROOT`, and so more than ``filterKeys``.
+  package let readsWholeDocument: Bool
 
   /// Compiles `query`.
   ///
@@ -25,6 +27,9 @@ public final class PreparedQuery: Sendable {
     near = query.near.map(NearTest.init)
     sorter = query.sort.isEmpty ? nil : Sorter(query.sort)
     projector = Projector(query, budget: budget)
+    readsWholeDocument =
+      matcher.canFail && query.root.readsWholeDocument
+      || query.policy?.requirements.contains(where: \.readsWholeDocument) == true
   }
 
   /// A separately compiled copy. Threads that share one contend for its reference counts.

@@ -2,6 +2,7 @@ extension Policy {
   /// Fails if what the client wrote breaks a rule. The limit and the projection are checked as they are set.
   func check(_ query: Query) throws(QueryError) {
     if let maxConditions { try checkConditionCount(of: query, atMost: maxConditions) }
+    if let fields, query.root.readsWholeDocument { throw fields.refusal(to: "filter on", "$$ROOT") }
     var vertexCount = 0
     try query.forEachField { place, use throws(QueryError) in
       try check(use, at: place)
@@ -34,6 +35,7 @@ extension Policy {
       }
     case .sort: try checkAccess(to: place.path, for: "sort by")
     case .distinct: try checkAccess(to: place.path, for: "list the values of")
+    case .value: try checkAccess(to: place.path, for: "read")
     case .projection: break
     }
   }

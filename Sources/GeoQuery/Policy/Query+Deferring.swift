@@ -28,15 +28,10 @@ extension Query {
 }
 
 extension FilterNode {
-  /// The operands of ANDs at any depth.
-  fileprivate var allConjuncts: [FilterNode] {
-    guard case .and(let nodes, _) = self else { return [self] }
-    return nodes.flatMap(\.allConjuncts)
-  }
-
-  /// Roughly how many plain comparisons a test of one document takes. A pattern that can backtrack has no bound.
+  /// Roughly how many plain comparisons a test of one document takes. A pattern that can backtrack has no bound,
+  /// and an expression can fail as well.
   fileprivate var cost: Int? {
-    var cost: Int? = conditionCount
+    var cost: Int? = expressions.isEmpty ? conditionCount : nil
     forEachCondition { _, condition in
       cost? += condition.vertexCount / 32
       if case .allOf(let members) = condition { cost? += members.count }

@@ -17,11 +17,12 @@ extension Query {
     guard !names.isEmpty else { return self }
     let renaming = try Renaming(names)
     var query = written
+    try renaming.requireOnlyDirectReads(in: [.match(query.root)])
     query.root = try renaming.applied(to: query.root)
     if let near { query.near?.path = try renaming.applied(to: near.path) }
     for index in sort.indices { query.sort[index].path = try renaming.applied(to: sort[index].path) }
     try SortKey.check(query.sort)
-    query.projection = try query.projection.flatMap(renaming.applied(to:))
+    if let projection = query.projection { query.projection = try renaming.applied(to: projection) }
     return try policy.map(query.restricted(by:)) ?? query
   }
 }
@@ -81,20 +82,57 @@ struct Renaming {
   }
 
   func applied(to filter: FilterNode) throws(QueryError) -> FilterNode {
-    try FilterRewriter(path: applied(to:)).rewrite(filter)
+    try FilterRewriter(path: applied(to:), expression: applied(to:)).rewrite(filter)
   }
 
-  func applied(to projection: Projection) throws(QueryError) -> Projection? {
+  func applied(to expression: QueryExpression) throws(QueryError) -> QueryExpression {
+    if let path = expression.fieldPath { return .field(try applied(to: path)) }
+    return try QueryError.wrapping { try expression.mappingChildren { child, _ in try applied(to: child) } }
+  }
+
+  /// Fails if a renamed field may be read through a copy of what holds it, such as `$$ROOT`, under its old name.
+  func requireOnlyDirectReads(in stages: [Pipeline.Stage]) throws(QueryError) {
+    let oldPaths = newNames.keys.compactMap { try? FieldPath(String(decoding: $0, as: UTF8.self)) }
+    var (copied, isStored) = (Set<String>(), true)
+    func check(_ keys: some Sequence<String>) throws(QueryError) {
+      guard let key = keys.first(where: copied.contains) else { return }
+      throw QueryError(
+        .unsupported, "\(key.quoted) is renamed, and may be read through a copy of the object that holds it",
+        hint: "read the field by its own path, or use its stored name")
+    }
+    for stage in stages.flatMap(\.withInnerStages) {
+      try stage.forEachField { place, _ throws(QueryError) in
+        try check(place.segments.flatMap(\.parts).dropFirst(isStored ? 1 : 0))
+      }
+      for expression in stage.expressions {
+        if expression.readsWholeDocument { copied.formUnion(oldPaths.map(\.root)) }
+        expression.forEachPath { path, _ in
+          copied.formUnion(
+            oldPaths.filter { $0 != path && $0.isWithin(path) }.map { $0.parts[path.parts.count] })
+        }
+      }
+      for expression in stage.expressions + (stage.join?.pipeline.source.root.expressions ?? []) {
+        try expression.walk { part throws(QueryError) in
+          if case .variable(_, let path?) = part { try check(path.parts) }
+        }
+      }
+      isStored = isStored && !stage.replacesDocuments
+    }
+  }
+
+  func applied(to projection: Projection, isSet: Bool = false) throws(QueryError) -> Projection? {
     var entries = projection.entries
     for (index, entry) in projection.entries.enumerated() {
       entries[index].path = try applied(to: entry.path)
+      if let expression = entry.expression { entries[index].action = .computed(try applied(to: expression)) }
       if let filter = entry.elementFilter, case .field(_, let conditions) = try applied(to: filter),
         case .element(let test) = conditions[0]
       {
         entries[index].action = .firstMatch(test)
       }
     }
-    return try Projection(entries, isStage: projection.isInclusion)
+    return try isSet
+      ? Projection(entries, isInclusion: false) : Projection(entries, isStage: projection.isInclusion)
   }
 
   func applied(to policy: Policy) throws(QueryError) -> Policy {

@@ -8,13 +8,15 @@ package enum FieldUse {
   case sort
   case projection(Projection.Entry)
   case distinct
+  /// An expression reads it, and may compare it with this constant; or `$unwind` or `$lookup` does.
+  case value(comparedWith: Value?)
 
   /// Whether it is near or a shape, or is on Kinvey's `_geoloc`, outside `$elemMatch`.
   func readsLocation(at place: FieldPlace) -> Bool {
     guard place.outer.isEmpty else { return false }
     return switch self {
     case .near, .condition(.within), .condition(.intersects): (try? FieldPath(strict: place.path.text)) != nil
-    case .condition, .sort, .projection, .distinct: place.path == .kinveyLocation
+    case .condition, .sort, .projection, .distinct, .value: place.path == .kinveyLocation
     }
   }
 }
@@ -24,12 +26,14 @@ extension Query {
   package func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure)
   {
     try root.forEachCondition { place, condition throws(Failure) in try visit(place, .condition(condition)) }
+    for expression in root.expressions { try expression.forEachField(visit) }
     if let near { try visit(FieldPlace(near.path), .near(near)) }
     for key in sort { try visit(FieldPlace(key.path), .sort) }
     for entry in projection?.entries ?? [] {
       try entry.elementFilter?.forEachCondition { place, condition throws(Failure) in
         try visit(place, .condition(condition))
       }
+      try entry.expression?.forEachField(visit)
       try visit(FieldPlace(entry.path), .projection(entry))
     }
   }
@@ -48,37 +52,53 @@ extension Pipeline {
   /// Calls `visit` for every field of the stored documents that the client's query or a stage reads.
   func forEachStoredField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
     try source.written.forEachField(visit)
-    var added = Set<String>()
-    for stage in stages {
-      added.formUnion(stage.addedFields.map(\.root))
+    try stages.forEachStoredField(besides: [], visit)
+  }
+}
+
+extension [Pipeline.Stage] {
+  fileprivate func forEachStoredField<Failure>(
+    besides added: Set<String>, _ visit: (FieldPlace, FieldUse) throws(Failure) -> Void
+  ) throws(Failure) {
+    var added = added
+    for stage in self {
+      for facet in stage.facets { try facet.stages.forEachStoredField(besides: added, visit) }
       try stage.forEachField { place, use throws(Failure) in
+        if case .projection(let entry) = use, entry.isComputed { return }
         if !added.contains(place.segments[0].root) { try visit(place, use) }
       }
+      if stage.replacesDocuments { return }
+      added.formUnion(stage.addedFields.map(\.root))
     }
   }
 }
 
 extension Pipeline.Stage {
-  /// Calls `visit` for every field that the stage reads of the documents that reach it.
+  /// Calls `visit` for every field that the stage itself reads of the documents that reach it.
   func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
     var query = Query()
     switch self {
     case .match(let filter): query.root = filter
     case .sort(let keys): query.sort = keys
-    case .project(let projection): query.projection = projection
+    case .project(let projection), .set(let projection): query.projection = projection
     case .distinct(let path): return try visit(FieldPlace(path), .distinct)
-    case .nearOutput, .skip, .limit, .count: return
+    case .unwind(let unwind): return try visit(FieldPlace(unwind.path), .value(comparedWith: nil))
+    case .join, .group, .replaceRoot:
+      if let path = join?.keys?.local { try visit(FieldPlace(path), .value(comparedWith: nil)) }
+      for expression in expressions { try expression.forEachField(visit) }
+      return
+    case .nearOutput, .skip, .limit, .count, .facet: return
     }
     try query.forEachField(visit)
   }
+}
 
-  /// The fields that it makes, which later stages read in place of any stored ones.
-  var addedFields: [FieldPath] {
-    switch self {
-    case .nearOutput(let output): output.paths
-    case .project(let projection): projection.entries.filter(\.isComputed).map(\.path)
-    case .count(let key): [key]
-    case .match, .sort, .skip, .limit, .distinct: []
+extension QueryExpression {
+  fileprivate func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void)
+    throws(Failure)
+  {
+    try forEachPath { path, constant throws(Failure) in
+      try visit(FieldPlace(path), .value(comparedWith: constant))
     }
   }
 }
@@ -95,7 +115,7 @@ extension FilterNode {
       if let array = FieldPlace(elementsOf: outer) { try conditions.forEach(at: array, visit) }
     case .and(let nodes, _), .or(let nodes), .nor(let nodes):
       for node in nodes { try node.forEachCondition(inside: outer, visit) }
-    case .nearPlace: break
+    case .nearPlace, .expression: break
     }
   }
 
@@ -103,8 +123,24 @@ extension FilterNode {
   package var paths: [FieldPath] {
     var paths: [FieldPath] = []
     forEachCondition { place, _ in if place.outer.isEmpty { paths.append(place.path) } }
+    for expression in expressions { expression.forEachPath { path, _ in paths.append(path) } }
     return paths
   }
+
+  /// What its `$expr`s hold.
+  package var expressions: [QueryExpression] {
+    switch self {
+    case .expression(let test): return [test]
+    case .and(let nodes, _), .or(let nodes), .nor(let nodes):
+      var expressions: [QueryExpression] = []
+      for node in nodes { expressions += node.expressions }
+      return expressions
+    case .field, .itself, .nearPlace: return []
+    }
+  }
+
+  /// Whether it reads `$$ROOT`, and so more than ``paths``.
+  var readsWholeDocument: Bool { expressions.contains(where: \.readsWholeDocument) }
 }
 
 extension [Condition] {

@@ -14,6 +14,8 @@ package enum FilterNode: Hashable, Sendable {
   /// Where near was written, so that a translation keeps its form. Every document passes. It occurs at most once, and
   /// only under AND or an OR of one branch.
   case nearPlace
+  /// `{$expr: …}`: the expression is true. It never stands under `$elemMatch`.
+  indirect case expression(QueryExpression)
 
   /// How an AND was written, so that a translation keeps its form. It never changes the meaning.
   package enum Spelling: Hashable, Sendable {
@@ -30,12 +32,18 @@ package enum FilterNode: Hashable, Sendable {
   var operands: [FilterNode]? {
     switch self {
     case .and(let nodes, _), .or(let nodes), .nor(let nodes): nodes
-    case .field, .itself, .nearPlace: nil
+    case .field, .itself, .nearPlace, .expression: nil
     }
   }
 
   /// The operands of an `and`, or else this node alone.
   var conjuncts: [FilterNode] { if case .and(let nodes, .keys) = self { nodes } else { [self] } }
+
+  /// The operands of ANDs at any depth.
+  var allConjuncts: [FilterNode] {
+    guard case .and(let nodes, _) = self else { return [self] }
+    return nodes.flatMap(\.allConjuncts)
+  }
 }
 
 /// A test of the value at a path. Most also pass if the value is an array and an element passes.

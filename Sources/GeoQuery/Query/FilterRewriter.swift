@@ -4,6 +4,7 @@ struct FilterRewriter {
   var path: (FieldPlace) throws(QueryError) -> FieldPath = { $0.path }
   /// Gives the new form of a condition that is no group.
   var leaf: (Condition) throws(QueryError) -> Condition = { $0 }
+  var expression: (QueryExpression) throws(QueryError) -> QueryExpression = { $0 }
 
   func rewrite(_ node: FilterNode, inside outer: [FieldPath] = []) throws(QueryError) -> FilterNode {
     switch node {
@@ -14,6 +15,7 @@ struct FilterRewriter {
       guard let array = FieldPlace(elementsOf: outer) else { return node }
       return .itself(try rewrite(conditions, at: array))
     case .nearPlace: return node
+    case .expression(let test): return .expression(try expression(test))
     case .and(let nodes, let spelling): return .and(try rewrite(nodes, inside: outer), spelling)
     case .or(let nodes): return .or(try rewrite(nodes, inside: outer))
     case .nor(let nodes): return .nor(try rewrite(nodes, inside: outer))

@@ -10,6 +10,8 @@ public struct Projection: Hashable, Sendable {
     case firstMatch(FilterNode)
     /// `{$meta: "geoNearDistance"}`: outputs near's distance, in the unit that near was written in.
     case distance
+    /// Outputs what the expression gives, if anything. Only a stage has one.
+    case computed(QueryExpression)
   }
 
   package struct Entry: Hashable, Sendable {
@@ -29,17 +31,21 @@ public struct Projection: Hashable, Sendable {
       if case .firstMatch(let test) = action { .field(path, [.element(test)]) } else { nil }
     }
 
+    var expression: QueryExpression? {
+      if case .computed(let expression) = action { expression } else { nil }
+    }
+
     /// Whether the output comes from the query, and not from the document's field at ``path``.
     package var isComputed: Bool {
       switch action {
-      case .constant, .distance: true
+      case .constant, .distance, .computed: true
       case .include, .exclude, .slice, .firstMatch: false
       }
     }
   }
 
   /// In the order written. There is at least one.
-  package let entries: [Entry]
+  package private(set) var entries: [Entry]
   /// Whether only the named fields (and `_id`, unless excluded) are returned. Otherwise all the others are.
   public let isInclusion: Bool
 
@@ -51,7 +57,7 @@ public struct Projection: Hashable, Sendable {
     let deciding = entries.filter { entry in
       switch entry.action {
       case .include, .exclude: entry.path != .id
-      case .constant: true
+      case .constant, .computed: true
       case .slice, .firstMatch, .distance: false
       }
     }
@@ -67,6 +73,11 @@ public struct Projection: Hashable, Sendable {
       throw QueryError(
         .invalidQuery, "a projection's $elemMatch takes a top-level field, not \(nested.path.text.quoted)")
     }
+    try self.init(entries, isInclusion: isInclusion)
+  }
+
+  /// With computed entries and no inclusion, it is `$set`.
+  init(_ entries: [Entry], isInclusion: Bool) throws(QueryError) {
     let paths = entries.map(\.path).sortedWithChildrenAfterParents()
     for (parent, child) in zip(paths, paths.dropFirst()) where child.isWithin(parent) {
       throw QueryError(
@@ -85,6 +96,18 @@ public struct Projection: Hashable, Sendable {
   }
 
   var hasConstant: Bool { entries.contains { if case .constant = $0.action { true } else { false } } }
+
+  var expressions: [QueryExpression] { entries.compactMap(\.expression) }
+
+  func mappingExpressions(_ transform: (QueryExpression) throws -> QueryExpression) rethrows -> Projection {
+    var projection = self
+    for index in entries.indices {
+      if let expression = entries[index].expression {
+        projection.entries[index].action = .computed(try transform(expression))
+      }
+    }
+    return projection
+  }
 
   package var returnsDistance: Bool { entries.contains { $0.action == .distance } }
 

@@ -29,7 +29,7 @@ extension FilterNode {
     case .and(let nodes, let spelling): .and(nodes.map { $0.replacingNearPlace(with: node) }, spelling)
     case .or(let nodes): .or(nodes.map { $0.replacingNearPlace(with: node) })
     case .nor(let nodes): .nor(nodes.map { $0.replacingNearPlace(with: node) })
-    case .field, .itself: self
+    case .field, .itself, .expression: self
     }
   }
 }

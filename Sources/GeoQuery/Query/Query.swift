@@ -21,6 +21,8 @@ public struct Query: Hashable, Sendable {
   package var readerWarnings: [QueryWarning] = []
   /// The circles that stand for a near with no distance, which Parse allows under OR when it only counts.
   var impliedCircles: Set<Circle> = []
+  /// The stored fields that a pipeline's stages go on to compute with, so that a misspelt one gets its warning.
+  var laterPaths: [FieldPath] = []
   /// The policy that has been applied.
   var restriction: Restriction?
   /// A mistake in the typed builder, which cannot throw. Whatever runs or writes the query throws it.

@@ -34,6 +34,7 @@ extension FilterNode {
     var count = 0
     switch self {
     case .nearPlace: break
+    case .expression(let test): count = max(1, test.operatorCount)
     case .field(_, let conditions), .itself(let conditions):
       for condition in conditions { count += condition.conditionCount }
     case .and(let nodes, _), .or(let nodes), .nor(let nodes):

@@ -86,7 +86,11 @@ public struct Document: @unchecked Sendable {
   /// Adds a field at the end without looking for its key, in amortised constant time.
   package mutating func append(_ key: String, _ value: Value) {
     let isWholeStorage = packed.size == storage.writer.offset
-    if !isKnownUniquelyReferenced(&storage) || !isWholeStorage { self = withPacked(Document.init(copying:)) }
+    if !isKnownUniquelyReferenced(&storage) || !isWholeStorage {
+      var writer = PackedWriter(capacity: packed.size + 64)
+      withPacked { writer.append(packed: $0) }
+      self = writer.finish()
+    }
     storage.isKnownShallow = false
     storage.writer.key(text: key)
     storage.writer.append(value)

@@ -69,7 +69,12 @@ extension Value {
 
   /// Negative, zero or positive as this value sorts before, with or after `other` in MongoDB.
   package func order(to other: Value) -> Int {
-    withPacked { mine in other.withPacked { mine.order(to: $0) } }
+    switch (self, other) {
+    case (.int32(let a), .int32(let b)): compare(a, b)
+    case (.double(let a), .double(let b)) where !a.isNaN && !b.isNaN: compare(a, b)
+    case (.string(let a), .string(let b)): a.withBytes { mine in b.withBytes { mine.order(to: $0) } }
+    default: withPacked { mine in other.withPacked { mine.order(to: $0) } }
+    }
   }
 
   /// Copies a packed value out. Documents inside it share `owner`, if that owns the bytes.

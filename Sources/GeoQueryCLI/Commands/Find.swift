@@ -7,9 +7,10 @@ extension Command {
   static var find: Command {
     Command(
       name: "find", summary: "print the documents that match, from files or from MongoDB",
-      forms: ["QUERY FILE...", "QUERY --mongo URI --collection NAME"],
+      forms: ["QUERY FILE...", "QUERY FOLDER --collection NAME", "QUERY --mongo URI --collection NAME"],
       discussion: QueryOptions.discussion
         + " A FILE is JSON Lines, JSON, a Parse export, GeoJSON, CSV or a GeoNames dump; - is standard input."
+        + " A FOLDER has a file for each collection, which $lookup can name."
         + " The URI names the database, and may come from $MONGODB_URI.",
       sections: [
         Section("Results", [Find.output, Find.count, Find.distanceField, Find.exactText, Find.basemap])
@@ -83,13 +84,14 @@ private final class Find {
   }
 
   func run() throws {
+    let folder = try openFolder()
     let name =
       try arguments.value(of: ServerOptions.collection)
-      ?? (arguments.has(ServerOptions.mongo) ? input.statement?.collection : nil)
+      ?? (arguments.has(ServerOptions.mongo) || folder != nil ? input.statement?.collection : nil)
     if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
-    let server = try name.map(server)
+    let server = folder == nil ? try name.map(server) : nil
     let isStrict = arguments.has(QueryOptions.strict)
-    var files = server == nil ? try openFiles() : []
+    var files = try folder.map { [try Self.file(named: name, in: $0)] } ?? (server == nil ? openFiles() : [])
     let readsTwice = isStrict || input.wantsCount || options.format == .svg
     files = try files.map { file in
       !isCount && (readsTwice || options.format == .parse && file.holdsParseObjects)
@@ -99,9 +101,9 @@ private final class Find {
     var request = try input.request(console)
     // With a server or gpsd, the flag bounds the wait for them.
     if server == nil, !input.asksGpsd { request.timeLimit = try arguments.value(of: ServerOptions.timeout) }
-    let engine = QueryEngine(server.map { QueryDatabase($0) } ?? QueryDatabase())
+    let engine = QueryEngine(server?.database ?? joinable(folder))
     func search(_ request: QueryRequest) throws -> Search {
-      try server == nil ? engine.search(for: request, on: fileSearch(files)) : engine.search(for: request)
+      try engine.search(for: request, on: server?.collection ?? fileSearch(files))
     }
     let results = isCount ? nil : try search(request.forWriting(options))
     request.result = .count
@@ -151,16 +153,54 @@ private final class Find {
     }
   }
 
-  private func server(_ collection: String) throws -> MongoCollection {
+  private func openFolder() throws -> DataFolder? {
+    guard input.files.count == 1, DataFolder.isFolder(input.files[0]), !arguments.has(ServerOptions.mongo)
+    else { return nil }
+    return try DataOptions.concealing(by: input.policy) {
+      let settings = [QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(arguments.text(of:))
+      let folder = try DataFolder(
+        path: input.files[0], options: DataOptions.readOptions(arguments), ignoring: settings)
+      try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
+      return folder
+    }
+  }
+
+  private static func file(named name: String?, in folder: DataFolder) throws(QueryError) -> DataFile {
+    if let file = name.flatMap({ folder.files[$0] }) { return file }
+    throw .usage(
+      name.map { "the folder has no collection \($0.quoted)" } ?? "a folder needs --collection NAME",
+      hint: (name ?? "").suggestion(among: folder.files.keys.sorted()))
+  }
+
+  /// What `$lookup` can name. Each is loaded when it is first joined, and then has its indexes.
+  private func joinable(_ folder: DataFolder?) -> QueryDatabase {
+    let (loaded, policy) = (Cache<String, LocalCollection>(capacity: .max), input.policy)
+    return QueryDatabase {
+      folder?.files.keys.sorted() ?? []
+    } collection: { name throws(QueryError) in
+      guard let folder else {
+        throw .usage(
+          "\(name.quoted) is no collection, since only files are named",
+          hint: "name their folder, and the one to start from with --collection")
+      }
+      guard let file = folder.files[name] else { return nil }
+      return try loaded.value(for: name) { () throws(QueryError) in
+        do throws(QueryError) { return try file.load() } catch { throw error.concealed(by: policy) }
+      }
+    }
+  }
+
+  private func server(_ collection: String) throws -> (database: QueryDatabase, collection: MongoCollection) {
     let uri = try ServerOptions.mongoURI(arguments)
     guard input.files.isEmpty else {
-      throw QueryError.usage("find searches either files or --collection, not both")
+      throw QueryError.usage(
+        "find searches either files or --collection, not both", hint: "beside --collection, name a folder")
     }
     for option in DataOptions.all {
       try arguments.refuse(option, because: "is for data files, not for MongoDB")
     }
-    return try MongoCollection(
-      uri: uri, collection: collection, timeout: arguments.value(of: ServerOptions.timeout))
+    let database = try MongoDatabase(uri: uri, timeout: arguments.value(of: ServerOptions.timeout))
+    return (QueryDatabase(database), try database.collection(named: collection))
   }
 
   private func fileSearch(_ files: [DataFile]) -> FileSearch {

@@ -146,6 +146,7 @@ private struct FilterTask: RecordTask {
   init(_ prepared: PreparedQuery) { self.prepared = prepared }
 
   var keys: [String] { prepared.filterKeys }
+  var wantsWholeDocument: Bool { prepared.readsWholeDocument }
   var unshared: FilterTask { FilterTask(prepared.unshared) }
 
   func select(_ document: PackedValue) -> Double? { try? prepared.distance(ifMatching: document) }

@@ -38,7 +38,7 @@ struct MatchTask: RecordTask {
 
   var keys: [String] { prepared.filterKeys + advisor.keys + presumedAbsent.flatMap(\.keys) }
   var readsLocations: Bool { !prepared.query.geoFields.isEmpty }
-  var wantsWholeDocument: Bool { advisor.wantsWholeDocuments }
+  var wantsWholeDocument: Bool { advisor.wantsWholeDocuments || prepared.readsWholeDocument }
 
   @inline(__always)
   mutating func select(_ document: PackedValue) throws(QueryError) -> Double? {

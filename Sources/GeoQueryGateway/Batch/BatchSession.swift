@@ -25,6 +25,11 @@ package struct BatchSession: ~Copyable {
     timeLimit: Duration? = nil
   ) {
     engine = QueryEngine(database, policy: options.policy)
+    for (name, policy) in options.policies {
+      for stored in [name, options.collectionPrefix + name] {
+        engine.policies[stored] = Policy.both(engine.policies[stored], policy)
+      }
+    }
     self.options = options
     self.unnamedSchema = unnamedSchema
     self.timeLimit = timeLimit
@@ -147,9 +152,6 @@ package struct BatchSession: ~Copyable {
     }
     guard request.collection != nil || unnamedSchema != nil else { return request }
     let name = request.collection.map { String($0.trimmingPrefix(options.collectionPrefix)) }
-    if let policy = name.flatMap({ options.policies[$0] }) {
-      request.policy = Policy.both(policy, request.policy)
-    }
     if case .document(let document) = request.source, document["parse"] != nil,
       let schema = try definedSchema(of: name)
     {

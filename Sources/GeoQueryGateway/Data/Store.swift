@@ -45,6 +45,20 @@ struct Store {
     _ = try QueryError.wrapping { try database.engine.reply(to: request) { try body($0.document) } }
   }
 
+  func forEach(in collection: String, _ pipeline: Pipeline, _ body: (Document) throws -> Void) throws {
+    guard var request = try request(for: Query(), in: collection, under: nil) else {
+      throw Declined("this server has no data of \(collection.quoted) for a pipeline")
+    }
+    request.source = .pipeline(pipeline)
+    _ = try database.engine.reply(to: request) { try body($0.document) }
+  }
+
+  func read(stages: [Document]) throws(QueryError) -> Pipeline {
+    var request = QueryRequest(document: ["mongo": ["pipeline": .array(stages.map(Value.document))]])
+    request.budget = budget
+    return try database.engine.read(request)
+  }
+
   func count(in collection: String, _ query: Query, under policy: Policy?) throws(QueryError) -> Int {
     guard var request = try request(for: query, in: collection, under: policy) else { return 0 }
     request.result = .count

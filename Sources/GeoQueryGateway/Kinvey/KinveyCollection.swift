@@ -57,7 +57,11 @@ struct KinveyCollection {
     kinvey.query = kinvey.query?.replacingConstraints { key, constraint in
       key == "_id" ? Self.findingObjectIDs(constraint) : nil
     }
-    return try store.read(.kinvey(kinvey), under: appPolicy)
+    let query = try store.read(.kinvey(kinvey), under: appPolicy)
+    guard query.root.expressions.isEmpty else {
+      throw Declined("only the old server knows whether it takes $expr")
+    }
+    return query
   }
 
   /// Declines an entity that refers to a file, for which Kinvey adds an address to download it from.

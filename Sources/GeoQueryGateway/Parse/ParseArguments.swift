@@ -11,6 +11,8 @@ struct ParseArguments {
       "explain",
     ]
 
+  private static let aggregateNames = ["where", "hint", "comment", "readPreference"]
+
   private var fields: Fields = []
 
   /// Where both give a parameter, the URL wins. The body's `dropped` keys are not parameters.
@@ -38,12 +40,43 @@ struct ParseArguments {
     return parameters
   }
 
-  func forDistinct() throws -> (key: String, parameters: ParseParameters) {
-    let known = ["distinct", "where", "hint", "comment", "readPreference"]
-    guard let key = fields.last(where: { $0.name == "distinct" })?.value.stringValue,
-      fields.allSatisfy({ known.contains($0.name) })
-    else { throw Declined("of /aggregate, this server has only 'distinct' with 'where'") }
+  /// `nil` if the request is for a pipeline.
+  func forDistinct() throws -> (key: String, parameters: ParseParameters)? {
+    guard let distinct = fields.last(where: { $0.name == "distinct" }) else { return nil }
+    guard let key = distinct.value.stringValue,
+      fields.allSatisfy({ $0.name == "distinct" || Self.aggregateNames.contains($0.name) })
+    else { throw Declined("beside 'distinct', this server reads only 'where'") }
     return (key, try Self.read(fields.filter { $0.name != "distinct" }))
+  }
+
+  /// The stages: a list or an object under `pipeline`, or else the parameters themselves. `where` plays no part.
+  func forPipeline() throws -> [Document] {
+    let listed = fields.last { $0.name == "pipeline" }?.value
+    let others = fields.filter { $0.name != "pipeline" && (listed != nil || !$0.name.hasPrefix("$")) }
+    guard
+      others.allSatisfy({ Self.aggregateNames.contains($0.name) && (listed != nil || $0.name != "where") }),
+      try !Self.read(others).where.json.contains("$")
+    else {
+      throw Declined("beside a pipeline, this server reads only a hint, a comment and a read preference")
+    }
+    let written = try Document([
+      ("", listed ?? .document(Document(fields.filter { $0.name.hasPrefix("$") }.map { ($0, $1) })))
+    ])
+    .asParseServerReadsIt()[""]
+    let items = written?.documentValue?.map { [$0.key: $0.value] as Value } ?? written?.arrayValue
+    guard let items, case let stages = items.compactMap(\.documentValue), stages.count == items.count,
+      !stages.contains(where: { $0["where"] != nil || $0["distinct"] != nil })
+    else { throw Declined("'pipeline' is no list of stages") }
+    for stage in stages {
+      guard stage.count == 1, stage.keys[0].hasPrefix("$") else {
+        throw ParseFailure(
+          .invalidQuery, "a stage has one key, which starts with $, not \(stage.json.abbreviated)")
+      }
+      if let group = stage["$group"]?.documentValue, group["_id"] == nil || group["objectId"] != nil {
+        throw ParseFailure(.invalidQuery, "$group needs '_id', and cannot have 'objectId'")
+      }
+    }
+    return stages
   }
 
   private func requireNames(among known: [String], of action: String) throws {

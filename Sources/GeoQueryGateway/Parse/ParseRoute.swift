@@ -4,7 +4,7 @@ import GeoQuery
 enum ParseRoute {
   case find(className: String)
   case get(className: String, id: String)
-  case distinct(className: String)
+  case aggregate(className: String)
   case currentUser
   case currentSession
 
@@ -17,7 +17,7 @@ enum ParseRoute {
       rest.count <= (head == "aggregate" ? 0 : 1)
     else { return nil }
     switch (head, rest.first) {
-    case ("aggregate", _): self = .distinct(className: className)
+    case ("aggregate", _): self = .aggregate(className: className)
     case ("users", "me"): self = .currentUser
     case ("sessions", "me"): self = .currentSession
     case (_, let id?): self = .get(className: className, id: id)

@@ -102,9 +102,11 @@ final class ParseService: RESTService {
     case .find(let className): return try reading.findReply(in: className, arguments.forFind(by: caller))
     case .get(let className, let id):
       return try reading.getReply(in: className, arguments.forGet(id: id), sessionToken: token)
-    case .distinct(let className):
+    case .aggregate(let className):
       guard credentials.key == .master else { throw ParseFailure.unauthorized("the master key is required") }
-      let (key, parameters) = try arguments.forDistinct()
+      guard let (key, parameters) = try arguments.forDistinct() else {
+        return try reading.aggregateReply(of: arguments.forPipeline(), in: className)
+      }
       return try reading.distinctReply(of: key, in: className, parameters)
     case .currentUser:
       let id = try caller.userID ?? accounts.session(for: token).userID

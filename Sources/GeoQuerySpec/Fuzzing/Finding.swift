@@ -15,6 +15,10 @@ struct Finding {
       "  - name: \(name)", "    note: \(note.yaml)", "    data:\(trial.data.documents.isEmpty ? " []" : "")",
     ]
     lines += trial.data.documents.map { "      - \(Value.document($0).yaml)" }
+    for name in Set((try? Pipeline(document: trial.query))?.joinedNames ?? []) {
+      lines += ["    collections:", "      \(name.yaml):"]
+      lines += trial.data.documents(in: name).map { "        - \(Value.document($0).yaml)" }
+    }
     if !trial.data.indexes.isEmpty {
       lines.append("    indexes: \(Value.array(trial.data.indexes.map(Value.document)).yaml)")
     }

@@ -45,8 +45,12 @@ package struct Fuzzer {
       }
       queryCount += 1
       // A pipeline's count is the number of its results, so finding them tests that too.
-      let isPipeline = queryCount % 4 == 1 && dialects.contains(.mongo)
-      let query = isPipeline ? generator.nextPipeline() : generator.nextQuery(in: dialects)
+      let query =
+        switch dialects.contains(.mongo) ? queryCount % 6 : 0 {
+        case 1: generator.nextPipeline()
+        case 3, 5: generator.nextComputation()
+        default: generator.nextQuery(in: dialects)
+        }
       try run(Trial(data: generator.data, query: query, operation: queryCount % 10 == 0 ? .count : .find))
     }
   }

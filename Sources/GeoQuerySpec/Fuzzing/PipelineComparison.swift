@@ -19,7 +19,8 @@ struct PipelineComparison {
       \.documentValue)
     let options = stages?.lazy.compactMap { $0["$geoNear"]?.documentValue }.first
     tolerance = Tolerance(
-      for: pipeline.source.near, multiplier: options?["distanceMultiplier"]?.doubleValue ?? 1)
+      for: pipeline.source.near, multiplier: options?["distanceMultiplier"]?.doubleValue ?? 1,
+      comparesTypes: stages != nil)
     distanceField = options?["distanceField"]?.stringValue
     if stages == nil { order = .total }
     var hasID = true
@@ -36,7 +37,9 @@ struct PipelineComparison {
       case "$skip", "$limit": if order != .total, certainty == .documents { certainty = .size }
       case "$match": if certainty != .documents { certainty = .nothing }
       case "$project": hasID = hasID && [nil, 1].contains(body.documentValue?["_id"])
-      default: (order, certainty) = (.total, certainty == .nothing ? .nothing : .documents)
+      case "$count": (order, certainty) = (.total, certainty == .nothing ? .nothing : .documents)
+      case "$group", "$sortByCount": order = .none
+      default: break
       }
     }
   }

@@ -67,7 +67,9 @@ struct Shrinker {
     var candidate = trial
     candidate.query = query ?? trial.query
     if query == nil {
-      candidate.data = DataSet(documents ?? trial.data.documents, indexes: indexes ?? trial.data.indexes)
+      candidate.data = DataSet(
+        unnamed: .init(documents: documents ?? trial.data.documents), collections: trial.data.collections,
+        indexes: indexes ?? trial.data.indexes, keys: [:])
     }
     // It throws where the server will not index the changed data, or misses an index.
     guard let found = try? judge.disagreement(in: candidate), found.isLike(disagreement) else { return false }

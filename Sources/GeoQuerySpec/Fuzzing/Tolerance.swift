@@ -6,9 +6,12 @@ struct Tolerance {
   private static let angle = 1e-11
 
   private let allowance: Double
+  /// Whether `5` differs from `5.0`.
+  private let comparesTypes: Bool
 
   /// The tolerance in the unit in which `near` reports its distances.
-  init(for near: Near?, multiplier: Double = 1) {
+  init(for near: Near?, multiplier: Double = 1, comparesTypes: Bool = false) {
+    self.comparesTypes = comparesTypes
     let unit = near?.spelling == .pair ? 1 : Distance.Unit.mongoMeters.perRadian
     allowance = near == nil ? 0 : Self.angle * unit * max(1, multiplier)
   }
@@ -19,7 +22,7 @@ struct Tolerance {
     case (.document(let mine), .document(let theirs)):
       mine.elementsEqual(theirs) { $0.key.isBytewiseEqual(to: $1.key) && equates($0.value, $1.value) }
     case (.double(let mine), .double(let theirs)) where abs(mine - theirs) <= allowance: true
-    default: a.order(to: b) == 0
+    default: a.order(to: b) == 0 && (!comparesTypes || a.withPacked(\.kind) == b.withPacked(\.kind))
     }
   }
 

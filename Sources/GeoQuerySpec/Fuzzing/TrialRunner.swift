@@ -55,7 +55,8 @@ struct TrialRunner {
       // A server has one code for bad shapes and bad queries.
       mine.code == theirs.code || (reference?.hasServer == true && theirs.code == .invalidQuery)
     case (.success(let mine), .success(let theirs)):
-      mine.order(to: theirs) == 0 || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
+      mine == theirs || !Pipeline.isPipeline(trial.query) && mine.order(to: theirs) == 0
+        || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
     case (.failure(let mine), .success):
       reference?.hasServer == true
         && (mine.code == .unsupported || isLookUpByID(trial) || hasSortThatCanFail(trial))

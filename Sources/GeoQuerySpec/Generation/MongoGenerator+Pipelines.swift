@@ -40,7 +40,9 @@ extension MongoGenerator {
   }
 
   /// The options of `$geoNear`, and a maker of bounds, in the unit of its `d`, that lie on no location.
-  private func geoNear() -> (options: Document, bound: () -> Double) {
+  ///
+  /// If it `isPlain`, it writes over no stored field.
+  func geoNear(isPlain: Bool = false) -> (options: Document, bound: () -> Double) {
     let terrain = world.terrain
     let center = terrain.origin()
     let (isFlat, isInMeters) = (random.percent(25), random.percent(60))
@@ -51,7 +53,7 @@ extension MongoGenerator {
     }
     var options: Document = [
       "near": isFlat || !isInMeters ? center.pair : ["type": "Point", "coordinates": center.pair],
-      "distanceField": random.percent(85) ? "d" : random.pick(["far.by", "b.d", "tags"]),
+      "distanceField": random.percent(85) || isPlain ? "d" : random.pick(["far.by", "b.d", "tags"]),
       "key": isFlat ? "flat" : random.pick(["geo", "geo", "stops.at"]),
     ]
     if !isFlat && !isInMeters || random.percent(40) { options["spherical"] = .bool(!isFlat) }
@@ -59,7 +61,7 @@ extension MongoGenerator {
     if random.percent(20) { options["minDistance"] = .double(ends[0]) }
     if random.percent(50) { options["maxDistance"] = .double(ends[1]) }
     if random.percent(30) { options["query"] = .document(filter(depth: 1)) }
-    if random.percent(25) { options["includeLocs"] = random.pick(["where", "far.at", "a"]) }
+    if random.percent(25), !isPlain { options["includeLocs"] = random.pick(["where", "far.at", "a"]) }
     if options["key"] == "stops.at",
       world.documents.contains(where: { UnsettledStages.hasTiedStops($0, around: center) })
     {

@@ -15,7 +15,10 @@ package struct QueryGenerator {
 
   package init(seed: UInt64) {
     world = World(SeededRandom(seed: seed))
-    data = DataSet(world.documents, indexes: World.indexes)
+    data = DataSet(
+      unnamed: .init(documents: world.documents),
+      collections: [World.otherName: .init(documents: world.others)],
+      indexes: World.indexes, keys: [:])
   }
 
   /// A query document for ``Pipeline/init(document:)``: mostly a pipeline, and otherwise `distinct`.
@@ -24,6 +27,26 @@ package struct QueryGenerator {
     return [
       Dialect.mongo.name: .document(world.random.percent(85) ? generator.pipeline() : generator.distinct())
     ]
+  }
+
+  /// The collections that the pipelines join with.
+  package var others: [String: [Document]] { data.collections.mapValues(\.documents) }
+
+  /// A pipeline that computes, joins or groups.
+  ///
+  /// It ends at the first stage that fails. A later one could let a server skip the document on which that does.
+  package mutating func nextComputation() -> Document {
+    let stages = StageGenerator(world: world).stages {
+      ["$geoNear": .document(MongoGenerator(world: world).geoNear(isPlain: true).options)]
+    }
+    let queries = stages.indices.map {
+      [Dialect.mongo.name: ["pipeline": .array(Array(stages[...$0]))]] as Document
+    }
+    let local = LocalTarget(usesIndexes: false, raisesWarnings: false)
+    return queries.dropLast().first {
+      local.reply(to: Question(.find, query: $0), over: data).result.refusal != nil
+    }
+      ?? queries[queries.count - 1]
   }
 
   /// A query document in one of `dialects`. MongoDB's, which can say the most, comes up twice as often.

@@ -9,19 +9,33 @@ import GeoQuery
 /// | `loc` | any location, a list of them, or something that only looks like one; no index |
 /// | `geo`, `stops.at` | what a `2dsphere` index takes |
 /// | `flat` | what a `2d` index takes |
+/// | `x`, `i`, `t`, `w`, `l`, `o`, `items` | mostly a number, a small one, text, a date, a list, an object, and objects |
+/// | `k` | a key to join or to group by |
 struct World {
   static let indexes: [Document] = [["geo": "2dsphere"], ["flat": "2d"], ["stops.at": "2dsphere"]]
+
+  /// The collection that `$lookup` names.
+  static let otherName = "others"
 
   let random: SeededRandom
   let values: ValueGenerator
   let terrain: Terrain
   private(set) var documents: [Document] = []
+  private(set) var others: [Document] = []
 
   init(_ random: SeededRandom) {
     self.random = random
     values = ValueGenerator(random: random)
     terrain = Terrain(random)
     documents = (1...random.int(12...36)).map(document)
+    documents = documents.map(addingOperands)
+    others = (1...8).map { id in
+      let keys: Document = [
+        "ref": ["k": values.key()], "refs": .array(random.some(0...2) { ["k": values.key()] }),
+      ]
+      return addingOperands(
+        to: Document([("_id", Value(id))] + keys.filter { _ in random.percent(80) }.map { ($0, $1) }))
+    }
   }
 
   /// Mostly a value that some document has at `path`, or an element of one.
@@ -76,6 +90,20 @@ struct World {
         random.some(0...3) {
           random.percent(90) ? ["at": indexableLocation(), "n": values.number()] : ["n": 1]
         })
+    }
+    return document
+  }
+
+  private func addingOperands(to document: Document) -> Document {
+    let fields: Document = [
+      "x": values.value(of: .number), "i": values.value(of: .small), "t": values.value(of: .text),
+      "w": values.value(of: .date), "l": values.value(of: .list), "o": values.value(of: .object),
+      "items": .array(random.some(0...3) { values.value(of: random.percent(90) ? .object : .any) }),
+      "k": values.key(),
+    ]
+    var document = document
+    for (key, value) in fields where random.percent(95) {
+      document.append(key, random.percent(4) ? .null : value)
     }
     return document
   }

@@ -25,6 +25,7 @@ import Testing
     case .not(let operand): "not(\(text(operand)))"
     case .field(let path, let condition): "\(path) \(test(condition))"
     case .itself(let condition): "it \(test(condition))"
+    case .expression(let expression): "\(expression)"
     case .invalid(let error): "invalid(\(error.code))"
     }
   }

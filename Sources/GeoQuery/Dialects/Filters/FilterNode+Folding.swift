@@ -3,7 +3,7 @@ extension FilterNode {
   /// The same test, as ``always``, as ``never``, or else with neither of them under its AND, OR and NOR.
   var folded: FilterNode {
     switch self {
-    case .nearPlace: return self
+    case .nearPlace, .expression: return self
     case .field(_, let conditions), .itself(let conditions):
       return conditions.constant.map { $0 ? .always : .never } ?? self
     case .and(let nodes, _):

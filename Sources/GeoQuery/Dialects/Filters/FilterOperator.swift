@@ -22,18 +22,6 @@ extension BitTest {
   }
 }
 
-extension TypeName {
-  /// BSON numbers the types from 1 in this order, but for the last three.
-  init?(code: Int64) {
-    switch code {
-    case 1...19: self = Self.allCases[Int(code) - 1]
-    case -1: self = .minKey
-    case 127: self = .maxKey
-    default: return nil
-    }
-  }
-}
-
 /// The operator names of a MongoDB filter.
 enum FilterOperator {
   private static let ofFields = """
@@ -52,10 +40,10 @@ enum FilterOperator {
     key.equals(literal: "$ref") || key.equals(literal: "$id") || key.equals(literal: "$db")
   }
 
-  /// Operators that MongoDB has and that need its JavaScript, expression or text engine.
+  /// Operators that MongoDB has and that need its JavaScript, schema or text engine.
   static func isUnsupported(_ key: Bytes) -> Bool {
     switch key {
-    case "$where", "$expr", "$text", "$jsonSchema", "$sampleRate": true
+    case "$where", "$text", "$jsonSchema", "$sampleRate": true
     default: key.starts(with: "$_internal".utf8)
     }
   }
@@ -63,7 +51,7 @@ enum FilterOperator {
   /// Whether the operator is used in place of a field name.
   static func isTopLevel(_ key: Bytes) -> Bool {
     switch key {
-    case "$and", "$or", "$nor", "$comment", "$alwaysTrue", "$alwaysFalse": true
+    case "$and", "$or", "$nor", "$expr", "$comment", "$alwaysTrue", "$alwaysFalse": true
     default: isUnsupported(key)
     }
   }
@@ -73,8 +61,10 @@ enum FilterOperator {
     let hint: String?
     if isTopLevel, isFieldOperator(key) {
       hint = name == "$not" ? "write {$nor: […]}" : "it belongs under a field: {field: {\(name): …}}"
-    } else if isTopLevel, ["$match", "$geoNear", "$sort", "$limit", "$project"].contains(name) {
+    } else if isTopLevel, PipelineReader.stageNames.contains(name) {
       hint = "it is a stage, so put it in a pipeline's list: [{\(name): …}]"
+    } else if name == "$expr" {
+      hint = "it stands in place of a field: {$expr: {$gt: [\"$a\", \"$b\"]}}"
     } else if key.first != UInt8(ascii: "$") {
       hint = "operators and field names cannot share an object; write a dotted path for a field"
     } else if name == "$maxDistance" || name == "$minDistance" {

@@ -1,23 +1,28 @@
 /// Reads the logic of a filter document, and lifts its near condition out.
 struct FilterReader {
   private let operands: OperandReader
+  private let expressions: ExpressionReader
   private var near: Near?
   /// The error for a near under `$or` or `$nor`, thrown unless the other branches fold away.
   private var misplacement: QueryError?
   private var elementDepth = 0
   private var warnings: [QueryWarning] = []
 
-  static func query(from filter: Document) throws(QueryError) -> Query {
+  static func query(from filter: Document, expressions: ExpressionReader = .init()) throws(QueryError)
+    -> Query
+  {
     try filter.withPacked { packed throws(QueryError) in
       guard packed.size <= 2 * Limits.maxBytes else { throw Limits.tooLarge("the query") }
       guard !packed.isDeeper(than: Limits.maxDepth) else { throw Limits.tooDeep("the query") }
-      return try query(from: packed, in: filter)
+      return try query(from: packed, in: filter, expressions: expressions)
     }
   }
 
   /// `filter` lies inside `owner`, which is within the limits.
-  static func query(from filter: PackedValue, in owner: Document) throws(QueryError) -> Query {
-    var reader = FilterReader(operands: OperandReader(owner: owner))
+  static func query(from filter: PackedValue, in owner: Document, expressions: ExpressionReader = .init())
+    throws(QueryError) -> Query
+  {
+    var reader = FilterReader(operands: OperandReader(owner: owner), expressions: expressions)
     var query = Query(root: try reader.filter(filter, barringNearUnder: nil), near: reader.near)
     if !reader.warnings.isEmpty { query.readerWarnings = reader.warnings }
     guard let misplacement = reader.misplacement else { return query }
@@ -71,13 +76,19 @@ struct FilterReader {
 
   private func otherTopLevel(_ key: Bytes, _ value: PackedValue) throws(QueryError) -> FilterNode? {
     if key.equals(literal: "$comment") { return nil }
+    if key.equals(literal: "$expr") {
+      guard elementDepth == 0 else { throw .expressionInElement }
+      do { return .expression(try expressions.expression(operands.value(value))) } catch {
+        throw error.at("in $expr")
+      }
+    }
     if FilterOperator.isReferenceKey(key) {
       return .field(try FieldPath(key.string), [.equals(operands.value(value))])
     }
     if FilterOperator.isUnsupported(key) {
       throw QueryError(
-        .unsupported, "\(key.string.abbreviated) needs a MongoDB server",
-        hint: "write it with query operators")
+        .unsupported, "\(key.string.abbreviated) is not supported",
+        hint: "write it with query operators, or with $expr")
     }
     guard FilterOperator.isTopLevel(key) else { throw FilterOperator.unknown(key, isTopLevel: true) }
     guard value.exactInteger == 1 else { throw QueryError(.invalidQuery, "\(key.string) must be 1") }

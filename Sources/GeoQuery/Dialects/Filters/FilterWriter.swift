@@ -33,6 +33,7 @@ struct FilterWriter: ~Copyable {
     case .and(let nodes, .list): try writeList("$and", nodes)
     case .or(let nodes): try nodes.isEmpty ? writeList("$nor", [.always]) : writeList("$or", nodes)
     case .nor(let nodes): try writeList("$nor", nodes)
+    case .expression(let test): output.field("$expr", test.written)
     case .nearPlace: if let near = near.take() { output.write(near) }
     }
   }

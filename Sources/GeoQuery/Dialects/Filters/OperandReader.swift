@@ -109,8 +109,8 @@ struct OperandReader {
       return try operand.elements.map { item throws(QueryError) in try smallCount(item, for: key) }
     }
     if operand.kind == .binary {
-      let mask = operand.contents
-      return (0..<(mask.count - 1) * 8).filter { mask[1 + $0 / 8] >> ($0 % 8) & 1 == 1 }
+      let mask = operand.storedBinary
+      return (0..<mask.count * 8).filter { mask[$0 / 8] >> ($0 % 8) & 1 == 1 }
     }
     guard let mask = operand.exactInteger, mask >= 0 else {
       throw QueryError(

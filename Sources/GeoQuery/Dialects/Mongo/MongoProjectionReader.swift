@@ -1,19 +1,25 @@
-/// Reads the projection of `find`, or the body of a `$project` stage.
+/// Reads the projection of `find`, or the body of a `$project` or `$set` stage.
 struct MongoProjectionReader {
-  private let isStage: Bool
+  enum Owner { case find, project, set }
+
+  private let owner: Owner
+  private let expressions: ExpressionReader
   private var entries: [Projection.Entry] = []
+  private var isStage: Bool { owner != .find }
 
   /// - Parameter hasNear: Whether there is a distance for `$meta` to return.
-  static func projection(from document: Document, hasNear: Bool, isStage: Bool = false) throws(QueryError)
-    -> Projection?
-  {
-    var reader = MongoProjectionReader(isStage: isStage)
+  static func projection(
+    from document: Document, hasNear: Bool, of owner: Owner = .find, expressions: ExpressionReader = .init()
+  ) throws(QueryError) -> Projection? {
+    var reader = MongoProjectionReader(owner: owner, expressions: expressions)
     try reader.addEntries(of: document, under: "")
-    let projection = try Projection(reader.entries, isStage: isStage)
+    let projection =
+      try owner == .set && !document.isEmpty
+      ? Projection(reader.entries, isInclusion: false) : Projection(reader.entries, isStage: reader.isStage)
     guard hasNear || projection?.returnsDistance != true else {
       throw QueryError(
         .invalidQuery, "the projection asks for geoNearDistance, but the query has no near",
-        hint: isStage ? "start the pipeline with $geoNear" : "add $near or $nearSphere to the filter")
+        hint: reader.isStage ? "start the pipeline with $geoNear" : "add $near or $nearSphere to the filter")
     }
     return projection
   }
@@ -22,6 +28,7 @@ struct MongoProjectionReader {
     for (key, value) in projection {
       let name = prefix + key
       if let inner = value.documentValue, !inner.isEmpty, !inner.withPacked(\.isOperatorObject) {
+        if owner == .set { try inner.requirePlainKeys(in: name.quoted) }
         try addEntries(of: inner, under: name + ".")
       } else {
         guard isStage || !name.utf8.reversed().starts(with: "$.".utf8) else {
@@ -33,6 +40,12 @@ struct MongoProjectionReader {
   }
 
   private func action(of value: Value, at name: String) throws(QueryError) -> Projection.Action {
+    let isComputed =
+      value.arrayValue != nil || value.stringValue?.utf8.first == UInt8(ascii: "$")
+      || value.documentValue.map { !$0.isEmpty && !["$literal", "$elemMatch"].contains($0.keys[0]) } == true
+    if owner == .set || isStage && isComputed, value.documentValue?["$meta"] == nil {
+      do { return .computed(try expressions.expression(value)) } catch { throw error.at("in \(name.quoted)") }
+    }
     if let number = value.doubleValue { return number == 0 ? .exclude : .include }
     switch value {
     case .bool(let flag): return flag ? .include : .exclude
@@ -77,16 +90,15 @@ struct MongoProjectionReader {
     func whole(_ value: Value) -> Int? {
       value.doubleValue.map { $0.isNaN ? 0 : Int(max(Double(-Int32.max), min($0, Double(Int32.max)))) }
     }
-    if !isStage, let count = whole(operand) { return .slice(start: min(count, 0), count: abs(count)) }
+    if let count = whole(operand) { return .slice(start: min(count, 0), count: abs(count)) }
     let items = operand.arrayValue ?? []
-    if !isStage, items.count == 2, let start = whole(items[0]), let count = whole(items[1]), count > 0 {
+    if items.count == 2, let start = whole(items[0]), let count = whole(items[1]), count > 0 {
       return .slice(start: start, count: count)
     }
     guard (2...3).contains(items.count), whole(items[0]) == nil else {
       throw invalid(
         "has a malformed $slice", at: name,
-        hint: isStage
-          ? "only find takes it in this form" : "write a count, or [skip, count] with a count above 0")
+        hint: "write a count, or [skip, count] with a count above 0")
     }
     throw computed("$slice as an expression", at: name)
   }
@@ -94,7 +106,7 @@ struct MongoProjectionReader {
   private func computed(_ construct: String, at name: String, hint: String? = nil) -> QueryError {
     QueryError(
       .unsupported, "the projection of \(name.quoted) uses \(construct)",
-      hint: hint ?? "include or exclude whole fields")
+      hint: hint ?? "compute it in the $project of a pipeline")
   }
 
   private func invalid(_ problem: String, at name: String, hint: String? = nil) -> QueryError {

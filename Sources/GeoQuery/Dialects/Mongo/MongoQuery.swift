@@ -64,6 +64,6 @@ extension Query {
   /// Reads a MongoDB query.
   ///
   /// - Throws: `invalid-query` or `invalid-geometry` for what the server refuses, and `unsupported` for
-  ///   `$where`, `$expr`, `$text`, `$jsonSchema` and computed projections.
+  ///   `$where`, `$text`, `$jsonSchema` and computed projections.
   public init(_ mongo: MongoQuery) throws(QueryError) { self = try MongoReader.query(from: mongo.document) }
 }

@@ -66,6 +66,7 @@ enum MongoWriter {
         value = [
           "$slice": start == 0 ? Value(count) : start == -count ? Value(start) : [Value(start), Value(count)]
         ]
+      case .computed(let expression): value = expression.written
       case .distance: value = ["$meta": "geoNearDistance"]
       case .firstMatch(let test):
         try writer.writeField(entry.path, [.element(test)])

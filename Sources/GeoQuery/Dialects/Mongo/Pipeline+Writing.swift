@@ -6,19 +6,15 @@ extension Pipeline {
   ///
   /// - Throws: `unsupported` for `distinct`, and for a projection with `$slice` or `$elemMatch`.
   package func writtenStages() throws(QueryError) -> [Document] {
-    var selection: [Stage] = source.near == nil && source.root != .always ? [.match(source.root)] : []
-    if !source.sort.isEmpty { selection.append(.sort(source.sort)) }
-    if source.skip > 0 { selection.append(.skip(source.skip)) }
-    if let limit = source.limit { selection.append(.limit(limit)) }
-    var (first, projection) = (Document?.none, source.projection)
+    var (first, query) = (Document?.none, source)
     if let near = source.near {
       let output = nearOutput ?? NearOutput(distanceField: Self.scratchField)
       first = try geoNear(near, output)
-      projection =
+      query.projection =
         try nearOutput == nil ? projectionDroppingScratchField() : allowedProjection(keeping: output.paths)
     }
-    let rest =
-      selection + (projection.map { [.project($0)] } ?? []) + stages.dropFirst(nearOutput == nil ? 0 : 1)
+    let selection: [Stage] = source.near == nil && source.root != .always ? [.match(source.root)] : []
+    let rest = selection + query.finishingStages + stages.dropFirst(nearOutput == nil ? 0 : 1)
     return (first.map { [$0] } ?? []) + (try rest.map(Self.document(for:)))
   }
 
@@ -89,8 +85,39 @@ extension Pipeline {
         throw .inexpressible("find's $slice or $elemMatch on \(cut.path.text.quoted)", in: "A pipeline")
       }
       body = .document(try MongoWriter.document(for: projection))
+    case .set(let projection): body = .document(try MongoWriter.document(for: projection))
+    case .unwind(let unwind):
+      let path = QueryExpression.field(unwind.path).written
+      var options: Document = ["path": path]
+      options["includeArrayIndex"] = unwind.indexField.map { .string($0.text) }
+      if unwind.keepsEmpty { options["preserveNullAndEmptyArrays"] = true }
+      body = options.count == 1 ? path : .document(options)
+    case .join(let join): body = .document(try options(of: join))
+    case .group(let group):
+      let outputs = group.outputs.map { ($0.name, [$0.accumulator.rawValue: $0.operand.written] as Value) }
+      body = .document(Document([("_id", group.key.written)] + outputs))
+    case .facet(let facets):
+      var lists = Document()
+      for facet in facets {
+        lists.append(facet.name, .array(try facet.stages.map(document(for:)).map(Value.document)))
+      }
+      body = .document(lists)
+    case .replaceRoot(let expression): body = ["newRoot": expression.written]
     case .nearOutput, .distinct: throw .inexpressible("\(stage.name) at this place", in: "A pipeline")
     }
     return [stage.name: body]
+  }
+
+  private static func options(of join: Join) throws(QueryError) -> Document {
+    var options: Document = ["from": .string(join.collection)]
+    options["localField"] = join.keys.map { .string($0.local.text) }
+    options["foreignField"] = join.keys.map { .string($0.foreign.text) }
+    if !join.variables.isEmpty { options["let"] = join.variables.written }
+    let stages = try (join.restricted ?? join.pipeline).writtenStages()
+    if !stages.isEmpty || join.keys == nil || !join.variables.isEmpty {
+      options["pipeline"] = .array(stages.map(Value.document))
+    }
+    options["as"] = .string(join.output.text)
+    return options
   }
 }

@@ -2,9 +2,19 @@
 struct PipelineReader {
   /// MongoDB's own bound.
   private static let maxStageCount = 1000
-  private static let stageNames = ["$geoNear", "$match", "$sort", "$skip", "$limit", "$project", "$count"]
+  static let stageNames = [
+    "$geoNear", "$match", "$sort", "$skip", "$limit", "$project", "$addFields", "$set", "$unset", "$unwind",
+    "$lookup",
+    "$group", "$sortByCount", "$facet", "$replaceRoot", "$replaceWith", "$count",
+  ]
 
-  private var pipeline = Pipeline()
+  var pipeline = Pipeline()
+  var expressions = ExpressionReader()
+  /// Whether the documents still have a distance for `$meta`.
+  var hasDistance = false
+  /// A facet has no source of its own to fold stages into.
+  var isFacet = false
+  var joinDepth = 0
 
   /// Reads the object under `mongo` in a query document, which has `pipeline` or `distinct`.
   static func pipeline(fromParts parts: Document) throws(QueryError) -> Pipeline {
@@ -26,21 +36,29 @@ struct PipelineReader {
   }
 
   static func pipeline(from list: Value) throws(QueryError) -> Pipeline {
-    guard let stages = list.arrayValue else {
-      throw QueryError(.invalidQuery, "a pipeline must be an array of stages, not \(list.typeDescription)")
-    }
-    guard stages.count <= maxStageCount else {
-      throw QueryError(.limit, "a pipeline has at most \(maxStageCount) stages, not \(stages.count)")
-    }
     try list.withPacked { packed throws(QueryError) in
       guard packed.size <= 2 * Limits.maxBytes else { throw Limits.tooLarge("the pipeline") }
       guard !packed.isDeeper(than: Limits.maxDepth) else { throw Limits.tooDeep("the pipeline") }
     }
     var reader = PipelineReader()
-    for (index, stage) in stages.enumerated() {
-      do { try reader.read(stage) } catch { throw error.at("stage \(index + 1)") }
-    }
+    try reader.read(stages: list)
     return reader.pipeline
+  }
+
+  mutating func read(stages list: Value) throws(QueryError) {
+    guard let stages = list.arrayValue else {
+      throw QueryError(.invalidQuery, "a pipeline must be an array of stages, not \(list.typeDescription)")
+    }
+    guard stages.count <= Self.maxStageCount else {
+      throw QueryError(.limit, "a pipeline has at most \(Self.maxStageCount) stages, not \(stages.count)")
+    }
+    for (index, stage) in stages.enumerated() {
+      do { try read(stage) } catch { throw error.at("stage \(index + 1)") }
+    }
+  }
+
+  mutating func add(_ stage: Pipeline.Stage) {
+    if isFacet { pipeline.stages.append(stage) } else { pipeline.append(stage) }
   }
 
   private mutating func read(_ stage: Value) throws(QueryError) {
@@ -52,31 +70,39 @@ struct PipelineReader {
         hint: "write a filter as {$match: …}, and give each stage its own braces")
     }
     switch name {
-    case "$geoNear": try readGeoNear(Self.object(body, for: name))
+    case "$geoNear": try readGeoNear(body.object(for: name))
     case "$match":
       let node = try filter(body, for: name)
-      pipeline.append(.match(node))
+      add(.match(node))
     case "$sort":
-      let keys = try Query(MongoQuery(sort: Self.object(body, for: name))).sort
+      let keys = try Query(MongoQuery(sort: body.object(for: name))).sort
       guard !keys.isEmpty else { throw QueryError(.invalidQuery, "$sort needs at least one key") }
-      pipeline.append(.sort(keys))
-    case "$skip": pipeline.append(.skip(try Self.count(body, for: name, atLeast: 0)))
-    case "$limit": pipeline.append(.limit(try Self.count(body, for: name, atLeast: 1)))
-    case "$project":
-      let projection = try MongoProjectionReader.projection(
-        from: Self.object(body, for: name), hasNear: pipeline.source.near != nil, isStage: true)
-      guard let projection else { throw QueryError(.invalidQuery, "$project needs at least one field") }
-      pipeline.append(.project(projection))
+      add(.sort(keys))
+    case "$skip": add(.skip(try Self.count(body, for: name, atLeast: 0)))
+    case "$limit": add(.limit(try Self.count(body, for: name, atLeast: 1)))
+    case "$project", "$addFields", "$set":
+      try readProjection(body.object(for: name), isSet: name != "$project")
+    case "$unset": try readUnset(body)
+    case "$unwind": try readUnwind(body)
+    case "$lookup": try readLookup(body)
+    case "$group": try readGroup(body.object(for: name))
+    case "$sortByCount": try readSortByCount(body)
+    case "$facet": try readFacet(body.object(for: name))
+    case "$replaceRoot":
+      let root = try body.options(["newRoot"], requiring: 1, of: name)[0] ?? .null
+      add(.replaceRoot(try expressions.expression(root)))
+    case "$replaceWith": add(.replaceRoot(try expressions.expression(body)))
     case "$count":
       let key = try Self.path(body, for: name)
       guard key != .id, key.parts.count == 1 else {
         throw QueryError(.invalidQuery, "$count needs a name that has no dot and is not _id")
       }
-      pipeline.append(.count(key))
+      add(.count(key))
     default:
       throw QueryError(
         .unsupported, "the stage \(name.abbreviated) is not supported",
-        hint: "the stages are \(Self.stageNames.joined(separator: ", "))")
+        hint: name.didYouMean(among: Self.stageNames)
+          ?? "the stages are \(Self.stageNames.joined(separator: ", "))")
     }
   }
 
@@ -88,7 +114,7 @@ struct PipelineReader {
   ]
 
   private mutating func readGeoNear(_ options: Document) throws(QueryError) {
-    guard pipeline == Pipeline() else {
+    guard pipeline == Pipeline(), !isFacet else {
       throw QueryError(
         .invalidQuery, "$geoNear must be the first stage", hint: "move a $match before it into its 'query'")
     }
@@ -118,11 +144,21 @@ struct PipelineReader {
     pipeline.needsLocationField = options["key"] == nil
     let node = try filter(options["query"] ?? [:], for: "query")
     pipeline.source.root = node
-    pipeline.stages = [.nearOutput(output)]
+    (pipeline.stages, hasDistance) = ([.nearOutput(output)], true)
   }
 
   /// Reads the point and the bounds as the near condition of `find` that means the same.
   private static func nearQuery(_ options: Document) throws(QueryError) -> Query {
+    for name in ["near", "minDistance", "maxDistance"] {
+      let operand = options[name]?.documentValue?["coordinates"] ?? options[name] ?? .null
+      let isComputed = (operand.arrayValue ?? [operand]).contains {
+        $0.stringValue?.hasPrefix("$$") == true
+          || $0.documentValue?.keys.first.flatMap(QueryExpression.Operator.init) != nil
+      }
+      if isComputed {
+        throw QueryError(.unsupported, "an expression as the \(name) of $geoNear is not supported")
+      }
+    }
     guard let point = options["near"], point.withPacked({ $0.isContainer && $0["$geometry"] == nil }) else {
       throw QueryError(
         .invalidGeometry, "$geoNear needs a point under 'near'",
@@ -140,15 +176,8 @@ struct PipelineReader {
 
   // MARK: Operands
 
-  private static func object(_ value: Value, for name: String) throws(QueryError) -> Document {
-    guard let document = value.documentValue else {
-      throw QueryError(.invalidQuery, "\(name) needs an object, not \(value.typeDescription)")
-    }
-    return document
-  }
-
   private mutating func filter(_ value: Value, for name: String) throws(QueryError) -> FilterNode {
-    let query = try Query(MongoQuery(filter: Self.object(value, for: name)))
+    let query = try FilterReader.query(from: value.object(for: name), expressions: expressions)
     guard query.near == nil else {
       throw QueryError(
         .invalidQuery, "\(name) cannot hold a near condition",
@@ -158,7 +187,7 @@ struct PipelineReader {
     return query.root
   }
 
-  private static func path(_ value: Value, for name: String) throws(QueryError) -> FieldPath {
+  static func path(_ value: Value, for name: String) throws(QueryError) -> FieldPath {
     guard let text = value.stringValue else {
       throw QueryError(.invalidQuery, "\(name) needs the name of a field, not \(value.typeDescription)")
     }

@@ -83,6 +83,7 @@ struct ParseWriter {
       }
       return nodes.isEmpty ? [] : Self.group("$nor", try parts(nodes))
     case .itself: throw .inexpressible("a test of an element itself", in: "Parse")
+    case .expression: throw .inexpressible("$expr", in: "Parse")
     case .nearPlace: return try nearClauses()
     }
   }

@@ -21,10 +21,10 @@ struct BitMask {
       let set = UInt64(bitPattern: number) & word
       (hasSet, hasClear) = (set != 0, set != word)
     } else if value.kind == .binary {
-      let data = value.contents.dropFirst()  // The subtype comes first.
+      let data = value.storedBinary
       hasClear = bytes.last.map { $0.index >= data.count } ?? false
       for (index, bits) in bytes.prefix(while: { $0.index < data.count }) {
-        let set = data[data.startIndex + index] & bits
+        let set = data[index] & bits
         (hasSet, hasClear) = (hasSet || set != 0, hasClear || set != bits)
       }
     } else {

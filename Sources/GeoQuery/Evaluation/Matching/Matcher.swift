@@ -15,6 +15,7 @@ final class Matcher: Sendable {
     case value(CompiledPath?, ValueTest)
     /// Tests the locations at the end of the path, or with no path the value itself.
     case location(CompiledPath?, GeoTest)
+    case expression(QueryExpression)
   }
 
   let form: Form
@@ -30,6 +31,7 @@ final class Matcher: Sendable {
     case .value(_, let test): canFail = test.canFail
     case .failingClosed: canFail = false
     case .location: canFail = false
+    case .expression: canFail = true
     }
     self.form = form
   }
@@ -67,11 +69,19 @@ final class Matcher: Sendable {
     case .not(let part): return try !part.matches(subject, in: &context)
     case .value(let path, let test): return try test.holds(at: path, in: subject, context: &context)
     case .location(let path, let test): return try test.holds(at: path, in: subject, context: &context)
+    case .expression(let test): return try Self.holds(test, for: subject, budget: context.budget)
     case .failingClosed(let part):
       if let passes = try? part.matches(subject, in: &context) { return passes }
       try context.budget?.check()
       return false
     }
+  }
+
+  @inline(never)
+  private static func holds(_ test: QueryExpression, for subject: PackedValue, budget: Budget?)
+    throws(QueryError) -> Bool
+  {
+    try ExpressionScope(packed: subject, budget: budget).result(of: test).isTrue
   }
 
   @inline(__always)

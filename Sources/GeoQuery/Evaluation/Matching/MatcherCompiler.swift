@@ -20,11 +20,22 @@ struct MatcherCompiler {
     case .field(let path, let conditions): try compile(conditions, at: CompiledPath(path))
     case .itself(let conditions): try compile(conditions, at: nil)
     case .nearPlace: .all([])
+    case .expression(let test): try compile(test.folded())
     case .and(let nodes, _) where nodes.isEmpty: .all([])
     case .and(let nodes, _): nodes.count == 1 ? try compile(nodes[0]) : .all(try nodes.map(compile))
     case .or(let nodes): .any(try Self.listing(nodes).map(compile))
     case .nor(let nodes): Matcher(.not(.any(try Self.listing(nodes).map(compile))))
     }
+  }
+
+  /// Each equality with a constant is first tested as a plain condition, which an index can answer.
+  private func compile(_ test: QueryExpression) throws(QueryError) -> Matcher {
+    var parts: [Matcher] = []
+    for equality in test.equalities {
+      guard let values = equality.operand.constantValue.flatMap(equality.members) else { continue }
+      parts.append(try compile(FilterNode(equality.path, isOneOf: values)))
+    }
+    return .all(parts + [Matcher(.expression(test))])
   }
 
   /// The same alternatives, with each run of equalities and patterns on one path merged into one `$in`.

@@ -24,11 +24,13 @@ final class Projector: Sendable {
     var firstMatches: [[UInt8]: Value] = [:]
     /// `$slice` does not reach into an array that lies directly in an array.
     var isInNestedArray = false
+    var scope: ExpressionScope?
 
-    func value(of action: Projection.Action, at key: [UInt8]) -> Value? {
+    func value(of action: Projection.Action, at key: [UInt8]) throws(QueryError) -> Value? {
       switch action {
       case .constant(let value): value
       case .distance: distance
+      case .computed(let expression): try scope?.result(of: expression)
       case .firstMatch: firstMatches[key]
       case .include, .exclude, .slice: nil
       }
@@ -39,6 +41,8 @@ final class Projector: Sendable {
   private let isInclusion: Bool
   private let elementTests: [(key: String, query: Result<PreparedQuery, QueryError>)]
   private let measure: ReportedDistance?
+  private let hasExpression: Bool
+  private let budget: Budget?
 
   /// Returns `nil` if `query` returns whole documents.
   convenience init?(_ query: Query, budget: Budget?) {
@@ -66,12 +70,14 @@ final class Projector: Sendable {
     self.root = root
     isInclusion = projection.isInclusion
     elementTests = tests
+    (hasExpression, self.budget) = (!projection.expressions.isEmpty, budget)
     measure = projection.returnsDistance ? near.map(ReportedDistance.init) : nil
   }
 
   /// - Throws: `limit` if a pattern of `$elemMatch` hits its limit, or computed values take the result past 16 MiB.
   func projected(_ document: Document, distance: Double? = nil) throws(QueryError) -> Document {
-    var context = Context(distance: (distance ?? measure?.nearest(in: document)?.distance).map(Value.double))
+    var context = Context(distance: (distance ?? measure?.distance(in: document)).map(Value.double))
+    if hasExpression { context.scope = ExpressionScope(document, budget: budget) }
     for (key, query) in elementTests {
       for element in document[key]?.arrayValue ?? [] where try query.get().matches([key: [element]]) {
         context.firstMatches[Array(key.utf8)] = [element]
@@ -80,9 +86,12 @@ final class Projector: Sendable {
     }
     return try document.withPacked { document throws(QueryError) in
       var output = PackedWriter(capacity: min(document.size, 1024))
-      writeDocument(document, root, context, to: &output)
+      try writeDocument(document, root, context, to: &output)
       guard root.computedKeys.isEmpty || output.offset <= Limits.maxBytes else {
         throw Limits.tooLarge("with what the projection adds, a result")
+      }
+      if hasExpression, output.value(at: 0).isDeeper(than: Limits.maxDepth) {
+        throw Limits.tooDeep("a result")
       }
       return output.finish()
     }
@@ -91,13 +100,13 @@ final class Projector: Sendable {
   /// With no source, or a scalar for one, this writes the computed fields alone.
   private func writeDocument(
     _ source: PackedValue?, _ node: Node, _ context: Context, to output: inout PackedWriter
-  ) {
+  ) throws(QueryError) {
     let mark = output.begin(.document)
     var written = Set<[UInt8]>()
     if let source, source.kind == .document {
       for (key, value) in source.fields {
         if let child = node.children[Array(key)] {
-          if writeField(key, value, child, context, to: &output), !node.computedKeys.isEmpty {
+          if try writeField(key, value, child, context, to: &output), !node.computedKeys.isEmpty {
             written.insert(Array(key))
           }
         } else if !isInclusion {
@@ -107,11 +116,11 @@ final class Projector: Sendable {
       }
     }
     for key in node.computedKeys where !written.contains(key) {
-      guard let child = node.children[key] else { continue }
+      guard let child = node.children[key], output.offset <= Limits.maxBytes else { continue }
       if child.action == nil {
         key.withUnsafeBufferPointer { output.key(bytes: $0) }
-        writeDocument(nil, child, context, to: &output)
-      } else if let action = child.action, let value = context.value(of: action, at: key) {
+        try writeDocument(nil, child, context, to: &output)
+      } else if let action = child.action, let value = try context.value(of: action, at: key) {
         key.withUnsafeBufferPointer { output.key(bytes: $0) }
         output.append(value)
       }
@@ -122,12 +131,12 @@ final class Projector: Sendable {
   /// Writes a stored field that the projection names, and returns whether it did.
   private func writeField(
     _ key: Bytes, _ value: PackedValue, _ node: Node, _ context: Context, to output: inout PackedWriter
-  ) -> Bool {
+  ) throws(QueryError) -> Bool {
     switch node.action {
     case .none:
       guard keeps(value, under: node) else { return false }
       output.key(bytes: key)
-      write(value, node, context, to: &output)
+      try write(value, node, context, to: &output)
     case .exclude: return false
     case .slice(let start, let count) where value.kind == .array && !context.isInNestedArray:
       output.key(bytes: key)
@@ -140,7 +149,9 @@ final class Projector: Sendable {
       output.append(packed: value)
     case .some(let action):
       // An exclusion keeps the stored field's place for the value that replaces it.
-      guard !isInclusion, let replacement = context.value(of: action, at: Array(key)) else { return false }
+      guard !isInclusion, output.offset <= Limits.maxBytes,
+        let replacement = try context.value(of: action, at: Array(key))
+      else { return false }
       output.key(bytes: key)
       output.append(replacement)
     }
@@ -152,7 +163,9 @@ final class Projector: Sendable {
     value.isContainer || !isInclusion || !node.computedKeys.isEmpty
   }
 
-  private func write(_ value: PackedValue, _ node: Node, _ context: Context, to output: inout PackedWriter) {
+  private func write(_ value: PackedValue, _ node: Node, _ context: Context, to output: inout PackedWriter)
+    throws(QueryError)
+  {
     if value.kind == .array {
       let mark = output.begin(.array)
       for element in value.elements where keeps(element, under: node) {
@@ -160,11 +173,11 @@ final class Projector: Sendable {
         guard node.computedKeys.isEmpty || output.offset <= Limits.maxBytes else { break }
         var inner = context
         inner.isInNestedArray = context.isInNestedArray || element.kind == .array
-        write(element, node, inner, to: &output)
+        try write(element, node, inner, to: &output)
       }
       output.end(mark)
     } else if value.kind == .document || !node.computedKeys.isEmpty {
-      writeDocument(value, node, context, to: &output)
+      try writeDocument(value, node, context, to: &output)
     } else {
       output.append(packed: value)
     }

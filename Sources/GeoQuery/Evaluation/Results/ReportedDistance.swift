@@ -4,10 +4,25 @@ import LibC
 struct ReportedDistance: Sendable {
   private let near: Near
   private let path: CompiledPath
+  private let origin: Vector
 
   init(_ near: Near) {
     self.near = near
     path = CompiledPath(near.path)
+    origin =
+      if case .spherical(let center, _, _) = near.measure { Vector(center.planar) } else {
+        Vector(PlanarPoint(x: 0, y: 0))
+      }
+  }
+
+  /// The distance of the document's nearest location.
+  func distance(in document: Document) -> Double? {
+    let pair = document.withPacked { packed in
+      near.path.text.withBytes { packed[bytes: $0] }.flatMap {
+        path.steps.count == 1 && $0.kind == .array ? PlanarPoint(pair: $0, allowingMore: false) : nil
+      }
+    }
+    return pair.flatMap { distance(to: .point($0)) } ?? nearest(in: document)?.distance
   }
 
   /// The document's nearest location, as it is stored, with its distance. Near's bounds play no part.
@@ -37,13 +52,12 @@ struct ReportedDistance: Sendable {
       let (x, y) = (center.x - point.x, center.y - point.y)
       return (x * x + y * y).squareRoot()
     case (.planar, .shape), (.planar, .flawedShape): return nil
-    case (.spherical(let center, _, _), .point(let point)):
+    case (.spherical, .point(let point)):
       guard abs(point.x) <= 180, abs(point.y) <= 90 else { return nil }
-      let (a, b) = (Vector(center.planar), Vector(point))
+      let (a, b) = (origin, Vector(point))
       return inWrittenUnit(atan2(a.cross(b).lengthSquared.squareRoot(), a.dot(b)))
-    case (.spherical(let center, _, _), .shape(let geometry)),
-      (.spherical(let center, _, _), .flawedShape(let geometry)):
-      return inWrittenUnit(geometry.figure.distance(to: Vector(center.planar)))
+    case (.spherical, .shape(let geometry)), (.spherical, .flawedShape(let geometry)):
+      return inWrittenUnit(geometry.figure.distance(to: origin))
     }
   }
 

@@ -14,6 +14,8 @@ extension Filter {
     /// `{$elemMatch: {$gt: 2}}`: an array's element itself meets the condition. It occurs only inside
     /// ``Filter/Condition/element(_:)``, and not beside a test of a field.
     case itself(Condition)
+    /// `{$expr: …}`: the expression is true of the document. It cannot stand inside ``Filter/Condition/element(_:)``.
+    case expression(QueryExpression)
     /// The filter holds a mistake, which translating or running its query throws.
     case invalid(QueryError)
   }
@@ -57,6 +59,8 @@ extension Filter {
     case .not(let operand): self = !operand
     case .field(let path, let condition): self.init(condition, at: path)
     case .itself(let condition): self.init(condition, at: nil)
+    case .expression(let test):
+      do { self.init(root: .expression(try test.checked())) } catch { self.init(builderError: error) }
     case .invalid(let error): self.init(builderError: error)
     }
   }
@@ -66,7 +70,7 @@ extension Filter {
     switch node {
     case .all(let operands), .any(let operands): operands
     case .not(let operand), .field(_, .element(let operand)), .itself(.element(let operand)): [operand]
-    case .field, .itself, .invalid: []
+    case .field, .itself, .expression, .invalid: []
     }
   }
 
@@ -107,7 +111,7 @@ extension Filter {
     case .not: !children[0]
     case .field(let path, _): Filter(.field(path, .element(children[0])))
     case .itself: Filter(.itself(.element(children[0])))
-    case .invalid: self
+    case .expression, .invalid: self
     }
   }
 }

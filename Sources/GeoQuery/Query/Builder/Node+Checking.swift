@@ -63,12 +63,17 @@ extension FilterNode {
       : .test([list(values.map(Member.value))], at: path)
   }
 
+  init(_ path: FieldPath, isOneOf values: [Value]) {
+    self.init(path, listing: values, as: Condition.oneOf, orEqualitiesJoinedBy: FilterNode.or)
+  }
+
   var testsElementItself: Bool {
     if case .itself = self { true } else { operands?.contains(where: \.testsElementItself) == true }
   }
 
   private func asElementTest() throws(QueryError) -> FilterNode {
-    testsElementItself ? .itself(try elementConditions()) : replacingNearPlace(with: .always)
+    guard expressions.isEmpty else { throw .expressionInElement }
+    return testsElementItself ? .itself(try elementConditions()) : replacingNearPlace(with: .always)
   }
 
   /// The conditions that together mean the same as this test of an element itself.
@@ -78,6 +83,7 @@ extension FilterNode {
     case .field(let path, _):
       throw QueryError(
         .unsupported, "one test cannot read both an element itself and its field \(path.text.quoted)")
+    case .expression: throw .expressionInElement
     case .nearPlace: return [.noneOf([])]
     case .and(let nodes, _):
       return nodes.isEmpty ? [.noneOf([])] : Array(try Self.elementConditions(of: nodes).joined())
@@ -129,5 +135,13 @@ extension PlanarPoint {
     guard x.isFinite, y.isFinite else {
       throw QueryError(.invalidGeometry, "a point needs two finite numbers")
     }
+  }
+}
+
+extension QueryError {
+  static var expressionInElement: QueryError {
+    QueryError(
+      .invalidQuery, "$expr cannot stand inside $elemMatch",
+      hint: "put it at the top, and test the array with $filter")
   }
 }

@@ -6,6 +6,7 @@ extension Filter.Node {
     case .field(let path, let conditions): self.init(conditions, at: path)
     case .itself(let conditions): self.init(conditions, at: nil)
     case .nearPlace: self = .all([])
+    case .expression(let test): self = .expression(test)
     case .and(let nodes, _):
       let operands = nodes.filter { $0 != .nearPlace }
       self = operands.count == 1 ? Self(operands[0]) : .all(operands.map { Filter(root: $0) })
@@ -69,7 +70,7 @@ extension Projection {
 
   /// The paths that it names, in the order written. `_id` is given unless it is excluded here.
   public var rules: [(path: FieldPath, rule: Rule)] {
-    entries.map { entry in
+    entries.compactMap { entry in
       switch entry.action {
       case .include: (entry.path, .include)
       case .exclude: (entry.path, .exclude)
@@ -77,6 +78,7 @@ extension Projection {
       case .slice(let start, let count): (entry.path, .slice(start: start, count: count))
       case .firstMatch(let test): (entry.path, .firstElement(Filter(root: test)))
       case .distance: (entry.path, .distance)
+      case .computed: nil  // Only a stage has one, and never a query.
       }
     }
   }

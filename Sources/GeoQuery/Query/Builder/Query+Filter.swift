@@ -90,7 +90,7 @@ extension FilterNode {
     switch self {
     case .field(_, let conditions), .itself(let conditions): conditions.depth
     case .and(let nodes, _), .or(let nodes), .nor(let nodes): nodes.reduce(0) { max($0, $1.depth + 1) }
-    case .nearPlace: 0
+    case .nearPlace, .expression: 0
     }
   }
 }

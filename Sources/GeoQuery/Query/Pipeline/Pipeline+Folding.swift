@@ -9,7 +9,9 @@ extension Pipeline {
     switch stage {
     case .match(let filter):
       guard filter != .always else { return true }
-      guard !isPaged, keepsEveryDocument(withFields: filter.paths) else { return false }
+      guard !isPaged, keepsEveryDocument(withFields: filter.paths),
+        stages.isEmpty && source.projection == nil || !filter.readsWholeDocument
+      else { return false }
       source.root = source.root == .always ? filter : .and(source.root.conjuncts + filter.conjuncts)
     case .sort(let keys):
       if isNearestFirst(keys) { return true }
@@ -23,9 +25,9 @@ extension Pipeline {
       guard keepsEveryDocument(withFields: []) else { return false }
       source.limit = min(count, source.limit ?? count)
     case .project(let projection):
-      guard stages.isEmpty, source.projection == nil, !projection.returnsDistance else { return false }
+      guard stages.isEmpty, source.projection == nil, projection.suitsQuery else { return false }
       source.projection = projection
-    case .nearOutput, .count, .distinct: return false
+    case .nearOutput, .count, .distinct, .set, .unwind, .join, .group, .facet, .replaceRoot: return false
     }
     return true
   }
@@ -37,8 +39,9 @@ extension Pipeline {
       && stages.allSatisfy { stage in
         switch stage {
         case .nearOutput(let output): !output.paths.contains { $0.isUnderAny(of: roots) }
-        case .project(let projection): projection.keepsWhole(roots)
-        case .match, .sort, .skip, .limit, .count, .distinct: false
+        case .project(let projection), .set(let projection): projection.keepsWhole(roots)
+        case .join(let join): !join.output.isUnderAny(of: roots)
+        case .match, .sort, .skip, .limit, .count, .distinct, .unwind, .group, .facet, .replaceRoot: false
         }
       }
   }
@@ -97,7 +100,7 @@ extension Query {
     var stages = pipeline.stages[...]
     let output = pipeline.nearOutput
     if output != nil { stages.removeFirst() }
-    if projection == nil, case .project(let first) = stages.first, !first.returnsDistance {
+    if projection == nil, case .project(let first) = stages.first, first.suitsQuery {
       projection = first
       stages.removeFirst()
     }
@@ -130,6 +133,9 @@ extension Query {
 }
 
 extension Projection {
+  /// Whether `find` would mean the same by it.
+  fileprivate var suitsQuery: Bool { !returnsDistance && expressions.isEmpty }
+
   /// Whether each of these top-level fields comes out as it is stored.
   fileprivate func keepsWhole(_ roots: Set<FieldPath>) -> Bool {
     let named = entries.filter { $0.path.isUnderAny(of: roots) }

@@ -1,4 +1,4 @@
-/// A MongoDB aggregation pipeline of `$geoNear`, `$match`, `$sort`, `$skip`, `$limit`, `$project` and `$count`.
+/// A MongoDB aggregation pipeline: stages that select, order, compute, join and group.
 ///
 ///     let pipeline = try Pipeline(stages: [
 ///       ["$geoNear": ["near": ["type": "Point", "coordinates": [2.35, 48.85]], "distanceField": "metres"]],
@@ -9,31 +9,6 @@
 /// The leading stages that one ``Query`` can express become that query, so they use its indexes. The others run on its
 /// results.
 public struct Pipeline: Hashable, Sendable {
-  /// What happens to the results of ``Pipeline/source``, one step after another.
-  package enum Stage: Hashable, Sendable {
-    /// What `$geoNear` adds to each document. It can only be the first.
-    case nearOutput(NearOutput)
-    case match(FilterNode)
-    case sort([SortKey])
-    case skip(Int)
-    /// With 0, no documents.
-    case limit(Int)
-    case project(Projection)
-    /// One document with the number of documents under this key, or none if that number is 0.
-    case count(FieldPath)
-    /// One document `{_id: value}` for each value at the path, in order.
-    case distinct(FieldPath)
-  }
-
-  package struct NearOutput: Hashable, Sendable {
-    package var distanceField: FieldPath
-    package var multiplier: Double?
-    /// Where the nearest location is copied to: `includeLocs`.
-    var locationField: FieldPath?
-
-    var paths: [FieldPath] { [distanceField] + (locationField.map { [$0] } ?? []) }
-  }
-
   /// What the collection is asked.
   package var source = Query()
   package var stages: [Stage] = []
@@ -82,22 +57,28 @@ public struct Pipeline: Hashable, Sendable {
       || stages.contains { if case .project(let projection) = $0 { projection.hasConstant } else { false } }
   }
 
+  /// Every stage at any depth: those of each `$facet` and `$lookup` too.
+  var allStages: [Stage] { stages.flatMap(\.withInnerStages) }
+
+  var allExpressions: [QueryExpression] {
+    guard !stages.isEmpty else { return source.root.expressions }
+    return source.root.expressions
+      + allStages.flatMap { $0.expressions + ($0.join?.pipeline.source.root.expressions ?? []) }
+  }
+
+  /// The collections that it joins with.
+  package var joinedNames: [String] { allStages.compactMap(\.join?.collection) }
+
+  /// The pipeline with constants in place of variables.
+  func substituting(_ bindings: Bindings) throws(QueryError) -> Pipeline {
+    var pipeline = self
+    pipeline.source = try source.revised { query throws(QueryError) in
+      query.root = try FilterRewriter(expression: { $0.substituting(bindings) }).rewrite(query.root)
+    }
+    pipeline.stages = try stages.map { stage throws(QueryError) in try stage.substituting(bindings) }
+    return pipeline
+  }
+
   /// Whether the results are `{_id: value}` for each distinct value of a field.
   package var isDistinct: Bool { stages.contains { if case .distinct = $0 { true } else { false } } }
-}
-
-extension Pipeline.Stage {
-  /// What MongoDB calls it.
-  var name: String {
-    switch self {
-    case .nearOutput: "$geoNear"
-    case .match: "$match"
-    case .sort: "$sort"
-    case .skip: "$skip"
-    case .limit: "$limit"
-    case .project: "$project"
-    case .count: "$count"
-    case .distinct: "distinct"
-    }
-  }
 }

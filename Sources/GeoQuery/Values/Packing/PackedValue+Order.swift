@@ -34,7 +34,9 @@ extension PackedValue {
     case .date: return compare(payload(Int64.self), other.payload(Int64.self))
     case .timestamp: return compare(payload(UInt64.self), other.payload(UInt64.self))
     case .objectID: return bytes.order(to: other.bytes)
-    case .binary: return size != other.size ? size - other.size : contents.order(to: other.contents)
+    case .binary:
+      let byLength = size + lengthPrefixSize - other.size - other.lengthPrefixSize
+      return byLength != 0 ? byLength : contents.order(to: other.contents)
     case .pattern:
       let bySource = patternParts.source.order(to: other.patternParts.source)
       return bySource != 0 ? bySource : patternParts.options.order(to: other.patternParts.options)

@@ -1,5 +1,3 @@
-import LibC
-
 /// An IEEE 754 decimal of up to 34 digits, which Extended JSON writes as `$numberDecimal`.
 ///
 /// It can be stored, compared in queries and printed. It has no arithmetic.
@@ -105,11 +103,7 @@ public struct Decimal128: Hashable, Sendable, LosslessStringConvertible {
   /// The first 34 of the `count` digits that `double` rounds to, and whether any other is not 0.
   private static func leadingDigits(of double: Double, written count: Int) -> (Decimal128, isInexact: Bool) {
     guard double.isFinite else { return (Decimal128(double.description) ?? .nan, false) }
-    var buffer = [CChar](repeating: 0, count: count + 16)
-    let length = withVaList([Int32(count - 1), abs(double)]) { vsnprintf(&buffer, count + 16, "%.*e", $0) }
-    let halves = buffer.prefix(Int(length)).map(UInt8.init(truncatingIfNeeded:)).split(
-      separator: UInt8(ascii: "e"))
-    // The point is left out, since the locale decides what it is.
+    let halves = Array(abs(double).printed("%.\(count - 1)e").utf8).split(separator: UInt8(ascii: "e"))
     let digits = halves[0].filter(\.isDigit)
     let exponent = Int(String(decoding: halves[1], as: UTF8.self)) ?? 0
     let leading = Decimal128(

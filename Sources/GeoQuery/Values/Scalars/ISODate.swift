@@ -1,7 +1,5 @@
 /// Converts between ISO 8601 text and milliseconds since 1970, in the proleptic Gregorian calendar.
 package enum ISODate {
-  private static let millisecondsPerDay: Int64 = 86_400_000
-
   /// Reads `2021-03-01`, optionally with `T09:30`, seconds, a fraction and a zone. No zone means UTC.
   package static func milliseconds(from text: String) -> Int64? {
     text.withBytes { bytes in
@@ -19,7 +17,7 @@ package enum ISODate {
         return range.contains(value) ? value : nil
       }
       guard let year = number(4, 0...9999), take("-"), let month = number(2, 1...12), take("-"),
-        let day = number(2, 1...length(ofMonth: month, in: year))
+        let day = number(2, 1...CivilDate.length(ofMonth: month, in: year))
       else { return nil }
       var time = 0
       if take("T") || take(" ") {
@@ -40,7 +38,8 @@ package enum ISODate {
         }
       }
       guard rest.isEmpty else { return nil }
-      return Int64(daysBefore(month: month, in: year) + day - 1) * millisecondsPerDay + Int64(time)
+      return Int64(CivilDate.days(before: month, in: year) + day - 1) * CivilDate.millisecondsPerDay
+        + Int64(time)
     }
   }
 
@@ -48,22 +47,5 @@ package enum ISODate {
   package static func text(from milliseconds: Int64) -> String? {
     var text = ByteBuffer(capacity: 24)
     return text.append(isoDate: milliseconds) ? text.bytes.string : nil
-  }
-
-  private static func length(ofMonth month: Int, in year: Int) -> Int {
-    switch month {
-    case 2: year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28
-    case 4, 6, 9, 11: 30
-    default: 31
-    }
-  }
-
-  /// Days from 1970-01-01 to the first of the month.
-  private static func daysBefore(month: Int, in year: Int) -> Int {
-    let leapDays = (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400
-    let daysFromYearZeroTo1970 = 719_528
-    return (1..<month).reduce(year * 365 + leapDays - daysFromYearZeroTo1970) {
-      $0 + length(ofMonth: $1, in: year)
-    }
   }
 }

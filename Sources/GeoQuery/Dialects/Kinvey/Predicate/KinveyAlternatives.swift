@@ -18,6 +18,7 @@ struct KinveyAlternatives {
       }
       return try branches(of: .itself(conditions), isNegated: isNegated)
     case .itself(let conditions): return [Branch(conditions: isNegated ? conditions.negated : conditions)]
+    case .expression: throw .expressionInElement
     case .nearPlace: return try branches(of: .always, isNegated: isNegated)
     case .and(let nodes, _):
       return try branches(of: nodes, isNegated: isNegated, needsAll: !isNegated)

@@ -7,6 +7,7 @@ extension KinveyPredicate {
         Self.all(conditions, on: Subject(parts: path.parts, level: level))
       case .itself(let conditions): Self.all(conditions, on: Subject(parts: [], level: level))
       case .nearPlace: .and([])
+      case .expression: nil
       case .and(let nodes, _): Self.each(nodes, level).map(Self.and)
       case .or(let nodes): Self.each(nodes, level).map(Self.or)
       case .nor(let nodes): Self.each(nodes, level).map { .not(.or($0)) }
