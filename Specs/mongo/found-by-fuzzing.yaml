@@ -58,3 +58,9 @@ cases:
     data: [{_id: 1, n: [4, 5]}, {_id: 2, n: [4]}]
     query: {mongo: {pipeline: [{$project: {n: 1}}, {$match: {n: {$elemMatch: {$all: [5]}}}}]}}
     expect: {ids: [1]}
+  - name: the old binary subtype has its length before its bits
+    data:
+      - {_id: 1, b: {$binary: {base64: AAAA, subType: "02"}}}
+      - {_id: 2, b: {$binary: {base64: AAAA, subType: "00"}}}
+    query: {mongo: {filter: {b: {$bitsAllSet: [0, 1]}}}}
+    expect: {ids: [1]}

@@ -142,7 +142,7 @@ cases:
     query: {mongo: {pipeline: [{$skip: 1, $limit: 1}]}}
     expect: {error: invalid-query}
   - name: any other stage
-    query: {mongo: {pipeline: [{$group: {_id: $stars}}]}}
+    query: {mongo: {pipeline: [{$sample: {size: 1}}]}}
     expect: {error: unsupported}
   - name: a $match on the distance keeps a place at its bound
     query: {mongo: {pipeline: [{$geoNear: {near: {type: Point, coordinates: [10, 50]}, distanceField: d, distanceMultiplier: 0.001}}, {$match: {d: {$lte: 0.7155437426}}}]}}

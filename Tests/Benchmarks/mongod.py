@@ -55,6 +55,8 @@ class Mongod:
             return statistics["latencyStats"]["reads"]["latency"]
 
         def find(query: Query) -> list:
+            if "pipeline" in query:
+                return list(collection.aggregate(query["pipeline"]))
             cursor = collection.find(query["filter"], None if whole else {"_id": 1}, limit=query.get("limit", 0))
             cursor = cursor.sort(list(query["sort"].items())) if "sort" in query else cursor
             # A batch size would keep a look-up off the server's quickest path.

@@ -23,7 +23,7 @@ from workload import Query
 
 LONDON = (-0.12574, 51.50853)
 # The groups of rows that run by default. Each is a method of `Benchmark`, as is `tenfold`.
-GROUPS = ["points", "shapes", "lookups", "jsonl", "csv", "serve", "translate", "models"]
+GROUPS = ["points", "shapes", "lookups", "pipelines", "jsonl", "csv", "serve", "translate", "models"]
 PeerScan = Callable[[Path, float, float], tuple[Times, list[int]]]
 
 
@@ -107,6 +107,26 @@ class Benchmark:
             ours = [reply["documents"] for reply in replies[work][: len(found[work])]]
             agreement.require(all(ours) and ours == found[work], "mongod", work)
             yield Row(f"one document by `{work}`, through `batch`", piped[work], {"mongod": mongod[work]})
+
+    def pipelines(self) -> Iterator[Row]:
+        (database := self.folder / "database").mkdir(exist_ok=True)
+        (places := database / self.places.name).unlink(missing_ok=True)
+        places.hardlink_to(self.places)
+        workload.write_details(details := database / "details.jsonl", len(self.positions))
+        queries = workload.pipelines()
+        for work, batch in queries.items():
+            workload.write_requests(self.folder / f"{work}.requests", "find", batch, collection=places.stem)
+        self.mongod.collection(details)
+        self.mongod.index(self.places, "_geoloc", "2dsphere")
+        (piped, (replies, _)), (mongod, found) = in_turns(
+            {
+                "batch": lambda: product.batch(self.binaries, database, list(queries)),
+                "mongod": lambda: self.mongod.run(self.places, queries),
+            }
+        ).values()
+        for work, name in [("group", "`$geoNear` of 7 km, `$group`"), ("join", "`$geoNear`, 20 of them, `$lookup`")]:
+            agreement.check_documents(found[work], [reply["documents"] for reply in replies[work]], work)
+            yield Row(f"{name}, through `batch`", piped[work], {"mongod": mongod[work]})
 
     def jsonl(self) -> Iterator[Row | Memory]:
         yield from self.scan("JSON Lines", self.places, DuckDB=peers.duckdb_scan)

@@ -97,8 +97,29 @@ def queries() -> dict[str, list[Query]]:
     }
 
 
-def write_requests(path: Path, operation: str, batch: list[Query]) -> None:
-    path.write_text("".join(compact({"op": operation, "query": {"mongo": query}}) + "\n" for query in batch))
+def pipelines() -> dict[str, list[Query]]:
+    """What applications do after `$geoNear`."""
+    random = np.random.default_rng(7)
+    group = {"$group": {"_id": "$category", "n": {"$sum": 1}, "stars": {"$avg": "$stars"}, "d": {"$min": "$d"}}}
+    join = {"$lookup": {"from": "details", "localField": "_id", "foreignField": "_id", "as": "details"}}
+
+    def after_near(*stages: Query, **options: int) -> list[Query]:
+        points = [{"type": "Point", "coordinates": centre} for centre in places(random, QUERIES).tolist()]
+        near = {"distanceField": "d", "key": "_geoloc", **options}
+        return [{"pipeline": [{"$geoNear": {"near": point, **near}}, *stages]} for point in points]
+
+    return {"group": after_near(group, maxDistance=7000), "join": after_near({"$limit": 20}, join)}
+
+
+def write_details(path: Path, count: int) -> None:
+    """One document for each place, to join it with."""
+    with open(path, "w") as file:
+        file.writelines(f'{{"_id":{row},"phone":"+44 20 {row:08}","seats":{row % 90}}}\n' for row in range(count))
+
+
+def write_requests(path: Path, operation: str, batch: list[Query], **keys: str) -> None:
+    lines = (compact({"op": operation, **keys, "query": {"mongo": query}}) + "\n" for query in batch)
+    path.write_text("".join(lines))
 
 
 def write_table(path: Path, documents: Path) -> None:

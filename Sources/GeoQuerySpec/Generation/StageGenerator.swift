@@ -104,7 +104,7 @@ struct StageGenerator {
       let page: Value = [["$skip": 1], ["$limit": 2], ["$project": ["i": 1]]]
       return [["$facet": ["page": page, "all": [["$count": "n"]], "more": .array(stage(writing: "f"))]]]
     // A server gives the elements of a set in any order.
-    case 3: return [["$group": ["_id": key, "set": ["$addToSet": expression()]]], ["$unwind": "$set"]]
+    case 3: return [["$group": ["_id": "$k", "set": ["$addToSet": expression()]]], ["$unwind": "$set"]]
     default:
       let outputs = ["u", "v"].map { name in
         let kind = random.pick(["$sum", "$avg", "$min", "$max", "$first", "$last", "$push", "$count"])

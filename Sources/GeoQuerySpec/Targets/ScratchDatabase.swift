@@ -99,10 +99,10 @@ final class ScratchDatabase {
 }
 
 extension DataSet {
-  /// The indexes that the app's own server would have made: on a GeoPoint of `_SCHEMA`, or on Kinvey's `_geoloc`.
+  /// The indexes that the app's own server would have made: on the places of `_SCHEMA`, or on Kinvey's `_geoloc`.
   fileprivate func locationIndexes(of name: String) -> [Document] {
     let schema = documents(in: "_SCHEMA").first { $0["_id"] == .string(name) } ?? Document()
-    let points = schema.filter { $0.value == "geopoint" }.map(\.key)
+    let points = schema.filter { $0.value == "geopoint" || $0.value == "polygon" }.map(\.key)
     let isKinvey = keys["kinvey"] == true && documents(in: name).contains { $0["_geoloc"] != nil }
     return (points + (isKinvey ? ["_geoloc"] : [])).filter { field in !indexes.contains { $0[field] != nil } }
       .map { [$0: "2dsphere"] }

@@ -17,7 +17,7 @@ final class Grouping {
       accumulations += group.outputs.map { Accumulation($0.accumulator) }
       added = keys.byteCount - bytesBefore + width * MemoryLayout<Accumulation>.stride
     }
-    for index in 0..<width {
+    for index in 0..<width where !accumulations[number * width + index].isSettled {
       added += try accumulations[number * width + index].add(scope.result(of: group.outputs[index].operand))
     }
     if added != 0 { try meter.hold(added) }

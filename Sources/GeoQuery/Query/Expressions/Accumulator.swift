@@ -20,6 +20,9 @@ struct Accumulation {
 
   init(_ kind: Accumulator) { self.kind = kind }
 
+  /// Whether no further value can change the result. A server then evaluates none.
+  var isSettled: Bool { kind == .first && kept != nil }
+
   /// Returns about how many more bytes it then holds.
   mutating func add(_ value: Value?) throws(QueryError) -> Int {
     switch kind {
@@ -30,8 +33,7 @@ struct Accumulation {
       guard let value, !value.isNull else { return 0 }
       let order = kept.map { value.order(to: $0) * (kind == .minimum ? 1 : -1) } ?? -1
       return order < 0 ? keep(value) : 0
-    case .first: return kept == nil ? keep(value ?? .null) : 0
-    case .last: return keep(value ?? .null)
+    case .first, .last: return keep(value ?? .null)
     case .push, .addToSet:
       guard let value, kind == .push || seen.insert(OwnedValue(value)).inserted else { return 0 }
       list.append(value.detached)

@@ -96,7 +96,8 @@ struct Call {
 
   /// The result for the first two operands, or null if either has no value.
   func binary(_ transform: (Value, Value) throws -> Value?) throws -> Value? {
-    guard case (let a?, let b?) = try (given(0), given(1)) else { return .null }
+    let (first, second) = try (given(0), given(1))
+    guard let a = first, let b = second else { return .null }
     return try transform(a, b)
   }
 

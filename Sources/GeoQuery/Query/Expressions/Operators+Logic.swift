@@ -9,6 +9,10 @@ extension QueryExpression.Operator {
   static let condition = Self("$cond", 3...3, required: ["if", "then", "else"]) {
     try $0.value($0.value(0).isTrue ? 1 : 2)
   }
+  static let ifNull = Self("$ifNull", .atLeast(2)) { call in
+    for index in call.indices.dropLast() { if let value = try call.given(index) { return value } }
+    return try call.value(call.indices.count - 1)
+  }
 
   private static let comparisons = [
     equal, comparison("$ne") { $0 != 0 }, comparison("$lt") { $0 < 0 }, comparison("$lte") { $0 <= 0 },
@@ -18,11 +22,7 @@ extension QueryExpression.Operator {
 
   static let logic =
     comparisons + [
-      and, or, condition, Self("$not", 1...1) { .bool(try !$0.value(0).isTrue) },
-      Self("$ifNull", .atLeast(2)) { call in
-        for index in call.indices.dropLast() { if let value = try call.given(index) { return value } }
-        return try call.value(call.indices.count - 1)
-      },
+      and, or, condition, ifNull, Self("$not", 1...1) { .bool(try !$0.value(0).isTrue) },
     ]
 
   var isComparison: Bool { Self.comparisons.contains(self) }

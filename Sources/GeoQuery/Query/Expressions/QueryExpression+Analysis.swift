@@ -83,6 +83,9 @@ extension QueryExpression {
       }
     case .call(.condition, _) where children[0].isConstant:
       return children[children[0].constantValue.isTrue ? 1 : 2]
+    case .call(.ifNull, _):
+      let first = children.first { $0 != .missing && $0 != .constant(.null) }
+      if let first, first.isConstant { return first }
     case .call, .object, .list: break
     }
     guard children.allSatisfy(\.isConstant) else { return folded }
