@@ -22,8 +22,8 @@ cases:
   - name: an unknown route
     request: {path: "/parse/1/classes/Cafe", headers: {X-Parse-Application-Id: app}}
     expect: {status: 405, code: 119}
-  - name: a pipeline
-    request: {method: POST, path: "/parse/aggregate/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}, body: {_method: GET, pipeline: [{$count: "n"}]}}
+  - name: a stage that is not supported
+    request: {method: POST, path: "/parse/aggregate/Cafe", headers: {X-Parse-Application-Id: app, X-Parse-Master-Key: master}, body: {_method: GET, pipeline: [{$sample: {size: 1}}]}}
     expect: {status: 405, code: 119}
   - name: an anonymous count under pointer permissions
     request: {method: POST, path: "/parse/classes/Order", headers: {X-Parse-Application-Id: app}, body: {_method: GET, count: 1, limit: 0}}

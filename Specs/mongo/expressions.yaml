@@ -162,6 +162,15 @@ cases:
   - name: any other operator
     query: {mongo: {pipeline: [{$project: {_id: 0, r: {$reduce: {input: $l, initialValue: 0, in: 1}}}}]}}
     expect: {error: unsupported}
+  - name: the limit of an empty $filter is not read
+    query: {mongo: {pipeline: [{$project: {_id: 0, r: {$filter: {input: {$slice: [$l, 0]}, cond: true, limit: {$subtract: [0, $i]}}}}}]}}
+    expect: {documents: [{r: []}]}
+  - name: a $switch that cannot hold fails with no document
+    query: {mongo: {pipeline: [{$match: {i: 0}}, {$set: {r: {$switch: {branches: [{case: false, then: $i}]}}}}]}}
+    expect: {error: invalid-query}
+  - name: a computed key stands where its parent is first named
+    query: {mongo: {pipeline: [{$project: {new.p: 1, d: $i, new.z: $x}}]}}
+    expect: {documents: [{_id: 1, new: {z: 2.5}, d: 7}]}
   - name: a constant fails though no document reaches it
     query: {mongo: {pipeline: [{$match: {i: 0}}, {$set: {r: {$size: {$ifNull: [1, $l]}}}}]}}
     expect: {error: invalid-query}

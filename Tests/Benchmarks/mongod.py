@@ -51,6 +51,8 @@ class Mongod:
         collection, queries = self.collection(path), queries[:SAMPLE]
 
         def latency() -> int:
+            if "pipeline" in queries[0]:  # A collection's own figure leaves the stages out.
+                return self.client.admin.command("serverStatus")["opLatencies"]["reads"]["latency"]
             statistics = next(collection.aggregate([{"$collStats": {"latencyStats": {}}}]))
             return statistics["latencyStats"]["reads"]["latency"]
 

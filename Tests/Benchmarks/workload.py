@@ -104,7 +104,7 @@ def pipelines() -> dict[str, list[Query]]:
     join = {"$lookup": {"from": "details", "localField": "_id", "foreignField": "_id", "as": "details"}}
 
     def after_near(*stages: Query, **options: int) -> list[Query]:
-        points = [{"type": "Point", "coordinates": centre} for centre in places(random, QUERIES).tolist()]
+        points = [{"type": "Point", "coordinates": centre} for centre in places(random, 5000).tolist()]
         near = {"distanceField": "d", "key": "_geoloc", **options}
         return [{"pipeline": [{"$geoNear": {"near": point, **near}}, *stages]} for point in points]
 

@@ -64,7 +64,10 @@ import Testing
         : index % 3 == 1 ? generator.nextPipeline() : generator.nextComputation()
       let outcome = Outcome(query, over: stored, and: joined, under: policy)
       #expect(outcome == Outcome(query, over: changed, and: shown, under: policy), "\(query)")
-      guard outcome.error == nil, Pipeline.isPipeline(query) else { continue }
+      // A policy turns a leading exclusion into an inclusion, which leaves no emptied parent.
+      guard outcome.error == nil, Pipeline.isPipeline(query),
+        try Pipeline(document: query).source.projection?.isInclusion != false
+      else { continue }
       #expect(outcome.documents == Outcome(query, over: visible, and: shown).documents, "\(query)")
       answered += outcome.documents.isEmpty ? 0 : 1
     }

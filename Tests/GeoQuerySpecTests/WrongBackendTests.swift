@@ -30,7 +30,8 @@ import Testing
   }
 
   @Test func `without a fault, the backend passes`() throws {
-    #expect(try failures(of: .init()).map(\.description) == [])
+    let failed = try failures(of: .init()).map(\.description)
+    #expect(failed == [])
   }
 
   @Test(arguments: WrongBackend.Fault.all.keys.sorted())

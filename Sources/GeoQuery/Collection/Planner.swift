@@ -130,7 +130,8 @@ struct Planner {
       guard keys.members.count <= scanCost else { return nil }
       lists = indexes.hashIndex(at: path, of: rows, scanCost: scanCost, if: isSelective)?.parts.flatMap {
         part in
-        keys.members.map { part.segment.entries(withDigest: $0.digest) }
+        part.segment.prefetch(keys.members.lazy.map(\.digest))
+        return keys.members.map { part.segment.entries(withDigest: $0.digest) }
       }
     case .bound(let comparison, let operand):
       var bounds = [(comparison: comparison, operand: operand)]

@@ -129,3 +129,20 @@ extension Matcher {
     }
   }
 }
+
+extension [Hit] {
+  /// The hits in rings of equal area. A sort then finds them nearly in order, and mispredicts few branches.
+  func roughlyByDistance() -> [Hit] {
+    let scale = 1 / reduce(0) { Swift.max($0, $1.distance) }
+    guard count > 16, scale.isNormal else { return self }
+    func ring(_ hit: Hit) -> Int { Int(hit.distance * scale * (hit.distance * scale) * Double(count)) }
+    var (starts, result) = ([Int](repeating: 0, count: count + 2), self)
+    for hit in self { starts[ring(hit) + 1] += 1 }
+    for index in 1..<starts.count { starts[index] += starts[index - 1] }
+    for hit in self {
+      result[starts[ring(hit)]] = hit
+      starts[ring(hit)] += 1
+    }
+    return result
+  }
+}

@@ -29,7 +29,7 @@ final class RowSearch {
     guard prepared.sorter != nil else {
       var hits = try matches(atMost: needed)
       if prepared.near != nil, !zip(hits, hits.dropFirst()).allSatisfy(<) {
-        hits = try hits.sorted(within: prepared.budget, by: <)
+        hits = try hits.roughlyByDistance().sorted(within: prepared.budget) { $0 < $1 }
       }
       return hits.dropFirst(prepared.query.skip)
     }

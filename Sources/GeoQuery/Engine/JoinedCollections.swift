@@ -7,7 +7,8 @@ final class JoinedCollections {
   init(engine: QueryEngine, policy: Policy?) { (self.engine, self.policy) = (engine, policy) }
 
   func restricting(_ pipeline: Pipeline) throws(QueryError) -> Pipeline {
-    try pipeline.restrictingJoins { Policy.both(engine.policy(in: $0), policy) }
+    guard policy != nil || engine.policy != nil || !engine.policies.isEmpty else { return pipeline }
+    return try pipeline.restrictingJoins { Policy.both(engine.policy(in: $0), policy) }
   }
 
   /// Calls `body` with each result, and returns the warnings of the data.

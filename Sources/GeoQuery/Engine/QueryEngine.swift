@@ -74,7 +74,7 @@ public struct QueryEngine: Sendable {
   package func search(for request: QueryRequest, on backend: any QueryBackend) throws(QueryError) -> Search {
     let (ownPolicy, request) = (request.policy, admitted(request))
     var written = try written(request, on: backend)
-    if written.allExpressions.contains(where: { $0.contains { $0 == .now } }) {
+    if written.readsNow {
       written = try written.substituting(Bindings(now: ExpressionScope.now))
     }
     guard !written.stages.isEmpty, !written.joinedNames.isEmpty else {

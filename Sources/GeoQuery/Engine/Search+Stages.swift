@@ -42,13 +42,12 @@ extension Search {
     }
     if raisesWarnings { context.watcher = advisor.watcher(of:) }
     let run = try PipelineRun(stages, near: query.near, in: context)
-    let canFill = stages.contains { if case .limit = $0 { true } else { false } }
     do {
       try withoutActuallyEscaping(body) { body in
         try source { match in
           meter.allow(1000)
           try run.add(Step.Row(match), body)
-          if canFill, run.isFull { throw EnoughResults() }
+          if run.isFull { throw EnoughResults() }
         }
       }
     } catch is EnoughResults where run.isFull {}

@@ -100,7 +100,7 @@ struct Renaming {
         .unsupported, "\(key.quoted) is renamed, and may be read through a copy of the object that holds it",
         hint: "read the field by its own path, or use its stored name")
     }
-    for stage in stages.flatMap(\.withInnerStages) {
+    try stages.forEachAtAnyDepth { stage throws(QueryError) in
       try stage.forEachField { place, _ throws(QueryError) in
         try check(place.segments.flatMap(\.parts).dropFirst(isStored ? 1 : 0))
       }

@@ -29,13 +29,7 @@ extension Query {
     for expression in root.expressions { try expression.forEachField(visit) }
     if let near { try visit(FieldPlace(near.path), .near(near)) }
     for key in sort { try visit(FieldPlace(key.path), .sort) }
-    for entry in projection?.entries ?? [] {
-      try entry.elementFilter?.forEachCondition { place, condition throws(Failure) in
-        try visit(place, .condition(condition))
-      }
-      try entry.expression?.forEachField(visit)
-      try visit(FieldPlace(entry.path), .projection(entry))
-    }
+    try projection?.forEachField(visit)
   }
 
   /// The fields that it reads a location from.
@@ -76,20 +70,31 @@ extension [Pipeline.Stage] {
 extension Pipeline.Stage {
   /// Calls `visit` for every field that the stage itself reads of the documents that reach it.
   func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
-    var query = Query()
     switch self {
-    case .match(let filter): query.root = filter
-    case .sort(let keys): query.sort = keys
-    case .project(let projection), .set(let projection): query.projection = projection
-    case .distinct(let path): return try visit(FieldPlace(path), .distinct)
-    case .unwind(let unwind): return try visit(FieldPlace(unwind.path), .value(comparedWith: nil))
+    case .match(let filter): try Query(root: filter).forEachField(visit)
+    case .sort(let keys): for key in keys { try visit(FieldPlace(key.path), .sort) }
+    case .project(let projection), .set(let projection): try projection.forEachField(visit)
+    case .distinct(let path): try visit(FieldPlace(path), .distinct)
+    case .unwind(let unwind): try visit(FieldPlace(unwind.path), .value(comparedWith: nil))
     case .join, .group, .replaceRoot:
       if let path = join?.keys?.local { try visit(FieldPlace(path), .value(comparedWith: nil)) }
       for expression in expressions { try expression.forEachField(visit) }
-      return
-    case .nearOutput, .skip, .limit, .count, .facet: return
+    case .nearOutput, .skip, .limit, .count, .facet: break
     }
-    try query.forEachField(visit)
+  }
+}
+
+extension Projection {
+  fileprivate func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void)
+    throws(Failure)
+  {
+    for entry in entries {
+      try entry.elementFilter?.forEachCondition { place, condition throws(Failure) in
+        try visit(place, .condition(condition))
+      }
+      try entry.expression?.forEachField(visit)
+      try visit(FieldPlace(entry.path), .projection(entry))
+    }
   }
 }
 

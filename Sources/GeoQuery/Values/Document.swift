@@ -83,14 +83,21 @@ public struct Document: @unchecked Sendable {
     }
   }
 
+  /// Becomes a copy of `other` with room for a further field, in its present storage if nothing else shares that.
+  mutating func assign(copying other: Document) {
+    if !isKnownUniquelyReferenced(&storage) {
+      storage = DocumentStorage(PackedWriter(capacity: other.packed.size + 128))
+    }
+    storage.isKnownShallow = other.storage.isKnownShallow
+    storage.writer.rewind(to: 0)
+    other.withPacked { storage.writer.append(packed: $0) }
+    packed = storage.writer.value(at: 0)
+  }
+
   /// Adds a field at the end without looking for its key, in amortised constant time.
   package mutating func append(_ key: String, _ value: Value) {
     let isWholeStorage = packed.size == storage.writer.offset
-    if !isKnownUniquelyReferenced(&storage) || !isWholeStorage {
-      var writer = PackedWriter(capacity: packed.size + 64)
-      withPacked { writer.append(packed: $0) }
-      self = writer.finish()
-    }
+    if !isKnownUniquelyReferenced(&storage) || !isWholeStorage { assign(copying: self) }
     storage.isKnownShallow = false
     storage.writer.key(text: key)
     storage.writer.append(value)

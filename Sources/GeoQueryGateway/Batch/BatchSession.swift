@@ -151,7 +151,7 @@ package struct BatchSession: ~Copyable {
       request.collection = names[0]
     }
     guard request.collection != nil || unnamedSchema != nil else { return request }
-    let name = request.collection.map { String($0.trimmingPrefix(options.collectionPrefix)) }
+    let name = request.collection.map(options.withoutCollectionPrefix)
     if case .document(let document) = request.source, document["parse"] != nil,
       let schema = try definedSchema(of: name)
     {

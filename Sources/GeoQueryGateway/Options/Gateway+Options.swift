@@ -104,3 +104,9 @@ extension Gateway {
     package var mount: [String] { mountPath.split(separator: "/").map(String.init) }
   }
 }
+
+extension Gateway.Options {
+  func withoutCollectionPrefix(_ name: String) -> String {
+    name.hasPrefix(collectionPrefix) ? String(name.dropFirst(collectionPrefix.count)) : name
+  }
+}

@@ -8,7 +8,7 @@ struct PipelineComparison {
 
   private var order = Order.none
   private var certainty = Certainty.documents
-  private let tolerance: Tolerance
+  private var tolerance: Tolerance
   private let distanceField: String?
 
   /// Returns `nil` unless `query` holds a valid pipeline, or `distinct`.
@@ -19,8 +19,8 @@ struct PipelineComparison {
       \.documentValue)
     let options = stages?.lazy.compactMap { $0["$geoNear"]?.documentValue }.first
     tolerance = Tolerance(
-      for: pipeline.source.near, multiplier: options?["distanceMultiplier"]?.doubleValue ?? 1,
-      comparesTypes: stages != nil)
+      for: pipeline.source.near, multiplier: options?["distanceMultiplier"]?.doubleValue ?? 1)
+    tolerance.comparesTypes = stages != nil
     distanceField = options?["distanceField"]?.stringValue
     if stages == nil { order = .total }
     var hasID = true
@@ -38,7 +38,7 @@ struct PipelineComparison {
       case "$match": if certainty != .documents { certainty = .nothing }
       case "$project": hasID = hasID && [nil, 1].contains(body.documentValue?["_id"])
       case "$count": (order, certainty) = (.total, certainty == .nothing ? .nothing : .documents)
-      case "$group", "$sortByCount": order = .none
+      case "$group", "$sortByCount": (order, tolerance.allowsRounding) = (.none, true)
       default: break
       }
     }

@@ -67,7 +67,8 @@ struct StageGenerator {
   private func lookup(as path: String) -> Document {
     var options: Document = ["from": .string(World.otherName), "as": .string(path)]
     let local = random.pick(["k", "k", "i", "l", "items.p", "o.p", "l.0", "absent"])
-    let foreign = random.pick(["k", "k", "_id", "refs.k", "ref.k"])
+    // Through an index, a server gives the documents of several keys in any order.
+    let foreign = random.pick(["k", "k", "refs.k", "ref.k"] + (local == "i" ? ["_id", "_id"] : []))
     let hasKeys = random.percent(55)
     if hasKeys { (options["localField"], options["foreignField"]) = (.string(local), .string(foreign)) }
     if hasKeys, random.percent(60) { return options }
@@ -108,7 +109,13 @@ struct StageGenerator {
     default:
       let outputs = ["u", "v"].map { name in
         let kind = random.pick(["$sum", "$avg", "$min", "$max", "$first", "$last", "$push", "$count"])
-        let operand = kind == "$count" ? [:] : expression(kind == "$sum" || kind == "$avg" ? .number : .any)
+        let operand: Value =
+          switch kind {
+          case "$count": [:]
+          // A server's plan decides whether the operand can fail on a later document.
+          case "$first": random.pick(["$a", "$x", "$items.p", "$absent", ["t": "$t"]])
+          default: expression(kind == "$sum" || kind == "$avg" ? .number : .any)
+          }
         return (name, [kind: operand] as Value)
       }
       return [["$group": .document(Document([("_id", key)] + outputs))]]

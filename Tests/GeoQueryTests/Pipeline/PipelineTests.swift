@@ -86,7 +86,7 @@ import Testing
   }
 
   @Test func `an unknown stage is named, with its place`() {
-    let error = #expect(throws: QueryError.self) { try pipeline("[{$limit: 1}, {$unwind: '$tags'}]") }
-    #expect(error?.message == "stage 2: the stage $unwind is not supported")
+    let error = #expect(throws: QueryError.self) { try pipeline("[{$limit: 1}, {$out: 'tags'}]") }
+    #expect(error?.message == "stage 2: the stage $out is not supported")
   }
 }

@@ -25,6 +25,15 @@ final class HashSegment: IndexSegment {
 
   var isEmpty: Bool { entries.isEmpty }
 
+  /// Lets the cache misses of several look-ups overlap.
+  @inline(__always)
+  func prefetch(_ digests: some Collection<UInt64>) {
+    for digest in digests.prefix(256) { buckets.prefetch(from: Int(digest.tag &>> shift)) }
+    for digest in digests.prefix(256) {
+      entries.prefetch(from: Int(buckets[Int(digest.tag &>> shift)]), count: 12)
+    }
+  }
+
   /// In the order of their rows.
   func entries(withDigest digest: UInt64) -> ArraySlice<IndexEntry> {
     let bucket = Int(digest.tag &>> shift)

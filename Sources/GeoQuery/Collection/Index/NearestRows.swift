@@ -40,6 +40,7 @@ struct NearestRows {
     guard test.minimum <= hit.distance, hit < cutoff else { return false }
     switch judge(hit) {
     case .skip: break
+    case .keep where capacity == .max: best.appendOutOfOrder(hit)
     case .keep:
       if best.elements.count == capacity { best.replaceGreatest(with: hit) } else { best.insert(hit) }
       if best.elements.count == capacity, best.elements[0] < cutoff { cut(at: best.elements[0]) }

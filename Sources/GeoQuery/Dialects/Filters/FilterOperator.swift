@@ -61,7 +61,7 @@ enum FilterOperator {
     let hint: String?
     if isTopLevel, isFieldOperator(key) {
       hint = name == "$not" ? "write {$nor: […]}" : "it belongs under a field: {field: {\(name): …}}"
-    } else if isTopLevel, PipelineReader.stageNames.contains(name) {
+    } else if isTopLevel, Pipeline.Stage.names.contains(name) {
       hint = "it is a stage, so put it in a pipeline's list: [{\(name): …}]"
     } else if name == "$expr" {
       hint = "it stands in place of a field: {$expr: {$gt: [\"$a\", \"$b\"]}}"

@@ -2,11 +2,6 @@
 struct PipelineReader {
   /// MongoDB's own bound.
   private static let maxStageCount = 1000
-  static let stageNames = [
-    "$geoNear", "$match", "$sort", "$skip", "$limit", "$project", "$addFields", "$set", "$unset", "$unwind",
-    "$lookup",
-    "$group", "$sortByCount", "$facet", "$replaceRoot", "$replaceWith", "$count",
-  ]
 
   var pipeline = Pipeline()
   var expressions = ExpressionReader()
@@ -15,6 +10,7 @@ struct PipelineReader {
   /// A facet has no source of its own to fold stages into.
   var isFacet = false
   var joinDepth = 0
+  var isFirstStage = true
 
   /// Reads the object under `mongo` in a query document, which has `pipeline` or `distinct`.
   static func pipeline(fromParts parts: Document) throws(QueryError) -> Pipeline {
@@ -58,6 +54,7 @@ struct PipelineReader {
   }
 
   mutating func add(_ stage: Pipeline.Stage) {
+    isFirstStage = isFirstStage && [.match(.always), .skip(0)].contains(stage)
     if isFacet { pipeline.stages.append(stage) } else { pipeline.append(stage) }
   }
 
@@ -101,8 +98,8 @@ struct PipelineReader {
     default:
       throw QueryError(
         .unsupported, "the stage \(name.abbreviated) is not supported",
-        hint: name.didYouMean(among: Self.stageNames)
-          ?? "the stages are \(Self.stageNames.joined(separator: ", "))")
+        hint: name.didYouMean(among: Pipeline.Stage.names)
+          ?? "the stages are \(Pipeline.Stage.names.joined(separator: ", "))")
     }
   }
 
@@ -114,7 +111,7 @@ struct PipelineReader {
   ]
 
   private mutating func readGeoNear(_ options: Document) throws(QueryError) {
-    guard pipeline == Pipeline(), !isFacet else {
+    guard isFirstStage, !isFacet else {
       throw QueryError(
         .invalidQuery, "$geoNear must be the first stage", hint: "move a $match before it into its 'query'")
     }
@@ -144,7 +141,7 @@ struct PipelineReader {
     pipeline.needsLocationField = options["key"] == nil
     let node = try filter(options["query"] ?? [:], for: "query")
     pipeline.source.root = node
-    (pipeline.stages, hasDistance) = ([.nearOutput(output)], true)
+    (pipeline.stages, hasDistance, isFirstStage) = ([.nearOutput(output)], true, false)
   }
 
   /// Reads the point and the bounds as the near condition of `find` that means the same.
@@ -167,7 +164,9 @@ struct PipelineReader {
     let flag = options["spherical"] ?? false
     let isSpherical = flag != false && flag != .null && flag.doubleValue != 0
     var condition: Document = [isSpherical ? "$nearSphere" : "$near": point]
-    for name in ["minDistance", "maxDistance", "uniqueDocs"] { condition["$" + name] = options[name] }
+    for name in ["minDistance", "maxDistance", "uniqueDocs"] {
+      if let value = options[name] { condition.append("$" + name, value) }
+    }
     let key = try path(options["key"] ?? "location", for: "key")
     var query = try Query(MongoQuery(filter: ["$and": [["near": .document(condition)]]]))
     query.near?.path = key

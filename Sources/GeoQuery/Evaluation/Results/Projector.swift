@@ -4,16 +4,22 @@ final class Projector: Sendable {
   private struct Node: Sendable {
     var action: Projection.Action?
     var children: [[UInt8]: Node] = [:]
-    /// The keys at or under which a value is computed, in the order written.
+    /// The keys at or under which a value is computed, in the order in which they are first written.
     var computedKeys: [[UInt8]] = []
+    /// Its position among its siblings.
+    var place = 0
 
     mutating func add(_ action: Projection.Action, at keys: ArraySlice<[UInt8]>, isComputed: Bool) {
       guard let key = keys.first else {
         self.action = action
         return
       }
-      if isComputed, children[key]?.computedKeys.isEmpty != false { computedKeys.append(key) }
-      children[key, default: Node()].add(action, at: keys.dropFirst(), isComputed: isComputed)
+      let place = children[key]?.place ?? children.count
+      if isComputed, children[key]?.computedKeys.isEmpty != false {
+        let before = computedKeys.lastIndex { children[$0]?.place ?? 0 < place }
+        computedKeys.insert(key, at: (before ?? -1) + 1)
+      }
+      children[key, default: Node(place: place)].add(action, at: keys.dropFirst(), isComputed: isComputed)
     }
   }
 

@@ -1,37 +1,44 @@
 /// Gathers the different values of a field, by the rules of MongoDB's `distinct`.
 ///
 /// An array at the end of the path gives its elements. Values that compare as equal, such as 1 and 1.0, count once.
-package struct DistinctValues {
-  private let parts: [String]
-  private var found: [OwnedValue: Value] = [:]
+package final class DistinctValues {
+  private let path: FieldPath
+  private let found = ValueIndex()
 
-  package init(of path: FieldPath) { parts = path.parts }
+  package init(of path: FieldPath) { self.path = path }
 
   /// The values so far, in MongoDB's order.
-  package var values: [Value] { found.sorted { $0.key.packed.order(to: $1.key.packed) < 0 }.map(\.value) }
+  package var values: [Value] { found.sortedValues }
 
-  package mutating func add(_ document: Document) {
-    Value.document(document).forEachValue(at: parts[...]) { item in
-      let key = OwnedValue(item)
-      // A copy, so that a value does not keep its whole document alive.
-      if found[key] == nil { found[key] = item.withPacked(Value.init(copying:)) }
-    }
+  package func add(_ document: Document) {
+    document.forEachValue(at: path) { _ = found.number(adding: $0) }
   }
 }
 
-extension Value {
+extension Document {
   /// Visits the values at a path as `distinct` and `$lookup` find them. An array at its end gives its elements.
-  func forEachValue(at path: ArraySlice<String>, _ visit: (Value) -> Void) {
-    guard let key = path.first else { return arrayValue?.forEach(visit) ?? visit(self) }
-    if let field = documentValue?[key] { return field.forEachValue(at: path.dropFirst(), visit) }
-    guard let elements = arrayValue else { return }
-    // Unlike in a filter, digits after an array are only a position, and never a key of its elements.
-    guard key.utf8.allSatisfy(\.isDigit) else {
-      for element in elements where element.documentValue != nil { element.forEachValue(at: path, visit) }
-      return
+  func forEachValue(at path: FieldPath, _ visit: (PackedValue) -> Void) {
+    withPacked { document in path.text.withBytes { document.forEachValue(at: $0, visit) } }
+  }
+}
+
+extension PackedValue {
+  fileprivate func forEachValue(at path: Bytes, _ visit: (PackedValue) -> Void) {
+    let key = path.part(0..<(path.firstIndex(of: UInt8(ascii: ".")) ?? path.count))
+    var inner = self[bytes: key]
+    if kind == .array {
+      // Unlike in a filter, digits after an array are only a position, and never a key of its elements.
+      guard key.allSatisfy(\.isDigit) else {
+        for element in elements where element.kind == .document { element.forEachValue(at: path, visit) }
+        return
+      }
+      guard let position = Int(key.string), String(position) == key.string else { return }
+      inner = elements.dropFirst(position).first { _ in true }
     }
-    if let position = Int(key), String(position) == key, position < elements.count {
-      elements[position].forEachValue(at: path.dropFirst(), visit)
+    guard let inner else { return }
+    guard key.count == path.count else {
+      return inner.forEachValue(at: path.part(key.count + 1..<path.count), visit)
     }
+    if inner.kind == .array { inner.elements.forEach(visit) } else { visit(inner) }
   }
 }

@@ -2,42 +2,84 @@
 final class Grouping {
   private let group: Pipeline.Group
   private let meter: StageMeter
+  private let key: Operand
+  private let operands: [Operand]
   private let keys = ValueIndex()
+  /// The key of a document that has none.
+  private let null = OwnedValue(.null)
   /// Those of one group after those of another.
   @exclusivity(unchecked) private var accumulations: [Accumulation] = []
 
-  init(_ group: Pipeline.Group, meter: StageMeter) { (self.group, self.meter) = (group, meter) }
+  init(_ group: Pipeline.Group, meter: StageMeter) {
+    (self.group, self.meter) = (group, meter)
+    var key = group.key
+    // The value of an object's only key is null where it is missing, as a bare key is.
+    if case .object(let fields) = key, fields.count == 1 {
+      key = .object([.init(fields[0].name, .call(.ifNull, [fields[0].value, .constant(.null)]))])
+    }
+    self.key = Operand(key, budget: meter.budget)
+    operands = group.outputs.map { Operand($0.operand, budget: meter.budget) }
+  }
 
   func add(_ document: Document) throws(QueryError) {
-    let (scope, width) = (ExpressionScope(document, budget: meter.budget), group.outputs.count)
-    let (countBefore, bytesBefore) = (keys.count, keys.byteCount)
-    let number = keys.number(adding: try key(in: scope))
+    let (width, countBefore, bytesBefore) = (operands.count, keys.count, keys.byteCount)
+    let number = keys.number(adding: try key.value(in: document) ?? null.packed)
     var added = 0
     if number == countBefore {
-      accumulations += group.outputs.map { Accumulation($0.accumulator) }
-      added = keys.byteCount - bytesBefore + width * MemoryLayout<Accumulation>.stride
+      for output in group.outputs { accumulations.append(Accumulation(output.accumulator)) }
+      added = keys.byteCount - bytesBefore + width * Accumulation.size
     }
-    for index in 0..<width where !accumulations[number * width + index].isSettled {
-      added += try accumulations[number * width + index].add(scope.result(of: group.outputs[index].operand))
+    for index in 0..<width {
+      let accumulation = accumulations[number * width + index]
+      if !accumulation.isSettled { added += try accumulation.add(operands[index].value(in: document)) }
     }
+    withExtendedLifetime(document) {}
     if added != 0 { try meter.hold(added) }
   }
 
   func results() throws(QueryError) -> [Document] {
     try (0..<keys.count).map { number throws(QueryError) in
-      let values = accumulations[(number * group.outputs.count)...].lazy.map(\.result)
-      let document = Document([("_id", keys[number])] + zip(group.outputs.map(\.name), values))
+      var document: Document = ["_id": keys[number]]
+      for (index, output) in group.outputs.enumerated() {
+        document.append(output.name, accumulations[number * operands.count + index].result)
+      }
       try document.requireShallow()
       return document
     }
   }
+}
 
-  /// A missing key is null, and so is the value of an object's only key.
-  private func key(in scope: ExpressionScope) throws(QueryError) -> Value {
-    let key = try scope.result(of: group.key) ?? .null
-    guard case .object(let fields) = group.key, fields.count == 1, key.documentValue?.isEmpty == true else {
-      return key
+/// An expression that gives its values in packed form. Most are a constant or a top-level field, which need no copy.
+private final class Operand {
+  private enum Source { case constant, key, expression }
+
+  private let source: Source
+  private let expression: QueryExpression
+  private let budget: Budget?
+  /// The constant, the key, or the last result.
+  @exclusivity(unchecked) private var writer = PackedWriter(capacity: 24)
+
+  init(_ expression: QueryExpression, budget: Budget?) {
+    (self.expression, self.budget) = (expression, budget)
+    let key = expression.fieldPath.flatMap { $0.text == $0.root ? Value.string($0.text) : nil }
+    source = key != nil ? .key : expression.constantValue != nil ? .constant : .expression
+    writer.append(key ?? expression.constantValue ?? .null)
+  }
+
+  /// Valid until the next call, and while the document lives. `nil` if it is missing.
+  @inline(__always)
+  func value(in document: Document) throws(QueryError) -> PackedValue? {
+    switch source {
+    case .constant: writer.value(at: 0)
+    case .key: document.packed[bytes: writer.value(at: 0).contents]
+    case .expression: try computedValue(in: document)
     }
-    return [fields[0].name: .null]
+  }
+
+  private func computedValue(in document: Document) throws(QueryError) -> PackedValue? {
+    guard let value = try ExpressionScope(document, budget: budget).result(of: expression) else { return nil }
+    writer.rewind(to: 0)
+    writer.append(value)
+    return writer.value(at: 0)
   }
 }

@@ -20,11 +20,12 @@ final class Joining {
   private var rest: [Pipeline.Stage] = []
   /// The key of a join that `$expr` spells.
   private var equality: QueryExpression.Equality?
-  private let (localKeys, outputKeys): (ArraySlice<String>?, ArraySlice<String>)
+  private let outputKeys: ArraySlice<String>
 
   private var (waiting, waitingBytes, batchSize) = ([Step.Row](), 0, 64)
   private var hasEnded = false
-  private var ready: ArraySlice<Probe> = []
+  /// The next one is last.
+  private var ready: [Probe] = []
   /// What was last fetched, and its size. It serves every row if it was asked for with no keys.
   private var (candidates, candidateBytes, hasAll) = ([Document](), 0, false)
   /// The positions of the candidates that have each key.
@@ -32,7 +33,7 @@ final class Joining {
 
   init(_ join: Pipeline.Join, in context: PipelineRun.Context) {
     (self.join, self.context, request) = (join, context, join.pipeline)
-    (localKeys, outputKeys) = (join.keys?.local.parts[...], join.output.parts[...])
+    outputKeys = join.output.parts[...]
     guard join.keys != nil || !join.variables.isEmpty else { return }
     let (source, conjuncts) = (request.source, request.source.root.allConjuncts)
     let computed = conjuncts.filter { !$0.expressions.isEmpty }
@@ -54,7 +55,7 @@ final class Joining {
       try context.meter.make(1)
       waiting.append(row)
       waitingBytes += row.document.withPacked(\.size)
-      return nil
+      return false
     }
     (step.multiplies, step.next, step.finish) = (true, next, { [self] in hasEnded = true })
     return step
@@ -68,7 +69,7 @@ final class Joining {
     {
       try prepareBatch()
     }
-    guard var probe = ready.popFirst() else { return nil }
+    guard var probe = ready.popLast() else { return nil }
     var found =
       probe.numbers.map { numbers in
         (numbers.count == 1 ? positions[numbers[0]] : Set(numbers.flatMap { positions[$0] }).sorted()).map {
@@ -92,9 +93,9 @@ final class Joining {
 
   private func prepareBatch() throws {
     let keys = ValueIndex()
-    ready = try waiting.map { try probe(for: $0, keys: keys) }[...]
+    ready = try waiting.reversed().map { try probe(for: $0, keys: keys) }
     (waiting, waitingBytes, batchSize) = ([], 0, min(4 * batchSize, Self.maxBatch.rows))
-    let values = (0..<keys.count).map { keys[$0] }
+    let values = keys.values
     if !hasAll { try fetch(ready.contains { $0.numbers == nil } ? nil : values) }
     guard let foreignPath else { return }
     positions = Array(repeating: [], count: keys.count)
@@ -121,15 +122,15 @@ final class Joining {
       for variable in join.variables {
         probe.bindings.values.updateValue(try scope.result(of: variable.value), forKey: variable.name)
       }
-      if localKeys == nil, let equality {
+      if join.keys == nil, let equality {
         let operand = try scope.result(of: equality.operand.substituting(probe.bindings))
         probe.numbers = equality.members(for: operand)?.map(keys.number(adding:))
       }
     }
-    guard let localKeys else { return probe }
+    guard let path = join.keys?.local else { return probe }
     var numbers: [Int] = []
-    Value.document(row.document).forEachValue(at: localKeys) { numbers.append(keys.number(adding: $0)) }
-    probe.numbers = numbers.isEmpty ? [keys.number(adding: .null)] : numbers
+    row.document.forEachValue(at: path) { numbers.append(keys.number(adding: $0)) }
+    probe.numbers = numbers.isEmpty ? [keys.number(adding: Value.null)] : numbers
     return probe
   }
 

@@ -20,6 +20,7 @@ struct PipelineRun {
   }
 
   private var steps: [Step] = []
+  private var lastLimit = -1
   private let budget: Budget?
 
   /// `near` is what `$geoNear` measures from.
@@ -28,6 +29,7 @@ struct PipelineRun {
     for index in stages.indices {
       steps.append(
         try Step.running(stages[index], before: stages[(index + 1)...].first, near: near, in: context))
+      if case .limit = stages[index] { lastLimit = steps.count - 1 }
     }
   }
 
@@ -35,7 +37,9 @@ struct PipelineRun {
   var isFull: Bool { isFull(from: 0) }
 
   /// Takes one result of the source.
-  func add(_ row: Step.Row, _ body: (Match) throws -> Void) throws { try pass(row, from: 0, to: body) }
+  func add(_ row: consuming Step.Row, _ body: (Match) throws -> Void) throws {
+    try pass(row, from: 0, to: body)
+  }
 
   /// Emits the rows that were held back, once the source has ended.
   func finish(_ body: (Match) throws -> Void) throws {
@@ -43,7 +47,7 @@ struct PipelineRun {
       try step.finish()
       while !isFull(from: index + 1), let row = try step.next?() { try pass(row, from: index + 1, to: body) }
       // Its closures hold what it held back.
-      (step.take, step.next, step.finish) = ({ _ in nil }, nil, {})
+      (step.take, step.next, step.finish) = ({ _ in false }, nil, {})
     }
   }
 
@@ -60,25 +64,31 @@ struct PipelineRun {
     return results
   }
 
-  private func isFull(from first: Int) -> Bool { steps[first...].contains { $0.isFull?() == true } }
+  private func isFull(from first: Int) -> Bool {
+    first <= lastLimit && steps[first...].contains { $0.isFull?() == true }
+  }
 
   /// A loop, since a thousand stages may each have further rows to give.
-  private func pass(_ first: Step.Row, from start: Int, to body: (Match) throws -> Void) throws {
-    var (row, index, unfinished) = (Optional(first), start, [Int]())
+  private func pass(_ first: consuming Step.Row, from start: Int, to body: (Match) throws -> Void) throws {
+    var (row, index, unfinished) = (first, start, [Int]())
     while true {
       try budget?.check()
-      while index < steps.count, let taken = row.take() {
+      var passes = true
+      while passes, index < steps.count {
         let step = steps[index]
-        row = try step.take(taken)
+        passes = try step.take(&row)
         if step.multiplies { unfinished.append(index) }
         index += 1
       }
-      if let result = row.take() { try body(result.match) }
-      while row == nil {
+      if passes { try body(row.match) }
+      while true {
         guard let last = unfinished.last else { return }
         index = last + 1
-        row = isFull(from: index) ? nil : try steps[last].next?()
-        if row == nil { unfinished.removeLast() }
+        if !isFull(from: index), let next = try steps[last].next?() {
+          row = next
+          break
+        }
+        unfinished.removeLast()
       }
     }
   }

@@ -8,7 +8,7 @@ final class StageMeter {
   /// Stored documents are no more than the data, so a sort of them has no bound.
   let countsSortedRows: Bool
   private(set) var heldBytes = 0
-  private var allowance = 10_000_000
+  @exclusivity(unchecked) private var allowance = 10_000_000
 
   init(budget: Budget?, countsSortedRows: Bool = false) {
     (self.budget, self.countsSortedRows) = (budget, countsSortedRows)

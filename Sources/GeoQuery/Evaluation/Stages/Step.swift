@@ -14,23 +14,23 @@ final class Step {
     }
   }
 
-  /// Returns the row to pass on, if any.
-  var take: (Row) throws -> Row?
+  /// May change the row, and returns whether it passes on.
+  @exclusivity(unchecked) var take: (inout Row) throws -> Bool
   /// Returns further rows: after ``finish``, and after ``take`` too if it ``multiplies``.
-  var next: (() throws -> Row?)?
-  var multiplies = false
+  @exclusivity(unchecked) var next: (() throws -> Row?)?
+  @exclusivity(unchecked) var multiplies = false
   /// Called once no more rows will come.
-  var finish: () throws -> Void = {}
+  @exclusivity(unchecked) var finish: () throws -> Void = {}
   /// Whether no further row could get through.
-  var isFull: (() -> Bool)?
+  @exclusivity(unchecked) var isFull: (() -> Bool)?
 
-  init(take: @escaping (Row) throws -> Row?) { self.take = take }
+  init(take: @escaping (inout Row) throws -> Bool) { self.take = take }
 
   /// A step that gives its `results` only once it has seen every row.
   convenience init(gathering add: @escaping (Row) throws -> Void, results: @escaping () throws -> [Row]) {
     self.init { row in
       try add(row)
-      return nil
+      return false
     }
     var rows: ArraySlice<Row> = []
     finish = { rows = try results()[...] }
@@ -40,9 +40,8 @@ final class Step {
   /// A step that changes each document by itself.
   convenience init(changing change: @escaping (inout Row) throws -> Void) {
     self.init { row in
-      var row = row
       try change(&row)
-      return row
+      return true
     }
   }
 
@@ -57,22 +56,22 @@ final class Step {
       return Step { row in
         let passes = try query.matches(row.document)
         tell?(row.document, passes)
-        return passes ? row : nil
+        return passes
       }
     case .project(let projection), .set(let projection):
       let projector = Projector(projection, near: nil, budget: budget)
       return Step(changing: { $0.document = try projector.projected($0.document, distance: $0.distance) })
     case .skip(let count):
       var seen = 0
-      return Step { row in
+      return Step { _ in
         seen += 1
-        return seen > count ? row : nil
+        return seen > count
       }
     case .limit(let count):
       var seen = 0
-      let step = Step { row in
+      let step = Step { _ in
         seen += 1
-        return seen <= count ? row : nil
+        return seen <= count
       }
       step.isFull = { seen >= count }
       return step
@@ -86,7 +85,7 @@ final class Step {
       return Step(
         gathering: { _ in count += 1 }, results: { count == 0 ? [] : [Row([key.text: Value(count)])] })
     case .distinct(let path):
-      var distinct = DistinctValues(of: path)
+      let distinct = DistinctValues(of: path)
       return Step(
         gathering: { distinct.add($0.document) }, results: { distinct.values.map { Row(["_id": $0]) } })
     case .unwind(let unwind): return unwinding(unwind, meter: context.meter)
@@ -94,7 +93,7 @@ final class Step {
     case .group(let group):
       let grouping = Grouping(group, meter: context.meter)
       return Step(
-        gathering: { try grouping.add($0.document) }, results: { try grouping.results().map(Row.init) })
+        gathering: { try grouping.add($0.match.document) }, results: { try grouping.results().map(Row.init) })
     case .facet(let facets): return try faceting(facets, in: context.unwatched)
     case .replaceRoot(let expression):
       return Step(changing: { row in
@@ -113,12 +112,14 @@ final class Step {
 
   private static func adding(_ output: Pipeline.NearOutput, by measure: ReportedDistance?) -> Step {
     let (distanceKeys, locationKeys) = (output.distanceField.parts[...], output.locationField?.parts[...])
+    // Most rows are gone before the next comes, which can then use the same storage.
+    var copy = Document()
     return Step(changing: { row in
-      guard let distance = measure?.distance(in: row.document) else { return }
-      let location = locationKeys == nil ? nil : measure?.nearest(in: row.document)?.location
-      row.distance = distance
-      row.document.set(.double(distance * (output.multiplier ?? 1)), at: distanceKeys)
-      if let locationKeys { row.document.set(location, at: locationKeys) }
+      guard let distance = measure?.distance(in: row.match.document) else { return }
+      copy.assign(copying: row.match.document)
+      copy.set(.double(distance * (output.multiplier ?? 1)), at: distanceKeys)
+      if let locationKeys { copy.set(measure?.nearest(in: row.document)?.location, at: locationKeys) }
+      (row.match.document, row.distance) = (copy, distance)
     })
   }
 
@@ -152,12 +153,11 @@ final class Step {
       (source, items) = (row, (value?.arrayValue ?? [])[...])
       try meter.make(items.count)
       guard items.isEmpty, unwind.keepsEmpty || value?.arrayValue == nil && value?.isNull == false else {
-        return nil
+        return false
       }
-      var row = row
       if value?.arrayValue != nil { row.document.set(nil, at: keys) }
       if let indexKeys { row.document.set(.null, at: indexKeys) }
-      return row
+      return true
     }
     step.multiplies = true
     step.next = {

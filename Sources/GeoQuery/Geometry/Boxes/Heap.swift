@@ -25,6 +25,10 @@ struct Heap<Element: Comparable> {
     }
   }
 
+  /// For a heap whose greatest element is never asked for.
+  @inline(__always)
+  mutating func appendOutOfOrder(_ element: Element) { elements.append(element) }
+
   /// The heap must not be empty.
   @inline(__always)
   mutating func replaceGreatest(with element: Element) {

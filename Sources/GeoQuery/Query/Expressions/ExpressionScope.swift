@@ -65,6 +65,7 @@ final class ExpressionScope {
       return .array(try items.map { try adding(value(of: body, with: $0, as: name) ?? .null, to: &size) })
     case .filter(let input, let name, let test, let limit):
       guard let items = try items(of: input, for: "$filter") else { return .null }
+      guard !items.isEmpty else { return [] }
       let call = Call(name: "$filter", operands: [limit], scope: self)
       let most = try call.given(0).map { try call.smallInteger($0, as: "its limit", atLeast: 1) } ?? .max
       var kept: [Value] = []

@@ -21,6 +21,16 @@ enum Number {
     }
   }
 
+  @inline(__always)
+  init?(_ value: PackedValue, for name: @autoclosure () -> String) throws(QueryError) {
+    switch value.kind {
+    case .int32, .int64: self = .integer(value.integer ?? 0, isLong: value.kind == .int64)
+    case .double: self = .double(value.payload(Double.self))
+    case .decimal: try self.init(.decimal(value.decimal), for: name())
+    default: return nil
+    }
+  }
+
   var value: Value {
     switch self {
     case .integer(let number, let isLong):

@@ -46,10 +46,10 @@ extension QueryExpression.Operator {
       name, required: ["startDate", "unit", "amount"], unsupported: ["timezone"],
       check: { if let unit = $0[1]?.stringValue, !unit.hasPrefix("$") { try require(unit: .string(unit)) } }
     ) { call in
-      let (start, unit, amount) = try (call.given(0), call.given(1), call.given(2))
-      guard let start, let unit else { return .null }
+      guard call.operands[1] != .constant(.null), let start = try call.given(0), let unit = try call.given(1)
+      else { return .null }
       try require(unit: unit)
-      guard let amount else { return .null }
+      guard let amount = try call.given(2) else { return .null }
       var time = try call.instant(start)
       // MongoDB loses a second of a date before 1970 that is no whole second.
       if time % 1000 < 0, unit != "millisecond" { time = max(time, .min + 1000) - 1000 }

@@ -31,8 +31,8 @@ extension QueryExpression.Operator {
 
   private static func accumulating(_ kind: Accumulator) -> Self {
     Self(kind.rawValue, .atLeast(0)) { call in
-      var accumulation = Accumulation(kind)
-      for value in try call.spread() { _ = try accumulation.add(value) }
+      let accumulation = Accumulation(kind)
+      try Value.array(call.spread()).withPacked { for item in $0.elements { _ = try accumulation.add(item) } }
       return accumulation.result
     }
   }

@@ -2,10 +2,10 @@ import LibC
 
 extension QueryExpression.Operator {
   static let numbers = arithmetic + trigonometry
+  static let add = Self("$add", .atLeast(0)) { try $0.sum() }
 
   private static let arithmetic: [Self] = [
-    Self("$add", .atLeast(0)) { try $0.sum() },
-    Self("$subtract", 2...2) { call in try call.binary(call.difference) },
+    add, Self("$subtract", 2...2) { call in try call.binary(call.difference) },
     Self("$multiply", .atLeast(0)) { call in
       var product = Number.integer(1, isLong: false)
       for index in call.indices {

@@ -69,7 +69,12 @@ extension QueryExpression {
     let folded = try QueryError.wrapping { try mappingChildren { child, _ in try child.folded() } }
     let children = folded.children
     switch folded {
-    case .constant, .field, .document, .now, .missing, .variable, .map, .filter, .choice: return folded
+    case .constant, .field, .document, .now, .missing, .variable, .map, .filter: return folded
+    case .choice(let branches, let otherwise):
+      let open = branches.filter { !$0.test.isConstant || $0.test.constantValue.isTrue }
+      if let first = open.first { return first.test.isConstant ? first.result : folded }
+      if let otherwise { return otherwise }
+      throw QueryError(.invalidQuery, "no branch of $switch can hold", hint: "add a default")
     case .binding(let variables, let body):
       let known = variables.filter(\.value.isConstant).map { ($0.name, $0.value.constantValue) }
       guard !known.isEmpty else { return folded }
@@ -86,6 +91,8 @@ extension QueryExpression {
     case .call(.ifNull, _):
       let first = children.first { $0 != .missing && $0 != .constant(.null) }
       if let first, first.isConstant { return first }
+    case .call(.add, _) where !children.allSatisfy(\.isConstant):
+      _ = try QueryExpression.call(.add, Array(children.prefix(while: \.isConstant))).folded()
     case .call, .object, .list: break
     }
     guard children.allSatisfy(\.isConstant) else { return folded }

@@ -75,6 +75,11 @@ extension Pipeline {
 }
 
 extension Pipeline.Stage {
+  static let names = [
+    "$geoNear", "$match", "$sort", "$skip", "$limit", "$project", "$addFields", "$set", "$unset", "$unwind",
+    "$lookup", "$group", "$sortByCount", "$facet", "$replaceRoot", "$replaceWith", "$count",
+  ]
+
   /// What MongoDB calls it.
   var name: String {
     switch self {
@@ -97,10 +102,6 @@ extension Pipeline.Stage {
 
   var join: Pipeline.Join? { if case .join(let join) = self { join } else { nil } }
   var facets: [Pipeline.Facet] { if case .facet(let facets) = self { facets } else { [] } }
-
-  var withInnerStages: [Self] {
-    [self] + (join?.pipeline.allStages ?? []) + facets.flatMap { $0.stages.flatMap(\.withInnerStages) }
-  }
 
   /// The fields that it makes, which later stages read in place of any stored ones.
   var addedFields: [FieldPath] {
@@ -181,6 +182,17 @@ extension Pipeline.Stage {
     }
     join.pipeline = try join.pipeline.substituting(bindings.hiding(join.variables.map(\.name)))
     return .join(join)
+  }
+}
+
+extension [Pipeline.Stage] {
+  /// Visits each stage, and then those inside it.
+  func forEachAtAnyDepth<Failure>(_ visit: (Pipeline.Stage) throws(Failure) -> Void) throws(Failure) {
+    for stage in self {
+      try visit(stage)
+      if case .join(let join) = stage { try join.pipeline.stages.forEachAtAnyDepth(visit) }
+      for facet in stage.facets { try facet.stages.forEachAtAnyDepth(visit) }
+    }
   }
 }
 

@@ -58,16 +58,30 @@ public struct Pipeline: Hashable, Sendable {
   }
 
   /// Every stage at any depth: those of each `$facet` and `$lookup` too.
-  var allStages: [Stage] { stages.flatMap(\.withInnerStages) }
+  var allStages: [Stage] {
+    var all: [Stage] = []
+    stages.forEachAtAnyDepth { all.append($0) }
+    return all
+  }
 
-  var allExpressions: [QueryExpression] {
-    guard !stages.isEmpty else { return source.root.expressions }
-    return source.root.expressions
-      + allStages.flatMap { $0.expressions + ($0.join?.pipeline.source.root.expressions ?? []) }
+  var readsNow: Bool {
+    func reads(_ expressions: [QueryExpression]) -> Bool {
+      expressions.contains { $0.contains { if case .now = $0 { true } else { false } } }
+    }
+    var found = reads(source.root.expressions)
+    stages.forEachAtAnyDepth { stage in
+      found = found || reads(stage.expressions)
+      if case .join(let join) = stage { found = found || reads(join.pipeline.source.root.expressions) }
+    }
+    return found
   }
 
   /// The collections that it joins with.
-  package var joinedNames: [String] { allStages.compactMap(\.join?.collection) }
+  package var joinedNames: [String] {
+    var names: [String] = []
+    stages.forEachAtAnyDepth { if case .join(let join) = $0 { names.append(join.collection) } }
+    return names
+  }
 
   /// The pipeline with constants in place of variables.
   func substituting(_ bindings: Bindings) throws(QueryError) -> Pipeline {

@@ -16,7 +16,7 @@ extension ParseReading {
     let parseClass = try aggregatedClass(named: className)
     let stored = try StoredPipeline(written, of: parseClass.schema)
     let pipeline = try store.read(stages: stored.stages)
-    let joined = pipeline.joinedNames.map { String($0.trimmingPrefix(options.collectionPrefix)) }
+    let joined = pipeline.joinedNames.map(options.withoutCollectionPrefix)
     for name in joined where !name.hasPrefix("_Join:") { _ = try aggregatedClass(named: name) }
     let readsUsers = className == "_User" || joined.contains("_User")
     let secretsDeclined = Declined("this server sends no internal fields")

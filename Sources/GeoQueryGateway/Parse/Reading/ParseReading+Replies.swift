@@ -54,7 +54,7 @@ extension ParseReading {
   /// `{"results": [values]}`, without nulls.
   func distinctReply(of key: String, in className: String, _ parameters: ParseParameters) throws -> [UInt8] {
     try requireNoTriggers(on: className)
-    var distinct = DistinctValues(of: try FieldPath(key))
+    let distinct = DistinctValues(of: try FieldPath(key))
     let type = try parseClass(named: className)?.schema.type(of: key.firstPart)
     if type?.isRelation != true {
       try forEachObject(in: className, parameters, selecting: key.firstPart) { object in
