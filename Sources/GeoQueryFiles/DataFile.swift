@@ -75,7 +75,7 @@ public struct DataFile: Sendable {
     return documents
   }
 
-  /// Appends the documents, packed into shared blocks of about a megabyte, and returns the warnings.
+  /// Appends the documents, packed into shared blocks, and returns the warnings.
   ///
   /// `task` selects every document, and `consume` gets each block's report.
   func load<Task: RecordTask>(
@@ -86,12 +86,17 @@ public struct DataFile: Sendable {
     file.text.blockSize *= 4
     let size = file.text.source.size
     let before = documents.count
+    var slabs = DocumentSlabs()
     let warnings = try file.scan(task, progress: progress) { block in
       if documents.count == before, let size, block.sourceEnd > 0 {
         let expected = Double(block.documents.count) * Double(size) / Double(block.sourceEnd)
         if before == 0 { documents.reserveCapacity(onLargePages: Int(expected * 1.05)) }
       }
-      documents += block.documents
+      if size ?? 0 > 32 << 20 {
+        for document in block.documents { documents.append(slabs.copy(of: document)) }
+      } else {
+        documents += block.documents
+      }
       consume(block)
       return true
     }

@@ -49,8 +49,8 @@ def check_documents(theirs: list[list[dict]], ours: list[list[dict]], work: str)
     """mongod's results of the first pipelines. Groups come in any order, and a distance `d` may differ by rounding."""
     for their_results, our_results in zip(theirs, ours):
         a, b = (sorted(results, key=lambda result: result["_id"]) for results in [their_results, our_results])
-        same = len(a) == len(b) and all(x | {"d": 0} == y | {"d": 0} and abs(x["d"] - y["d"]) < 1e-6 for x, y in zip(a, b))
-        require(same, "mongod", work)
+        require([x | {"d": 0} for x in a] == [y | {"d": 0} for y in b], "mongod", work)
+        require(all(abs(x.get("d", 0) - y.get("d", 0)) < 1e-6 for x, y in zip(a, b)), "mongod", work)
     require(any(theirs), "mongod", work)
 
 

@@ -124,7 +124,8 @@ class Benchmark:
                 "mongod": lambda: self.mongod.run(self.places, queries),
             }
         ).values()
-        for work, name in [("group", "`$geoNear` of 7 km, `$group`"), ("join", "`$geoNear`, 20 of them, `$lookup`")]:
+        names = ["`$geoNear` and `$group`", "the same with the least distance", "`$geoNear` and `$lookup`"]
+        for work, name in zip(queries, names):
             agreement.check_documents(found[work], [reply["documents"] for reply in replies[work]], work)
             yield Row(f"{name}, through `batch`", piped[work], {"mongod": mongod[work]})
 

@@ -100,15 +100,19 @@ def queries() -> dict[str, list[Query]]:
 def pipelines() -> dict[str, list[Query]]:
     """What applications do after `$geoNear`."""
     random = np.random.default_rng(7)
-    group = {"$group": {"_id": "$category", "n": {"$sum": 1}, "stars": {"$avg": "$stars"}, "d": {"$min": "$d"}}}
+    group = {"_id": "$category", "n": {"$sum": 1}, "stars": {"$avg": "$stars"}}
     join = {"$lookup": {"from": "details", "localField": "_id", "foreignField": "_id", "as": "details"}}
 
     def after_near(*stages: Query, **options: int) -> list[Query]:
-        points = [{"type": "Point", "coordinates": centre} for centre in places(random, 5000).tolist()]
+        points = [{"type": "Point", "coordinates": centre} for centre in places(random, 3000).tolist()]
         near = {"distanceField": "d", "key": "_geoloc", **options}
         return [{"pipeline": [{"$geoNear": {"near": point, **near}}, *stages]} for point in points]
 
-    return {"group": after_near(group, maxDistance=7000), "join": after_near({"$limit": 20}, join)}
+    return {
+        "group": after_near({"$group": group}, maxDistance=7000),
+        "least": after_near({"$group": group | {"d": {"$min": "$d"}}}, maxDistance=7000),
+        "join": after_near({"$limit": 20}, join),
+    }
 
 
 def write_details(path: Path, count: int) -> None:

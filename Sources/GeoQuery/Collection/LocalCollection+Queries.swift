@@ -12,8 +12,12 @@ extension LocalCollection {
     }
     let search = try search(query, budget: budget)
     let hits = try search.results()
-    try rows.forEachDocument(of: hits, budget: budget) { hit, document in
-      try body(search.prepared.match(document, position: hit.row, distance: hit.distance))
+    for batch in hits.batches {
+      try budget?.check()
+      if hits.count > 1 { rows.prefetch(batch.lazy.map(\.row)) }
+      for hit in batch {
+        try body(search.prepared.match(rows.documents[hit.row], position: hit.row, distance: hit.distance))
+      }
     }
     return hits.count
   }

@@ -17,7 +17,7 @@ extension Search {
     var (narrowed, warnings) = (self, [QueryWarning]())
     narrowed.pipeline.narrowSource()
     if raisesWarnings { narrowed.pipeline.source.laterPaths = pipeline.computedPaths }
-    let later = try run(pipeline.stages[...], to: body) {
+    let later = try run(pipeline.neededStages, to: body) {
       warnings = try backend.forEachMatch(of: narrowed, $0)
     }
     return warnings + later.warnings(besides: warnings)

@@ -96,11 +96,16 @@ public struct Document: @unchecked Sendable {
 
   /// Adds a field at the end without looking for its key, in amortised constant time.
   package mutating func append(_ key: String, _ value: Value) {
+    key.withBytes { append(key: $0) { $0.append(value) } }
+  }
+
+  @inline(__always)
+  mutating func append(key: Bytes, writeValue: (inout PackedWriter) -> Void) {
     let isWholeStorage = packed.size == storage.writer.offset
     if !isKnownUniquelyReferenced(&storage) || !isWholeStorage { assign(copying: self) }
     storage.isKnownShallow = false
-    storage.writer.key(text: key)
-    storage.writer.append(value)
+    storage.writer.key(bytes: key)
+    writeValue(&storage.writer)
     storage.writer.end(0)
     packed = storage.writer.value(at: 0)
   }

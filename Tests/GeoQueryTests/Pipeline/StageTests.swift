@@ -46,7 +46,7 @@ import Testing
     #expect(people.asked.withLock { $0 } == (2, 100))
   }
 
-  @Test func `a join is under the policy of the collection that it names`() throws {
+  @Test mutating func `a join is under the policy of the collection that it names`() throws {
     engine.policies["people"] = try Policy(fields: [], require: ["pay": ["$gt": 0]])
     let join = "{$lookup: {from: 'people', localField: 'owner', foreignField: '_id', as: 'by'}}"
     let reply = try engine.reply(to: request("[{$limit: 3}, \(join), {$project: {_id: 0, by: 1}}]"))
@@ -54,13 +54,15 @@ import Testing
   }
 
   @Test func `a join with no such collection is refused, even if no row comes`() throws {
-    let error = failure(try request("[{$match: {owner: -1}}, {$lookup: {from: 'peeple', pipeline: [], as: 'x'}}]"))
+    let error = failure(
+      try request("[{$match: {owner: -1}}, {$lookup: {from: 'peeple', pipeline: [], as: 'x'}}]"))
     #expect(error?.hint?.contains("people") == true)
   }
 
   @Test func `an expression reads a field by its new name`() throws {
-    let query = try Query(MongoQuery(filter: ["$expr": ["$gt": [["$add": ["$boss.age", 1]], "$$ROOT.boss"]]]))
-    let renamed = try MongoQuery(query.renamingFields(["boss": "owner"])).filter
+    let query = try Query(
+      MongoQuery(filter: ["$expr": ["$gt": [["$add": ["$boss.age", 1]], "$$ROOT.boss"]]]))
+    let renamed = try MongoQuery(query.renaming(["boss": "owner"])).filter
     #expect(renamed == ["$expr": ["$gt": [["$add": ["$owner.age", 1]], "$owner"]]])
   }
 

@@ -38,7 +38,7 @@ extension Match: CustomReflectable {
 }
 
 /// Where a result lies, for a writer that needs it even if the projection has left it out.
-package struct ResultLocation: Hashable, Sendable {
+package final class ResultLocation: Sendable {
   /// `nil` if neither the query nor the data names it.
   package let field: FieldPath?
   /// The document that has the field.

@@ -1,28 +1,25 @@
 import LibC
 
 /// Measures a document's distance as MongoDB reports it: in the unit that near was written in, and rounded alike.
-struct ReportedDistance: Sendable {
-  private let near: Near
+final class ReportedDistance: Sendable {
   private let path: CompiledPath
+  private let space: Space
   private let origin: Vector
+  private let isInRadians: Bool
 
   init(_ near: Near) {
-    self.near = near
-    path = CompiledPath(near.path)
-    origin =
-      if case .spherical(let center, _, _) = near.measure { Vector(center.planar) } else {
-        Vector(PlanarPoint(x: 0, y: 0))
-      }
+    let test = NearTest(near)
+    (path, space, origin, isInRadians) = (test.path, test.space, test.center, near.spelling == .pair)
   }
 
   /// The distance of the document's nearest location.
   func distance(in document: Document) -> Double? {
     let pair = document.withPacked { packed in
-      near.path.text.withBytes { packed[bytes: $0] }.flatMap {
+      path.value(ofStep: 0, in: packed).flatMap {
         path.steps.count == 1 && $0.kind == .array ? PlanarPoint(pair: $0, allowingMore: false) : nil
       }
     }
-    return pair.flatMap { distance(to: .point($0)) } ?? nearest(in: document)?.distance
+    return pair.flatMap(distance(to:)) ?? nearest(in: document)?.distance
   }
 
   /// The document's nearest location, as it is stored, with its distance. Near's bounds play no part.
@@ -44,26 +41,26 @@ struct ReportedDistance: Sendable {
   }
 
   /// Distances this close are the same. A point and a shape's vertex at one place are rounded differently here.
-  private var tie: Double { if case .spherical = near.measure { inWrittenUnit(1e-14) } else { 0 } }
+  private var tie: Double { space == .sphere ? inWrittenUnit(1e-14) : 0 }
 
   private func distance(to location: StoredLocation) -> Double? {
-    switch (near.measure, location) {
-    case (.planar(let center, _, _), .point(let point)):
-      let (x, y) = (center.x - point.x, center.y - point.y)
-      return (x * x + y * y).squareRoot()
-    case (.planar, .shape), (.planar, .flawedShape): return nil
-    case (.spherical, .point(let point)):
-      guard abs(point.x) <= 180, abs(point.y) <= 90 else { return nil }
-      let (a, b) = (origin, Vector(point))
-      return inWrittenUnit(atan2(a.cross(b).lengthSquared.squareRoot(), a.dot(b)))
-    case (.spherical, .shape(let geometry)), (.spherical, .flawedShape(let geometry)):
-      return inWrittenUnit(geometry.figure.distance(to: origin))
+    switch location {
+    case .point(let point): distance(to: point)
+    case .shape(let geometry), .flawedShape(let geometry):
+      space == .sphere ? inWrittenUnit(geometry.figure.distance(to: origin)) : nil
     }
+  }
+
+  private func distance(to point: PlanarPoint) -> Double? {
+    guard space == .sphere else { return PlanarPoint(x: origin.x, y: origin.y).distance(to: point) }
+    guard point.isOnEarth else { return nil }
+    let (a, b) = (origin, Vector(point))
+    return inWrittenUnit(atan2(a.cross(b).lengthSquared.squareRoot(), a.dot(b)))
   }
 
   /// The server works in metres, and divides again to report radians.
   private func inWrittenUnit(_ radians: Double) -> Double {
     let earthRadius = Distance.Unit.mongoMeters.perRadian
-    return near.spelling == .pair ? radians * earthRadius / earthRadius : radians * earthRadius
+    return isInRadians ? radians * earthRadius / earthRadius : radians * earthRadius
   }
 }

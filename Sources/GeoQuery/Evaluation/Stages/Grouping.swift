@@ -30,8 +30,7 @@ final class Grouping {
       added = keys.byteCount - bytesBefore + width * Accumulation.size
     }
     for index in 0..<width {
-      let accumulation = accumulations[number * width + index]
-      if !accumulation.isSettled { added += try accumulation.add(operands[index].value(in: document)) }
+      added += try accumulations[number * width + index].add(operands[index], of: document)
     }
     withExtendedLifetime(document) {}
     if added != 0 { try meter.hold(added) }
@@ -49,31 +48,34 @@ final class Grouping {
   }
 }
 
+extension Accumulation {
+  @inline(__always)
+  fileprivate func add(_ operand: Operand, of document: Document) throws(QueryError) -> Int {
+    isSettled ? 0 : try add(operand.value(in: document))
+  }
+}
+
 /// An expression that gives its values in packed form. Most are a constant or a top-level field, which need no copy.
 private final class Operand {
-  private enum Source { case constant, key, expression }
-
-  private let source: Source
+  private let isConstant: Bool
+  private let key: CompiledPath?
   private let expression: QueryExpression
   private let budget: Budget?
-  /// The constant, the key, or the last result.
+  /// The constant, or the last result.
   @exclusivity(unchecked) private var writer = PackedWriter(capacity: 24)
 
   init(_ expression: QueryExpression, budget: Budget?) {
     (self.expression, self.budget) = (expression, budget)
-    let key = expression.fieldPath.flatMap { $0.text == $0.root ? Value.string($0.text) : nil }
-    source = key != nil ? .key : expression.constantValue != nil ? .constant : .expression
-    writer.append(key ?? expression.constantValue ?? .null)
+    key = expression.fieldPath.map(CompiledPath.init).flatMap { $0.steps.count == 1 ? $0 : nil }
+    isConstant = expression.constantValue != nil
+    writer.append(expression.constantValue ?? .null)
   }
 
   /// Valid until the next call, and while the document lives. `nil` if it is missing.
   @inline(__always)
   func value(in document: Document) throws(QueryError) -> PackedValue? {
-    switch source {
-    case .constant: writer.value(at: 0)
-    case .key: document.packed[bytes: writer.value(at: 0).contents]
-    case .expression: try computedValue(in: document)
-    }
+    if let key { return key.value(ofStep: 0, in: document.packed) }
+    return isConstant ? writer.value(at: 0) : try computedValue(in: document)
   }
 
   private func computedValue(in document: Document) throws(QueryError) -> PackedValue? {

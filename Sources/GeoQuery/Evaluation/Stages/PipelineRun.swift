@@ -70,7 +70,8 @@ struct PipelineRun {
 
   /// A loop, since a thousand stages may each have further rows to give.
   private func pass(_ first: consuming Step.Row, from start: Int, to body: (Match) throws -> Void) throws {
-    var (row, index, unfinished) = (first, start, [Int]())
+    var row = consume first
+    var (index, unfinished) = (start, [Int]())
     while true {
       try budget?.check()
       var passes = true

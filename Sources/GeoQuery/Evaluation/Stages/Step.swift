@@ -114,13 +114,20 @@ final class Step {
     let (distanceKeys, locationKeys) = (output.distanceField.parts[...], output.locationField?.parts[...])
     // Most rows are gone before the next comes, which can then use the same storage.
     var copy = Document()
-    return Step(changing: { row in
-      guard let distance = measure?.distance(in: row.match.document) else { return }
+    let (field, multiplier) = (CompiledPath(output.distanceField), output.multiplier ?? 1)
+    let key = OwnedValue(.string(output.distanceField.text))
+    return Step { row in
+      guard let distance = measure?.distance(in: row.match.document) else { return true }
       copy.assign(copying: row.match.document)
-      copy.set(.double(distance * (output.multiplier ?? 1)), at: distanceKeys)
+      if field.steps.count == 1, field.value(ofStep: 0, in: copy.packed) == nil {
+        copy.append(key: key.packed.contents) { $0.append(double: distance * multiplier) }
+      } else {
+        copy.set(.double(distance * multiplier), at: distanceKeys)
+      }
       if let locationKeys { copy.set(measure?.nearest(in: row.document)?.location, at: locationKeys) }
       (row.match.document, row.distance) = (copy, distance)
-    })
+      return true
+    }
   }
 
   private static func sorting(as query: Query, meter: StageMeter) throws -> Step {

@@ -54,6 +54,18 @@ extension Pipeline {
     source.projection = try? Projection(including: [path])
   }
 
+  /// The stages, less what `$geoNear` adds if a `$group` follows that reads none of it.
+  var neededStages: ArraySlice<Stage> {
+    guard let paths = nearOutput?.paths, case .group = stages.dropFirst().first else { return stages[...] }
+    let isRead = stages[1].expressions.contains { expression in
+      expression.contains { part in
+        if case .document = part { return true }
+        return part.fieldPath.map { path in paths.contains { $0.root == path.root } } == true
+      }
+    }
+    return stages.dropFirst(isRead ? 0 : 1)
+  }
+
   /// Bounds near by the `$match` that follows `$geoNear` and bounds its distance, so that the rest is never read.
   ///
   /// The results are the same: the stage still runs, and the bound is a little looser than its own.

@@ -16,6 +16,17 @@ package struct ByteBuffer: ~Copyable {
     base = .allocate(capacity: capacity + Self.slack)
   }
 
+  /// A buffer of whole large pages, where the system has those.
+  init(largePages count: Int) {
+    capacity = count << 21 - Self.slack
+    base = UnsafeMutableRawPointer.allocate(byteCount: count << 21, alignment: 1 << 21)
+      .bindMemory(to: UInt8.self, capacity: count << 21)
+    askForLargePages(at: base, byteCount: count << 21)
+  }
+
+  /// How many more bytes it takes before its address changes.
+  var room: Int { capacity - count }
+
   deinit { base.deallocate() }
 
   /// The contents, valid until the next change.

@@ -21,7 +21,7 @@ extension Array {
   }
 }
 
-private func askForLargePages(at start: UnsafeMutableRawPointer?, byteCount: Int) {
+func askForLargePages(at start: UnsafeMutableRawPointer?, byteCount: Int) {
   #if os(Linux) && canImport(Glibc)
     guard byteCount >= 2 << 20, let start else { return }
     let padding = -Int(bitPattern: start) & 0xFFFF
