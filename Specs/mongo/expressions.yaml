@@ -171,6 +171,15 @@ cases:
   - name: a computed key stands where its parent is first named
     query: {mongo: {pipeline: [{$project: {new.p: 1, d: $i, new.z: $x}}]}}
     expect: {documents: [{_id: 1, new: {z: 2.5}, d: 7}]}
+  - name: a branch that cannot be taken is not worked out
+    query: {mongo: {pipeline: [{$project: {_id: 0, r: {$switch: {branches: [{case: false, then: {$size: 1}}, {case: true, then: $i}, {case: true, then: {$size: 1}}]}}}}]}}
+    expect: {documents: [{r: 7}]}
+  - name: $atan2 stops at null
+    query: {mongo: {pipeline: [{$project: {_id: 0, r: {$atan2: [$nothing, {$size: $i}]}}}]}}
+    expect: {documents: [{r: null}]}
+  - name: an integer that MongoDB would wrap round
+    query: {mongo: {pipeline: [{$project: {_id: 0, r: {$round: [-2147483648, -1]}}}]}}
+    expect: {error: unsupported}
   - name: a constant fails though no document reaches it
     query: {mongo: {pipeline: [{$match: {i: 0}}, {$set: {r: {$size: {$ifNull: [1, $l]}}}}]}}
     expect: {error: invalid-query}

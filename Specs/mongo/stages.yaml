@@ -69,6 +69,18 @@ cases:
     collection: shops
     query: {mongo: {pipeline: [{$sort: {_id: 1}}, {$lookup: {from: people, localField: owner, foreignField: _id, pipeline: [{$count: n}], as: who}}, {$project: {who: 1}}]}}
     expect: {documents: [{_id: 1, who: [{n: 1}]}, {_id: 2, who: [{n: 1}]}, {_id: 3, who: [{n: 2}]}, {_id: 4, who: []}]}
+  - name: the nearest for each row
+    collection: shops
+    query: {mongo: {pipeline: [{$match: {at: {$exists: true}}}, {$sort: {_id: 1}}, {$lookup: {from: shops, let: {here: $at}, pipeline: [{$geoNear: {near: $$here, distanceField: d, key: at, maxDistance: 5000}}, {$skip: 1}, {$project: {d: {$round: $d}}}], as: next}}, {$project: {next: 1}}]}}
+    expect: {documents: [{_id: 1, next: [{_id: 2, d: 654.0}]}, {_id: 2, next: [{_id: 1, d: 654.0}]}, {_id: 3, next: []}]}
+  - name: the nearest for a row with no point
+    collection: shops
+    query: {mongo: {pipeline: [{$lookup: {from: shops, let: {here: $at}, pipeline: [{$geoNear: {near: $$here, distanceField: d, key: at}}], as: next}}]}}
+    expect: {error: invalid-query}
+  - name: a constant in a join fails only for a row
+    collection: shops
+    query: {mongo: {pipeline: [{$match: {stars: 9}}, {$lookup: {from: people, pipeline: [{$set: {n: {$size: 1}}}], as: who}}]}}
+    expect: {documents: []}
   - name: $lookup with one key
     collection: shops
     query: {mongo: {pipeline: [{$lookup: {from: people, localField: owner, as: who}}]}}

@@ -42,6 +42,23 @@ struct FindTests {
     #expect(outcome.status == 2)
   }
 
+  @Test(arguments: [
+    "{$set: {_geoloc: [1, 2]}}, {$project: {name: 1}}",
+    "{$group: {_id: null, x: {$sum: 1}}}, {$set: {location: {type: 'Point', coordinates: ['$x', 2]}}}",
+  ])
+  func `a feature lies where the stages put it`(stages: String) async throws {
+    let filter = "[{$limit: 1}, \(stages)]".replacing("'", with: "\"")
+    let outcome = try await run("geoquery find --filter '\(filter)' $CITIES --output geojson")
+    #expect(outcome.output.contains(/"geometry":{"type":"Point","coordinates":\[1(\.0)?,2(\.0)?\]}/))
+  }
+
+  @Test func `a total of a column of text is refused`() async throws {
+    let outcome = try await run(
+      #"printf 'n\n5\n007\n' > $TMPDIR/t.csv; geoquery find --filter '[{$group: {_id: 1, s: {$sum: "$n"}}}]' $TMPDIR/t.csv"#
+    )
+    #expect(outcome.errors.contains("--number") && outcome.output == "")
+  }
+
   @Test func `the other 174 outlines are accepted`() async throws {
     let script = #"""
       grep '^{"type":"Feature",' $COUNTRIES | sed 's/,$//' |

@@ -18,7 +18,9 @@ struct ResultShaper {
     let field = locates ? query.near?.path ?? query.visibleShapes.first?.field ?? schema.location : nil
     locationField = field
     choosesField = schema.audit == nil && query.near == nil && query.visibleShapes.isEmpty
-    locatesInWhole = field.map { !query.hides($0) } ?? !query.isRestricted
+    let isComputed =
+      query.projection?.entries.contains { $0.isComputed && $0.path.root == field?.root } == true
+    locatesInWhole = !isComputed && field.map { !query.hides($0) } ?? !query.isRestricted
   }
 
   var onlyProjects: Bool { calculator == nil && !locates }

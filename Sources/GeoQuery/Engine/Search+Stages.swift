@@ -41,6 +41,7 @@ extension Search {
       advisor.note(try joined?.forEachResult(of: pipeline, in: name, for: self, body) ?? [])
     }
     if raisesWarnings { context.watcher = advisor.watcher(of:) }
+    if request.locatesResults { context.locationField = .some(locationField) }
     let run = try PipelineRun(stages, near: query.near, in: context)
     do {
       try withoutActuallyEscaping(body) { body in
@@ -72,7 +73,11 @@ extension Pipeline {
     let showsHiddenField =
       source.policy?.hidesFields == true && allStages.contains { !$0.addedFields.isEmpty }
     let joinsHiddenData = allStages.contains { $0.join?.restricted?.source.policy?.hidesData == true }
-    return merged.deferringCostlyConditions == nil && !showsHiddenField && !joinsHiddenData
+    // It answers every row as the first where the query of `$geoNear` reads a variable.
+    let joinsWrongly = allStages.compactMap(\.join?.pipeline.source).contains {
+      $0.near != nil && !$0.root.expressions.isEmpty
+    }
+    return !joinsWrongly && merged.deferringCostlyConditions == nil && !showsHiddenField && !joinsHiddenData
       && !request.measuresDistance
       && !request.locatesResults
   }

@@ -46,7 +46,9 @@ extension Pipeline {
   /// Calls `visit` for every field of the stored documents that the client's query or a stage reads.
   func forEachStoredField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
     try source.written.forEachField(visit)
-    try stages.forEachStoredField(besides: [], visit)
+    guard !stages.isEmpty else { return }
+    let added = source.projection?.entries.filter(\.isComputed).map(\.path.root) ?? []
+    try stages.forEachStoredField(besides: Set(added), visit)
   }
 }
 
@@ -76,7 +78,12 @@ extension Pipeline.Stage {
     case .project(let projection), .set(let projection): try projection.forEachField(visit)
     case .distinct(let path): try visit(FieldPlace(path), .distinct)
     case .unwind(let unwind): try visit(FieldPlace(unwind.path), .value(comparedWith: nil))
-    case .join, .group, .replaceRoot:
+    case .group(let group):
+      try group.key.forEachField(visit)
+      for output in group.outputs {
+        try output.operand.forEachField(isSummed: output.accumulator.takesNumbers, visit)
+      }
+    case .join, .replaceRoot:
       if let path = join?.keys?.local { try visit(FieldPlace(path), .value(comparedWith: nil)) }
       for expression in expressions { try expression.forEachField(visit) }
     case .nearOutput, .skip, .limit, .count, .facet: break
@@ -99,12 +106,13 @@ extension Projection {
 }
 
 extension QueryExpression {
-  fileprivate func forEachField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void)
-    throws(Failure)
-  {
-    try forEachPath { path, constant throws(Failure) in
+  fileprivate func forEachField<Failure>(
+    isSummed: Bool = false, _ visit: (FieldPlace, FieldUse) throws(Failure) -> Void
+  ) throws(Failure) {
+    func use(_ path: FieldPath, _ constant: Value?) throws(Failure) {
       try visit(FieldPlace(path), .value(comparedWith: constant))
     }
+    if isSummed { try forEachSummand(use) } else { try forEachPath(use) }
   }
 }
 

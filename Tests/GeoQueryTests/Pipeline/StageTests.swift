@@ -76,6 +76,21 @@ import Testing
     #expect(fields == ["owner", "_id"])
   }
 
+  @Test func `an error names the stage, the field and the document`() throws {
+    let error = failure(try request("[{$skip: 1}, {$set: {share: {$divide: [1, '$owner']}}}]"))
+    #expect(error?.message == "$addFields of the document 1: in 'share': $divide cannot divide by zero")
+  }
+
+  @Test func `a constant that an earlier stage makes is no unknown field`() throws {
+    let reply = try engine.reply(to: request("[{$project: {kind: 'shop'}}, {$sortByCount: '$kind'}]"))
+    #expect(reply.documents == [["_id": "shop", "count": 200]] && reply.warnings == [])
+  }
+
+  @Test func `an expression has no Kinvey form`() throws {
+    let query = try Query(MongoQuery(filter: ["$expr": ["$gt": ["$a", 1]]]))
+    #expect(#expect(throws: QueryError.self) { try KinveyQuery(query) }?.code == .unsupported)
+  }
+
   @Test func `a value that doubles stops at the limit on size`() throws {
     let doubling = String(repeating: "{$set: {list: {$concatArrays: ['$list', '$list']}}}, ", count: 40)
     #expect(failure(try request("[\(doubling){$count: 'n'}]"))?.code == .limit)

@@ -11,6 +11,7 @@ extension KinveyQuery {
       throw .inexpressible(
         "a count beside the documents", in: "Kinvey", hint: "count with a request of its own")
     }
+    guard query.root.expressions.isEmpty else { throw .inexpressible("$expr", in: "Kinvey") }
     // Kinvey reads a limit of 0 as no limit.
     let selection = query.limit == 0 ? Query(root: .never) : Query(root: query.root, near: query.near)
     self.init()

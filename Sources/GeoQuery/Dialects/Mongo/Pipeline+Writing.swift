@@ -63,6 +63,13 @@ extension Pipeline {
     if case .spherical = near.measure { options["spherical"] = true }
     options["minDistance"] = bounds.min.map(Value.double)
     options["maxDistance"] = bounds.max.map(Value.double)
+    if let center = output.center {
+      guard source.policy == nil else {
+        throw .inexpressible("a policy on near a point that is a variable", in: "MongoDB")
+      }
+      for name in ["spherical", "minDistance", "maxDistance"] { options[name] = center.options[name] }
+      options["near"] = center.point.written
+    }
     let filter = try FilterWriter.document(for: source.root)
     if !filter.isEmpty { options["query"] = .document(filter) }
     options["distanceMultiplier"] = output.multiplier.map(Value.double)

@@ -64,6 +64,7 @@ extension PipelineReader {
     let variables = try expressions.definitions(options[4] ?? [:], of: "the let of $lookup")
     var inner = PipelineReader(
       expressions: expressions.defining(variables.map(\.name)), joinDepth: joinDepth + 1)
+    inner.expressions.isInJoin = true
     do { try inner.read(stages: options[5] ?? []) } catch { throw error.at("in $lookup") }
     pipeline.source.readerWarnings += inner.pipeline.source.readerWarnings
     var join = Pipeline.Join(

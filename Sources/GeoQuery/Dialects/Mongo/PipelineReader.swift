@@ -137,7 +137,17 @@ struct PipelineReader {
       }
       output.multiplier = number
     }
-    pipeline.source = try Self.nearQuery(options)
+    var plain = options
+    if joinDepth > 0, let point = options["near"], let center = try? expressions.expression(point),
+      center.contains(where: { if case .variable = $0 { true } else { false } })
+    {
+      guard !center.contains(where: { $0.fieldPath != nil || $0 == .document }) else {
+        throw QueryError(.invalidQuery, "the near of $geoNear can read variables, but no field")
+      }
+      plain["near"] = ["type": "Point", "coordinates": [0, 0]]
+      output.center = .init(point: center, options: options)
+    }
+    pipeline.source = try Self.nearQuery(plain)
     pipeline.needsLocationField = options["key"] == nil
     let node = try filter(options["query"] ?? [:], for: "query")
     pipeline.source.root = node
@@ -145,7 +155,7 @@ struct PipelineReader {
   }
 
   /// Reads the point and the bounds as the near condition of `find` that means the same.
-  private static func nearQuery(_ options: Document) throws(QueryError) -> Query {
+  static func nearQuery(_ options: Document) throws(QueryError) -> Query {
     for name in ["near", "minDistance", "maxDistance"] {
       let operand = options[name]?.documentValue?["coordinates"] ?? options[name] ?? .null
       let isComputed = (operand.arrayValue ?? [operand]).contains {
@@ -153,7 +163,9 @@ struct PipelineReader {
           || $0.documentValue?.keys.first.flatMap(QueryExpression.Operator.init) != nil
       }
       if isComputed {
-        throw QueryError(.unsupported, "an expression as the \(name) of $geoNear is not supported")
+        throw QueryError(
+          .unsupported, "an expression as the \(name) of $geoNear is not supported",
+          hint: "inside $lookup, near may be a variable")
       }
     }
     guard let point = options["near"], point.withPacked({ $0.isContainer && $0["$geometry"] == nil }) else {

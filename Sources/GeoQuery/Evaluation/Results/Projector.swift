@@ -36,7 +36,8 @@ final class Projector: Sendable {
       switch action {
       case .constant(let value): value
       case .distance: distance
-      case .computed(let expression): try scope?.result(of: expression)
+      case .computed(let expression):
+        try scope?.result(of: expression, for: String(decoding: key, as: UTF8.self))
       case .firstMatch: firstMatches[key]
       case .include, .exclude, .slice: nil
       }

@@ -17,8 +17,8 @@ final class Grouping {
     if case .object(let fields) = key, fields.count == 1 {
       key = .object([.init(fields[0].name, .call(.ifNull, [fields[0].value, .constant(.null)]))])
     }
-    self.key = Operand(key, budget: meter.budget)
-    operands = group.outputs.map { Operand($0.operand, budget: meter.budget) }
+    self.key = Operand(key, of: "_id", budget: meter.budget)
+    operands = group.outputs.map { Operand($0.operand, of: $0.name, budget: meter.budget) }
   }
 
   func add(_ document: Document) throws(QueryError) {
@@ -60,12 +60,13 @@ private final class Operand {
   private let isConstant: Bool
   private let key: CompiledPath?
   private let expression: QueryExpression
+  private let field: String
   private let budget: Budget?
   /// The constant, or the last result.
   @exclusivity(unchecked) private var writer = PackedWriter(capacity: 24)
 
-  init(_ expression: QueryExpression, budget: Budget?) {
-    (self.expression, self.budget) = (expression, budget)
+  init(_ expression: QueryExpression, of field: String, budget: Budget?) {
+    (self.expression, self.field, self.budget) = (expression, field, budget)
     key = expression.fieldPath.map(CompiledPath.init).flatMap { $0.steps.count == 1 ? $0 : nil }
     isConstant = expression.constantValue != nil
     writer.append(expression.constantValue ?? .null)
@@ -79,7 +80,9 @@ private final class Operand {
   }
 
   private func computedValue(in document: Document) throws(QueryError) -> PackedValue? {
-    guard let value = try ExpressionScope(document, budget: budget).result(of: expression) else { return nil }
+    guard let value = try ExpressionScope(document, budget: budget).result(of: expression, for: field) else {
+      return nil
+    }
     writer.rewind(to: 0)
     writer.append(value)
     return writer.value(at: 0)

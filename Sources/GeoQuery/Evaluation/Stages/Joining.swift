@@ -1,6 +1,7 @@
 /// A `$lookup`. It asks the other collection once for the keys of many rows, and pairs them with the answer here.
 ///
-/// So a join uses that collection's index, and neither a file nor a server is asked for each row.
+/// So a join uses that collection's index, and neither a file nor a server is asked for each row. Only a
+/// `$geoNear` around each row's own point is.
 final class Joining {
   /// A row, and what it is joined by.
   private struct Probe {
@@ -35,6 +36,7 @@ final class Joining {
     (self.join, self.context, request) = (join, context, join.pipeline)
     outputKeys = join.output.parts[...]
     guard join.keys != nil || !join.variables.isEmpty else { return }
+    if request.nearOutput?.center != nil { return }
     let (source, conjuncts) = (request.source, request.source.root.allConjuncts)
     let computed = conjuncts.filter { !$0.expressions.isEmpty }
     let shared = request.nearOutput == nil ? 0 : 1
@@ -70,12 +72,7 @@ final class Joining {
       try prepareBatch()
     }
     guard var probe = ready.popLast() else { return nil }
-    var found =
-      probe.numbers.map { numbers in
-        (numbers.count == 1 ? positions[numbers[0]] : Set(numbers.flatMap { positions[$0] }).sorted()).map {
-          candidates[$0]
-        }
-      } ?? candidates
+    var found = try documents(for: probe)
     let heldBefore = context.meter.heldBytes
     if !rest.isEmpty {
       let stages = try rest.map { try $0.substituting(probe.bindings) }
@@ -91,12 +88,24 @@ final class Joining {
     return probe.row
   }
 
+  private func documents(for probe: Probe) throws -> [Document] {
+    guard request.nearOutput?.center == nil else {
+      let keys = join.keys.map { probe.row.document.joinKeys(at: $0.local) }
+      try fetch(request.substituting(probe.bindings).centered(within: context.budget), having: keys)
+      return candidates
+    }
+    guard let numbers = probe.numbers else { return candidates }
+    let found = numbers.count == 1 ? positions[numbers[0]] : Set(numbers.flatMap { positions[$0] }).sorted()
+    return found.map { candidates[$0] }
+  }
+
   private func prepareBatch() throws {
     let keys = ValueIndex()
     ready = try waiting.reversed().map { try probe(for: $0, keys: keys) }
     (waiting, waitingBytes, batchSize) = ([], 0, min(4 * batchSize, Self.maxBatch.rows))
+    guard request.nearOutput?.center == nil else { return }
     let values = keys.values
-    if !hasAll { try fetch(ready.contains { $0.numbers == nil } ? nil : values) }
+    if !hasAll { try fetch(request, having: ready.contains { $0.numbers == nil } ? nil : values) }
     guard let foreignPath else { return }
     positions = Array(repeating: [], count: keys.count)
     let path = CompiledPath(foreignPath)
@@ -128,14 +137,12 @@ final class Joining {
       }
     }
     guard let path = join.keys?.local else { return probe }
-    var numbers: [Int] = []
-    row.document.forEachValue(at: path) { numbers.append(keys.number(adding: $0)) }
-    probe.numbers = numbers.isEmpty ? [keys.number(adding: Value.null)] : numbers
+    probe.numbers = row.document.joinKeys(at: path).map(keys.number(adding:))
     return probe
   }
 
   /// Fetches the documents that have one of the keys, or else all.
-  private func fetch(_ keys: [Value]?) throws {
+  private func fetch(_ request: Pipeline, having keys: [Value]?) throws {
     var request = request
     if let keys, let foreignPath {
       request.source.root = .and([FilterNode(foreignPath, isOneOf: keys)] + request.source.root.conjuncts)
@@ -149,5 +156,31 @@ final class Joining {
       candidates.append(document)
     }
     context.meter.allow(candidates.count)
+  }
+}
+
+extension Document {
+  /// A document with no key joins by null.
+  fileprivate func joinKeys(at path: FieldPath) -> [Value] {
+    var keys: [Value] = []
+    forEachValue(at: path) { keys.append(value(of: $0)) }
+    return keys.isEmpty ? [.null] : keys
+  }
+}
+
+extension Pipeline {
+  /// The pipeline with near at the point that its `$geoNear` computes, once that has no variables left.
+  fileprivate func centered(within budget: Budget?) throws(QueryError) -> Pipeline {
+    guard var output = nearOutput, var center = output.center.take(), let path = source.near?.path else {
+      return self
+    }
+    center.options["near"] = try ExpressionScope([:], budget: budget).result(of: center.point)
+    var pipeline = self
+    do { pipeline.source.near = try PipelineReader.nearQuery(center.options).near } catch {
+      throw error.recoded(as: .invalidQuery)
+    }
+    pipeline.source.near?.path = path
+    pipeline.stages[0] = .nearOutput(output)
+    return pipeline
   }
 }

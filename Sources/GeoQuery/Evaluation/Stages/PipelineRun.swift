@@ -12,6 +12,8 @@ struct PipelineRun {
     let fetch: Fetch
     /// Given a `$match` filter, returns a callback for each document and whether it passed.
     var watcher: ((FilterNode) -> (Document, Bool) -> Void)?
+    /// Set if the results need their locations. It is `.some(nil)` where no field is known to hold those.
+    var locationField: FieldPath??
 
     var budget: Budget? { meter.budget }
 
@@ -26,10 +28,16 @@ struct PipelineRun {
   /// `near` is what `$geoNear` measures from.
   init(_ stages: ArraySlice<Pipeline.Stage>, near: Near? = nil, in context: Context) throws {
     budget = context.budget
-    for index in stages.indices {
-      steps.append(
-        try Step.running(stages[index], before: stages[(index + 1)...].first, near: near, in: context))
-      if case .limit = stages[index] { lastLimit = steps.count - 1 }
+    var isStored = true
+    for (index, stage) in zip(stages.indices, stages) {
+      let step = try Step.running(stage, before: stages[(index + 1)...].first, near: near, in: context)
+      step.name = stage.name
+      steps.append(step)
+      if case .limit = stage { lastLimit = steps.count - 1 }
+      isStored = isStored && !stage.replacesDocuments
+      if let field = context.locationField, isStored ? stage.changes(field) : stage.makesData {
+        steps.append(.locating(by: field))
+      }
     }
   }
 
@@ -77,7 +85,9 @@ struct PipelineRun {
       var passes = true
       while passes, index < steps.count {
         let step = steps[index]
-        passes = try step.take(&row)
+        do { passes = try step.take(&row) } catch let error as QueryError {
+          throw step.placing(error, at: row.document)
+        }
         if step.multiplies { unfinished.append(index) }
         index += 1
       }

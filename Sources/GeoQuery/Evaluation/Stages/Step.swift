@@ -19,6 +19,7 @@ final class Step {
   /// Returns further rows: after ``finish``, and after ``take`` too if it ``multiplies``.
   @exclusivity(unchecked) var next: (() throws -> Row?)?
   @exclusivity(unchecked) var multiplies = false
+  var name = ""
   /// Called once no more rows will come.
   @exclusivity(unchecked) var finish: () throws -> Void = {}
   /// Whether no further row could get through.
@@ -43,6 +44,20 @@ final class Step {
       try change(&row)
       return true
     }
+  }
+
+  /// Says where a stage failed on a document.
+  func placing(_ error: QueryError, at document: Document) -> QueryError {
+    guard error.code == .invalidQuery || error.code == .unsupported else { return error }
+    return error.at(name + (document["_id"].map { " of the document \($0.json.abbreviated)" } ?? ""))
+  }
+
+  /// Takes each row's location from its document as that is now.
+  static func locating(by field: FieldPath?) -> Step {
+    Step(changing: { row in
+      let document = row.document
+      row.match.location = ResultLocation(field.flatMap { document[$0.root] == nil ? nil : $0 }, in: document)
+    })
   }
 
   static func running(
@@ -104,8 +119,7 @@ final class Step {
             "the new root must be an object, not \(root?.typeDescription ?? "a missing field")",
             hint: "drop such documents with $match, or give them one with $ifNull")
         }
-        // The location was that of the stored document.
-        (row.document, row.match.location) = (document, nil)
+        row.document = document
       })
     }
   }
@@ -136,8 +150,9 @@ final class Step {
     var rest: [Row] = []
     return Step { row in
       let isKept = rest.count < query.limit ?? .max
+      // A computed document has an allocation of its own, with room to spare.
       if meter.countsSortedRows {
-        try meter.hold(MemoryLayout<Row>.stride + (isKept ? row.document.withPacked(\.size) : 0))
+        try meter.hold(MemoryLayout<Row>.stride + (isKept ? 2 * row.document.withPacked(\.size) + 384 : 0))
       }
       try collector.add(row.document, position: rest.count, distance: 0)
       rest.append(row)

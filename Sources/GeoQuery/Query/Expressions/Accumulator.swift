@@ -8,6 +8,8 @@ package enum Accumulator: String, Hashable, Sendable, CaseIterable {
   case last = "$last"
   case push = "$push"
   case addToSet = "$addToSet"
+
+  var takesNumbers: Bool { self == .sum || self == .average }
 }
 
 /// An accumulator with what it has seen.

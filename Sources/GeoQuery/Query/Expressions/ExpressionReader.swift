@@ -32,10 +32,12 @@ struct ExpressionReader {
 
   /// The variables that are defined here.
   var variables: [String] = []
+  /// A server works out the constants of a join only once it has a row.
+  var isInJoin = false
 
   func expression(_ written: Value) throws(QueryError) -> QueryExpression {
     let expression = try QueryError.wrapping { try read(written) }
-    _ = try expression.folded()
+    if !isInJoin { _ = try expression.folded() }
     return expression
   }
 
@@ -46,7 +48,9 @@ struct ExpressionReader {
     }
   }
 
-  func defining(_ names: [String]) -> ExpressionReader { ExpressionReader(variables: variables + names) }
+  func defining(_ names: [String]) -> ExpressionReader {
+    ExpressionReader(variables: variables + names, isInJoin: isInJoin)
+  }
 
   private func read(_ written: Value) throws -> QueryExpression {
     switch written {

@@ -28,6 +28,15 @@ final class ExpressionScope {
     try QueryError.wrapping { try value(of: expression) }
   }
 
+  /// An error names the field that is being computed.
+  func result(of expression: QueryExpression, for field: @autoclosure () -> String) throws(QueryError)
+    -> Value?
+  {
+    do { return try result(of: expression) } catch {
+      throw error.code == .limit ? error : error.at("in \(field().quoted)")
+    }
+  }
+
   func value(of expression: QueryExpression) throws -> Value? {
     switch expression {
     case .constant(let value): return value

@@ -43,6 +43,9 @@ extension QueryExpression.Operator {
         let places = try call.smallInteger(operand, as: "its places", atLeast: -20)
         guard places <= 100 else { throw call.failure("takes at most 100 places") }
         guard let rounded = number.rounded(toPlaces: places) else { throw call.failure("overflows") }
+        if case .integer(..<Int64(Int32.min), isLong: false) = rounded {
+          throw call.unsupported("\(value) to \(places) places, which MongoDB wraps round,")
+        }
         return rounded.value
       }
     },
@@ -54,7 +57,12 @@ extension QueryExpression.Operator {
     function("$sin", on: finite) { sin($0) }, function("$cos", on: finite) { cos($0) },
     function("$tan", on: finite) { tan($0) }, function("$asin", on: -1...1) { asin($0) },
     function("$acos", on: -1...1) { acos($0) }, function("$atan") { atan($0) },
-    ofTwo("$atan2") { .double(atan2($1.approximation, $2.approximation)) },
+    Self("$atan2", 2...2) { call in
+      guard let y = try call.given(0).map(call.number), let x = try call.given(1).map(call.number) else {
+        return .null
+      }
+      return .double(atan2(y.approximation, x.approximation))
+    },
     function("$degreesToRadians") { $0 * (.pi / 180) }, function("$radiansToDegrees") { $0 * (180 / .pi) },
   ]
 

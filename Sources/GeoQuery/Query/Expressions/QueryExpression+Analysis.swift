@@ -37,7 +37,16 @@ extension QueryExpression {
     {
       return try visit(path, value)
     }
+    if case .call(let name, _) = self, Accumulator(rawValue: name.name)?.takesNumbers == true {
+      for child in children { try child.forEachSummand(visit) }
+      return
+    }
     for child in children { try child.forEachPath(visit) }
+  }
+
+  /// The same for what a total takes, which skips text. So a field is as if compared with a number.
+  func forEachSummand<Failure>(_ visit: (FieldPath, Value?) throws(Failure) -> Void) throws(Failure) {
+    if let fieldPath { try visit(fieldPath, 0) } else { try forEachPath(visit) }
   }
 
   /// The equalities that must all hold for this to be true. An index can answer one.
@@ -66,15 +75,13 @@ extension QueryExpression {
   ///
   /// - Throws: The error of such a part, even if no document would reach it.
   func folded() throws(QueryError) -> QueryExpression {
+    if case .choice(let branches, let otherwise) = self {
+      return try Self.folded(branches, otherwise: otherwise)
+    }
     let folded = try QueryError.wrapping { try mappingChildren { child, _ in try child.folded() } }
     let children = folded.children
     switch folded {
-    case .constant, .field, .document, .now, .missing, .variable, .map, .filter: return folded
-    case .choice(let branches, let otherwise):
-      let open = branches.filter { !$0.test.isConstant || $0.test.constantValue.isTrue }
-      if let first = open.first { return first.test.isConstant ? first.result : folded }
-      if let otherwise { return otherwise }
-      throw QueryError(.invalidQuery, "no branch of $switch can hold", hint: "add a default")
+    case .constant, .field, .document, .now, .missing, .variable, .map, .filter, .choice: return folded
     case .binding(let variables, let body):
       let known = variables.filter(\.value.isConstant).map { ($0.name, $0.value.constantValue) }
       guard !known.isEmpty else { return folded }
@@ -91,12 +98,32 @@ extension QueryExpression {
     case .call(.ifNull, _):
       let first = children.first { $0 != .missing && $0 != .constant(.null) }
       if let first, first.isConstant { return first }
-    case .call(.add, _) where !children.allSatisfy(\.isConstant):
+    case .call(.add, _)
+    where (2..<max(2, children.count)).contains(children.prefix(while: \.isConstant).count):
       _ = try QueryExpression.call(.add, Array(children.prefix(while: \.isConstant))).folded()
     case .call, .object, .list: break
     }
     guard children.allSatisfy(\.isConstant) else { return folded }
     return try ExpressionScope([:], budget: Budget.current).result(of: folded).map(Self.constant) ?? .missing
+  }
+
+  /// A branch that cannot be taken is not looked at.
+  private static func folded(_ branches: [Branch], otherwise: Self?) throws(QueryError) -> Self {
+    var (open, otherwise) = ([Branch](), otherwise)
+    for branch in branches {
+      let test = try branch.test.folded()
+      if !test.isConstant {
+        open.append(Branch(test, then: try branch.result.folded()))
+      } else if test.constantValue.isTrue {
+        otherwise = branch.result
+        break
+      }
+    }
+    guard open.isEmpty else { return .choice(open, otherwise: try otherwise?.folded()) }
+    guard let otherwise else {
+      throw QueryError(.invalidQuery, "no branch of $switch can hold", hint: "add a default")
+    }
+    return try otherwise.folded()
   }
 
   private var isConstant: Bool { constantValue != nil || self == .missing }

@@ -2,7 +2,7 @@ extension Pipeline {
   /// What happens to the results of ``Pipeline/source``, one step after another.
   package enum Stage: Hashable, Sendable {
     /// What `$geoNear` adds to each document. It can only be the first.
-    case nearOutput(NearOutput)
+    indirect case nearOutput(NearOutput)
     case match(FilterNode)
     case sort([SortKey])
     case skip(Int)
@@ -29,6 +29,14 @@ extension Pipeline {
     package var multiplier: Double?
     /// Where the nearest location is copied to: `includeLocs`.
     var locationField: FieldPath?
+    /// Inside `$lookup`, what gives each row its own point. The source's is then only a stand-in.
+    var center: Center?
+
+    struct Center: Hashable {
+      var point: QueryExpression
+      /// Those of `$geoNear`, whose unit depends on how the point is written.
+      var options: Document
+    }
 
     var paths: [FieldPath] { [distanceField] + (locationField.map { [$0] } ?? []) }
   }
@@ -114,6 +122,12 @@ extension Pipeline.Stage {
     }
   }
 
+  /// Whether it may give the field another value. `nil` is any field.
+  func changes(_ field: FieldPath?) -> Bool {
+    let unwound = if case .unwind(let unwind) = self { [unwind.path] } else { [FieldPath]() }
+    return (addedFields + unwound).contains { field == nil || $0.root == field?.root }
+  }
+
   /// Whether none of the fields that come out is a stored one.
   var replacesDocuments: Bool {
     switch self {
@@ -139,7 +153,8 @@ extension Pipeline.Stage {
     case .join(let join): join.variables.map(\.value)
     case .group(let group): [group.key] + group.outputs.map(\.operand)
     case .replaceRoot(let expression): [expression]
-    case .nearOutput, .sort, .skip, .limit, .count, .distinct, .unwind, .facet: []
+    case .nearOutput(let output): output.center.map { [$0.point] } ?? []
+    case .sort, .skip, .limit, .count, .distinct, .unwind, .facet: []
     }
   }
 
@@ -162,7 +177,10 @@ extension Pipeline.Stage {
         }
         return .group(group)
       case .replaceRoot(let expression): return .replaceRoot(try transform(expression))
-      case .nearOutput, .sort, .skip, .limit, .count, .distinct, .unwind, .facet: return self
+      case .nearOutput(var output):
+        if let point = output.center?.point { output.center?.point = try transform(point) }
+        return .nearOutput(output)
+      case .sort, .skip, .limit, .count, .distinct, .unwind, .facet: return self
       }
     }
   }
