@@ -6,7 +6,6 @@ data:
     i: 7
     x: 2.5
     big: {$numberLong: "9223372036854775807"}
-    price: {$numberDecimal: "1.50"}
     t: "Straße 9, Köln"
     nothing: null
     l: [3, 1.5, null, 8]
@@ -94,6 +93,7 @@ cases:
     query: {mongo: {pipeline: [{$project: {_id: 0, r: {$add: [{$numberDecimal: "1.5"}, 1]}}}]}}
     expect: {error: unsupported}
   - name: a decimal compares and converts
+    data: [{_id: 1, price: {$numberDecimal: "1.50"}}]
     query: {mongo: {pipeline: [{$project: {_id: 0, r: [{$gt: [$price, 1]}, {$toDouble: $price}, {$toString: $price}]}}]}}
     expect: {documents: [{r: [true, 1.5, "1.50"]}]}
   - name: elements

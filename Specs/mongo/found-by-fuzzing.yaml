@@ -64,3 +64,11 @@ cases:
       - {_id: 2, b: {$binary: {base64: AAAA, subType: "00"}}}
     query: {mongo: {filter: {b: {$bitsAllSet: [0, 1]}}}}
     expect: {ids: [1]}
+  - name: the time of an ObjectId has a sign
+    data: [{_id: {$oid: ff0000000000000000000002}}]
+    query: {mongo: {pipeline: [{$project: {_id: {$year: $_id}}}]}}
+    expect: {documents: [{_id: 1969}]}
+  - name: a variable is no constant
+    data: []
+    query: {mongo: {pipeline: [{$set: {r: {$let: {vars: {v: 5}, in: {$size: $$v}}}}}]}}
+    expect: {documents: []}

@@ -12,6 +12,8 @@ package struct Fuzzer {
   package private(set) var refusedCount = 0
   /// How many queries the reference does not support.
   package private(set) var skippedCount = 0
+  /// How many pipelines MongoDB answers in two ways, one of them ours.
+  private var planCount = 0
   private(set) var findings: [Finding] = []
   private let judge: TrialRunner
 
@@ -39,6 +41,7 @@ package struct Fuzzer {
       try Interruption.check()
       if queryCount == nextChange {
         generator = QueryGenerator(seed: seed ^ UInt64(queryCount) << 32)
+        generator.data = try judge.reference?.fitted(generator.data) ?? generator.data
         // The data changes sooner at first, so that a short run still visits many places.
         nextChange += min(Self.queriesPerDataSet, 20 + queryCount / 20)
         progress(queryCount)
@@ -64,9 +67,10 @@ package struct Fuzzer {
     }
     do {
       let judge = judge
-      guard let disagreement = try judge.disagreement(in: trial, onSkip: { skippedCount += 1 }) else {
-        return
+      let found = try judge.disagreement(in: trial) {
+        if $0 == .plan { planCount += 1 } else { skippedCount += 1 }
       }
+      guard let disagreement = found else { return }
       let shrunk = try Shrinker(trial, disagreement, judge: judge)
       findings.append(
         Finding(
@@ -90,6 +94,7 @@ package struct Fuzzer {
     return
       "\(queryCount) queries, \(findings.count) disagreement\(findings.count == 1 ? "" : "s") (seed \(seed); \(sides)); "
       + "\(share)% matched some documents but not all, \(refusedCount) were invalid"
+      + (planCount > 0 ? ", \(planCount) depend on MongoDB's plan" : "")
       + (skippedCount > 0 ? ", \(skippedCount) were skipped as unsupported" : "")
   }
 }

@@ -24,8 +24,6 @@ struct Tolerance {
       mine.elementsEqual(theirs) { $0.key.isBytewiseEqual(to: $1.key) && equates($0.value, $1.value) }
     case (.double(let mine), .double(let theirs))
     where abs(mine - theirs) <= max(allowance, allowsRounding ? 64 * mine.ulp : 0): true
-    // MongoDB 8.0 wraps these two as they leave a `$group` or a `$lookup` for a later stage.
-    case (.minKey, ["": .minKey]), (.maxKey, ["": .maxKey]): true
     default: a.order(to: b) == 0 && (!comparesTypes || a.withPacked(\.kind) == b.withPacked(\.kind))
     }
   }

@@ -9,8 +9,16 @@ struct TrialRunner {
   let index = LocalTarget(usesIndexes: true, raisesWarnings: false)
   let scan = LocalTarget(usesIndexes: false, raisesWarnings: false)
 
-  /// `onSkip` is called if the reference does not support the query.
-  func disagreement(in trial: Trial, onSkip: () -> Void = {}) throws(QueryError) -> Trial.Disagreement? {
+  /// Why a difference is no disagreement.
+  enum Excuse {
+    case unsupported
+    /// MongoDB has two engines, and gives our answer when it runs the stages as they are written.
+    case plan
+  }
+
+  func disagreement(in trial: Trial, onExcuse: (Excuse) -> Void = { _ in }) throws(QueryError) -> Trial
+    .Disagreement?
+  {
     let question = Question(trial.operation, query: trial.query)
     let local = scan.reply(to: question, over: trial.data).result
     let indexed = index.reply(to: question, over: trial.data).result
@@ -22,7 +30,11 @@ struct TrialRunner {
     for answer in try answers(to: question, over: trial.data, from: reference)
     where !agree(local, answer, trial) {
       guard answer.refusal != .unsupported else {
-        onSkip()
+        onExcuse(.unsupported)
+        return nil
+      }
+      if try dependsOnPlan(trial, on: reference) {
+        onExcuse(.plan)
         return nil
       }
       let query = try? Query(document: trial.query)
@@ -32,6 +44,19 @@ struct TrialRunner {
           ?? (PipelineComparison(trial.query)?.isOrdered == true))
     }
     return nil
+  }
+
+  private func dependsOnPlan(_ trial: Trial, on reference: any SpecTarget) throws(QueryError) -> Bool {
+    guard let stages = trial.query[Dialect.mongo.name]?.documentValue?["pipeline"]?.arrayValue else {
+      return false
+    }
+    let barrier: Value = ["$_internalInhibitOptimization": [:]]
+    let apart = stages.flatMap { $0.documentValue?["$geoNear"] == nil ? [barrier, $0] : [$0] }
+    guard let planned = try reference.serverAnswer(toFind: ["pipeline": .array(stages)], over: trial.data),
+      let plain = try reference.serverAnswer(toFind: ["pipeline": .array(apart)], over: trial.data)
+    else { return false }
+    let own = scan.reply(to: Question(.find, query: trial.query), over: trial.data).result
+    return !agree(own, planned, trial) && agree(own, plain, trial)
   }
 
   /// A MongoDB query also goes to a server as it was written, or a misreading would be on both sides.

@@ -25,7 +25,7 @@ struct ExpressionGenerator {
     .small: [
       ("$size", [.list]), ("$strLenCP", [.text]), ("$cmp", [.any, .any]),
       ("$year $month $dayOfMonth $hour $minute $second $millisecond $dayOfYear $dayOfWeek $week", [.date]),
-      ("$isoDayOfWeek $isoWeek", [.date]),
+      ("$isoDayOfWeek $isoWeek $isoWeekYear", [.date]),
     ],
     .text: [
       ("$concat", [.text, .text]), ("$toLower $toUpper", [.text]), ("$toLower $toUpper $toString", [.any]),
@@ -119,8 +119,6 @@ struct ExpressionGenerator {
       return call(
         random.pick(["$dateAdd", "$dateSubtract"]),
         ["startDate": operand(.date), "unit": unit, "amount": operand(.small)])
-    // A server's plan decides the type of this one.
-    case (3, .small): return ["$toInt": ["$isoWeekYear": [operand(.date)]]]
     case (_, .small): return call("$hour", ["date": operand(.date)], optional: ["timezone": "+00:00"])
     case (3, .flag): return ["$lt": ["$w", "$$NOW"]]
     case (_, .flag): return nil

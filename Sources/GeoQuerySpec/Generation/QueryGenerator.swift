@@ -10,7 +10,7 @@ import GeoQuery
 /// A generator is cheap, so make one for each data set.
 package struct QueryGenerator {
   /// Between 12 and 36 documents, whose `_id`s count from 1.
-  package let data: DataSet
+  package internal(set) var data: DataSet
   private let world: World
 
   package init(seed: UInt64) {

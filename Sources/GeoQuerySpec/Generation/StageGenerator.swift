@@ -109,13 +109,7 @@ struct StageGenerator {
     default:
       let outputs = ["u", "v"].map { name in
         let kind = random.pick(["$sum", "$avg", "$min", "$max", "$first", "$last", "$push", "$count"])
-        let operand: Value =
-          switch kind {
-          case "$count": [:]
-          // A server's plan decides whether the operand can fail on a later document.
-          case "$first": random.pick(["$a", "$x", "$items.p", "$absent", ["t": "$t"]])
-          default: expression(kind == "$sum" || kind == "$avg" ? .number : .any)
-          }
+        let operand = kind == "$count" ? [:] : expression(kind == "$sum" || kind == "$avg" ? .number : .any)
         return (name, [kind: operand] as Value)
       }
       return [["$group": .document(Document([("_id", key)] + outputs))]]

@@ -24,6 +24,9 @@ package protocol SpecTarget: AnyObject {
   /// The reply that shows the request's master key to be wrong, where a server would only ignore it.
   func refusal(ofMasterKeyIn request: SpecRequest) throws(QueryError) -> SpecReply?
 
+  /// Generated data, changed into what it can hold.
+  func fitted(_ data: DataSet) throws(QueryError) -> DataSet
+
   /// Fails if no later case could run after `breakdown`, because a server no longer answers.
   func requireRecovery(from breakdown: QueryError) throws(QueryError)
 }
@@ -42,6 +45,8 @@ extension SpecTarget {
   }
 
   package func refusal(ofMasterKeyIn request: SpecRequest) -> SpecReply? { nil }
+
+  package func fitted(_ data: DataSet) -> DataSet { data }
 
   package func requireRecovery(from breakdown: QueryError) {}
 }

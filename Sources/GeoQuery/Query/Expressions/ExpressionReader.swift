@@ -180,7 +180,7 @@ struct ExpressionReader {
 }
 
 extension Value {
-  func object(for owner: String) throws(QueryError) -> Document {
+  package func object(for owner: String) throws(QueryError) -> Document {
     guard let documentValue else {
       throw QueryError(.invalidQuery, "\(owner) needs an object, not \(typeDescription)")
     }
@@ -188,7 +188,9 @@ extension Value {
   }
 
   /// The values of an object under `names`, of which the first `count` must be there, and beside which it has none.
-  func options(_ names: [String], requiring count: Int, of owner: String) throws(QueryError) -> [Value?] {
+  package func options(_ names: [String], requiring count: Int, of owner: String) throws(QueryError)
+    -> [Value?]
+  {
     var values = [Value?](repeating: nil, count: names.count)
     for (key, value) in try object(for: owner) {
       guard let index = names.firstIndex(of: key) else {

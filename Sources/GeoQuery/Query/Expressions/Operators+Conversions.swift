@@ -3,7 +3,7 @@ extension QueryExpression.Operator {
     [
       Self(
         "$convert", required: ["input", "to"], optional: ["onError", "onNull"], unsupported: ["format"],
-        check: { try $0[1].flatMap(TypeName.init(written:))?.requireConvertible() }
+        check: requireConvertibleTarget
       ) { call in
         let type = try call.given(1).map(call.target)
         guard let input = try call.given(0) else { return call.has(3) ? try call.value(3) : .null }
@@ -17,6 +17,10 @@ extension QueryExpression.Operator {
     ).map { name, type in
       Self(name, 1...1) { call in try call.unary { try call.converted($0, to: type, orElse: 1) } }
     }
+
+  private static func requireConvertibleTarget(_ operands: [Value?]) throws {
+    try operands[1].flatMap(TypeName.init(written:))?.requireConvertible()
+  }
 }
 
 extension TypeName {

@@ -42,10 +42,11 @@ extension QueryExpression.Operator {
         .invalidQuery, "\(name) knows no unit \(unit.json.abbreviated)",
         hint: "the units are year, quarter, month, week, day, hour, minute, second and millisecond")
     }
-    return Self(
-      name, required: ["startDate", "unit", "amount"], unsupported: ["timezone"],
-      check: { if let unit = $0[1]?.stringValue, !unit.hasPrefix("$") { try require(unit: .string(unit)) } }
-    ) { call in
+    @Sendable func check(_ operands: [Value?]) throws {
+      if let unit = operands[1]?.stringValue, !unit.hasPrefix("$") { try require(unit: .string(unit)) }
+    }
+    return Self(name, required: ["startDate", "unit", "amount"], unsupported: ["timezone"], check: check) {
+      call in
       guard call.operands[1] != .constant(.null), let start = try call.given(0), let unit = try call.given(1)
       else { return .null }
       try require(unit: unit)
@@ -128,7 +129,7 @@ extension Value {
     switch self {
     case .date(let time): time
     case .timestamp(let seconds, _): Int64(seconds) * 1000
-    case .objectID(let id): Int64(id.high) * 1000
+    case .objectID(let id): Int64(Int32(bitPattern: id.high)) * 1000
     default: nil
     }
   }

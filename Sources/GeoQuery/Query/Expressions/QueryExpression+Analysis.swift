@@ -82,12 +82,7 @@ extension QueryExpression {
     let children = folded.children
     switch folded {
     case .constant, .field, .document, .now, .missing, .variable, .map, .filter, .choice: return folded
-    case .binding(let variables, let body):
-      let known = variables.filter(\.value.isConstant).map { ($0.name, $0.value.constantValue) }
-      guard !known.isEmpty else { return folded }
-      return .binding(
-        variables.filter { !$0.value.isConstant },
-        in: try body.substituting(Bindings(values: Dictionary(known) { $1 })).folded())
+    case .binding(let variables, let body): return variables.isEmpty ? body : folded
     case .call(let name, _) where name == .and || name == .or:
       let deciding = name == .or
       if children.contains(where: { $0.isConstant && $0.constantValue.isTrue == deciding }) {
