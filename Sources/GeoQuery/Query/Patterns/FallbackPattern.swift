@@ -10,7 +10,8 @@
     private let budget: Budget?
 
     init(_ pattern: TextPattern, budget: Budget?) throws(QueryError) {
-      let rewritten = try FallbackTranslator.icuPattern(for: pattern.source, options: pattern.options)
+      let rewritten =
+        "(?:\(try PatternElement.list(pattern.source, options: pattern.options).map(\.icuText).joined()))"
       guard let expression = try? NSRegularExpression(pattern: rewritten) else {
         throw QueryError(
           .unsupported, "the pattern \(pattern.source.quoted) needs PCRE2, and this platform has none")

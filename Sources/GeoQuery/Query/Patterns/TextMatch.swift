@@ -33,6 +33,16 @@ public struct TextMatch: Hashable, Sendable {
     self.ignoresAccents = ignoresAccents
   }
 
+  /// The PCRE2 pattern that means the same, with MongoDB's options. It spells out which accents are ignored.
+  ///
+  /// - Throws: `invalid-query` if the text is too long for a pattern.
+  public var pattern: (source: String, options: String) {
+    get throws(QueryError) {
+      let pattern = try TextPattern(self)
+      return (pattern.source, pattern.options)
+    }
+  }
+
   init(_ literal: LiteralText) {
     let position: Position =
       literal.end == .open

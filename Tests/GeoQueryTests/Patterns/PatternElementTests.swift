@@ -2,8 +2,8 @@ import Foundation
 import GeoQuery
 import Testing
 
-/// The translator's output runs on `NSRegularExpression`, and answers to PCRE2.
-@Suite struct FallbackTranslatorTests {
+/// The elements run on `NSRegularExpression`, and answer to PCRE2.
+@Suite struct PatternElementTests {
   private static let texts = [
     "", "a", "A", "ab", "aab", "ba", "a b", "a\n", "a\n\n", "\na", "a\r", "a\r\nb", "a\u{2028}b", "a\u{B}",
     "a\u{A0}",
@@ -21,7 +21,7 @@ import Testing
       return try Self.texts.map { text throws(QueryError) in try query.matches(["a": .string(text)]) }
     }
     let translation = Result { () throws(QueryError) in
-      try FallbackTranslator.icuPattern(for: source, options: options)
+      "(?:\(try PatternElement.list(source, options: options).map(\.icuText).joined()))"
     }
     guard case .success(let pattern) = translation else { return (translation.map { _ in [] }, pcre) }
     let engine = try NSRegularExpression(pattern: pattern)

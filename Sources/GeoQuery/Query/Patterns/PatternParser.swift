@@ -1,9 +1,5 @@
-/// Rewrites a PCRE2 pattern into an ICU pattern that matches the same texts, for platforms without PCRE2.
-///
-/// The two engines share most syntax but not its meaning: ICU's `\w`, `\b`, `.`, `$` and case folding all
-/// differ. So nothing is passed through. Each construct that is known is spelt out in terms on which they agree,
-/// with no ICU option in force, and every other is `unsupported`.
-package struct FallbackTranslator {
+/// Reads a PCRE2 pattern into ``PatternElement``s. A construct that it does not know is `unsupported`.
+struct PatternParser {
   /// The options in force, by their letters.
   typealias Options = Set<Unicode.Scalar>
 
@@ -21,7 +17,7 @@ package struct FallbackTranslator {
   let source: String
   var rest: ArraySlice<Unicode.Scalar>
   var options: Options
-  var output = ""
+  var output: [PatternElement] = []
   var lastItem = Item.nothing
   /// The capturing groups that a back reference may name.
   private(set) var closedGroups: Set<Int> = []
@@ -29,12 +25,11 @@ package struct FallbackTranslator {
   private var groupCount = 0
   private var groupNames: Set<String> = []
 
-  /// - Throws: `invalid-query` where PCRE2 would refuse the pattern, and `unsupported` where ICU cannot follow it.
-  package static func icuPattern(for source: String, options: String) throws(QueryError) -> String {
-    var translator = FallbackTranslator(source: source, options: options)
-    while let scalar = translator.rest.popFirst() { try translator.translate(scalar) }
-    guard translator.openGroups.isEmpty else { throw translator.invalid("a parenthesis is not closed") }
-    return "(?:\(translator.output))"
+  static func elements(of source: String, options: String) throws(QueryError) -> [PatternElement] {
+    var parser = PatternParser(source: source, options: options)
+    while let scalar = parser.rest.popFirst() { try parser.read(scalar) }
+    guard parser.openGroups.isEmpty else { throw parser.invalid("a parenthesis is not closed") }
+    return parser.output
   }
 
   private init(source: String, options: String) {
@@ -45,40 +40,43 @@ package struct FallbackTranslator {
 
   var isInLookbehind: Bool { openGroups.contains(where: \.isLookbehind) }
 
-  private mutating func translate(_ scalar: Unicode.Scalar) throws(QueryError) {
+  private mutating func read(_ scalar: Unicode.Scalar) throws(QueryError) {
     switch scalar {
     case "\\": try escape()
-    case "[": emit(try characterClass())
+    case "[": emit(.character(try characterClass()))
     case "(": try openGroup()
     case ")": try closeGroup()
-    case ".": emit(options.contains("s") ? Self.anyCharacter : #"[^\n]"#)
-    case "^": emit(options.contains("m") ? #"(?:\A|(?<=\n)(?!\z))"# : #"\A"#, as: .nothing)
-    case "$": emit(options.contains("m") ? #"(?=\n|\z)"# : Self.endOrFinalNewline, as: .nothing)
-    case "*", "+", "?": try quantify(String(scalar))
+    case ".": try emit(meaning: options.contains("s") ? #"[\x00-\x{10ffff}]"# : #"[^\n]"#, as: .repeatable)
+    case "^": try emit(meaning: options.contains("m") ? #"(?:\A|(?<=\n)(?!\z))"# : #"\A"#)
+    case "$": try emit(meaning: options.contains("m") ? #"(?=\n|\z)"# : #"\Z"#)
+    case "*", "+", "?": try quantify((scalar == "+" ? 1 : 0, scalar == "?" ? 1 : nil))
     case "{": if let bounds = try bounds() { try quantify(bounds) } else { emit(literal: scalar) }
     case "|":
       guard !isInLookbehind || openGroups.last?.isLookbehind == true else {
         throw unsupported("a group of alternatives inside a lookbehind")
       }
-      emit("|", as: .nothing)
+      emit(.or, as: .nothing)
     case "#" where options.contains("x"): rest = rest.drop { $0 != "\n" }
     case _ where options.contains("x") && scalar.properties.isPatternWhitespace: break
     default: emit(literal: scalar)
     }
   }
 
-  static var anyCharacter: String { #"[\x{0}-\x{10ffff}]"# }
-  static var endOrFinalNewline: String { #"(?=\n?\z)"# }
-
-  mutating func emit(_ text: String, as item: Item = .repeatable) {
-    output += text
+  mutating func emit(_ element: PatternElement, as item: Item = .repeatable) {
+    output.append(element)
     lastItem = item
   }
 
-  /// ICU folds a set one character at a time, as PCRE2 folds everything, but lets a literal `ß` match `ss`.
+  /// Emits a construct by a plainer pattern that means the same.
+  mutating func emit(meaning source: String, as item: Item = .nothing) throws(QueryError) {
+    output += try Self.elements(of: source, options: "")
+    lastItem = item
+  }
+
   mutating func emit(literal scalar: Unicode.Scalar) {
-    let isFolded = options.contains("i") && scalar.properties.changesWhenCaseMapped
-    emit(isFolded ? "(?i:[\(scalar.icuText)])" : scalar.icuText)
+    var members = CharacterClass()
+    members.add(scalar.value...scalar.value, ignoresCase: options.contains("i"))
+    emit(.character(members))
   }
 
   /// Skips `text` if it comes next.
@@ -97,7 +95,7 @@ package struct FallbackTranslator {
   // MARK: Quantifiers
 
   /// Reads the rest of `{2}`, `{2,}` or `{2,5}`. After any other brace, it reads nothing.
-  private mutating func bounds() throws(QueryError) -> String? {
+  private mutating func bounds() throws(QueryError) -> (Int, Int?)? {
     let start = rest
     let low = take(while: \.isASCIIDigit)
     let high = take(",") ? take(while: \.isASCIIDigit) : low
@@ -108,30 +106,31 @@ package struct FallbackTranslator {
     guard let least = UInt16(low), let most = high.isEmpty ? .max : UInt16(high), least <= most else {
       throw invalid("the bounds of a repeat are out of order, or above 65535")
     }
-    return "{\(least),\(high.isEmpty ? "" : String(most))}"
+    return (Int(least), high.isEmpty ? nil : Int(most))
   }
 
-  private mutating func quantify(_ quantifier: String) throws(QueryError) {
+  private mutating func quantify(_ bounds: (least: Int, most: Int?)) throws(QueryError) {
     guard lastItem != .nothing else {
       // PCRE2 versions differ on whether `a+ ?` and `a+(?#)?` are lazy.
-      throw quantifier == "?" || quantifier == "+"
+      throw bounds == (0, 1) || bounds == (1, nil)
         ? unsupported("a quantifier after nothing that repeats")
         : invalid("a quantifier has nothing to repeat")
     }
     guard lastItem == .repeatable, !isInLookbehind else {
       throw unsupported("a repeat of, or in, an assertion")
     }
-    emit(quantifier + (take("?") ? "?" : take("+") ? "+" : ""), as: .nothing)
+    let greed: PatternElement.Greed = take("?") ? .lazy : take("+") ? .possessive : .greedy
+    emit(.repeated(least: bounds.least, most: bounds.most, greed), as: .nothing)
   }
 
   // MARK: Groups
 
   private mutating func openGroup() throws(QueryError) {
     var group = Group(outerOptions: options)
-    if let opening = ["?=", "?!", "?<=", "?<!", "?>", "?:"].first(where: { take($0) }) {
-      group.isAssertion = opening != "?>" && opening != "?:"
-      group.isLookbehind = opening.utf8.count == 3
-      emit("(" + opening, as: .nothing)
+    if let kind = PatternElement.Group.allCases.first(where: { $0 != .capturing && take($0.rawValue) }) {
+      group.isAssertion = kind != .atomic && kind != .plain
+      group.isLookbehind = kind == .behind || kind == .notBehind
+      emit(.open(kind), as: .nothing)
     } else if take("?#") {
       _ = take { $0 != ")" }
       guard take(")") else { throw invalid("a comment is not closed") }
@@ -139,7 +138,7 @@ package struct FallbackTranslator {
     } else if try takeGroupName() || rest.first != "?" && rest.first != "*" {
       groupCount += 1
       group.number = groupCount
-      emit("(", as: .nothing)
+      emit(.open(.capturing), as: .nothing)
     } else {
       try setOptions()
       if take(")") {
@@ -147,7 +146,7 @@ package struct FallbackTranslator {
         return
       }
       guard take(":") else { throw unsupported("this kind of group") }
-      emit("(?:", as: .nothing)
+      emit(.open(.plain), as: .nothing)
     }
     guard openGroups.count < 40 else { throw unsupported("groups nested this deep") }
     openGroups.append(group)
@@ -175,7 +174,7 @@ package struct FallbackTranslator {
     guard let group = openGroups.popLast() else { throw invalid("a parenthesis closes nothing") }
     options = group.outerOptions
     if let number = group.number { closedGroups.insert(number) }
-    emit(")", as: group.isAssertion ? .assertionGroup : .repeatable)
+    emit(.close, as: group.isAssertion ? .assertionGroup : .repeatable)
   }
 
   // MARK: Errors
@@ -187,7 +186,7 @@ package struct FallbackTranslator {
   func unsupported(_ construct: String) -> QueryError {
     QueryError(
       .unsupported,
-      "the pattern \(source.quoted) has \(construct), which needs PCRE2, and this platform has none",
+      "the pattern \(source.quoted) has \(construct), which needs PCRE2",
       hint: "write the pattern without it")
   }
 }
@@ -195,7 +194,4 @@ package struct FallbackTranslator {
 extension Unicode.Scalar {
   var isASCIIDigit: Bool { isASCII && UInt8(ascii: self).isDigit }
   var isASCIIAlphanumeric: Bool { isASCIIDigit || isASCII && properties.isAlphabetic }
-
-  /// The character in a form that is literal anywhere in an ICU pattern.
-  var icuText: String { isASCIIAlphanumeric ? String(self) : "\\x{\(String(value, radix: 16))}" }
 }

@@ -1,8 +1,8 @@
-extension FallbackTranslator {
+extension PatternParser {
   private enum Atom {
     case character(Unicode.Scalar)
-    /// An ICU set, which case folding must leave alone.
-    case set(String)
+    /// Case folding leaves these alone.
+    case set(CharacterClass)
   }
 
   private static var wordCharacters: String { "0-9A-Za-z_" }
@@ -25,32 +25,35 @@ extension FallbackTranslator {
     "t": "\t", "n": "\n", "r": "\r", "f": "\u{C}", "e": "\u{1B}", "a": "\u{7}",
   ]
 
-  private static let categories = Set(
-    "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P Pc Pd Ps Pe Pi Pf Po S Sm Sc Sk So Z Zs Zl Zp Cc Cf"
-      .split(separator: " ").map(String.init))
+  /// The class that has these members between its brackets.
+  private static func set(_ members: String, isNegated: Bool) throws(QueryError) -> Atom {
+    guard case .character(let set) = try elements(of: "[\(members)]", options: "").first else {
+      return .set(.init())
+    }
+    return .set(isNegated ? CharacterClass(listed: CharacterClass.complement(of: set.listed)) : set)
+  }
 
-  /// Translates what follows a backslash outside a class.
+  /// Reads what follows a backslash outside a class.
   mutating func escape() throws(QueryError) {
     guard let letter = rest.popFirst() else { throw invalid("it ends with a backslash") }
-    let word = "[\(Self.wordCharacters)]"
     switch letter {
     case "Q": while !take("\\E"), let scalar = rest.popFirst() { emit(literal: scalar) }
     case "E": break
-    case "A", "z": emit("\\\(letter)", as: .nothing)
-    case "Z": emit(Self.endOrFinalNewline, as: .nothing)
-    case "b": emit("(?:(?<=\(word))(?!\(word))|(?<!\(word))(?=\(word)))", as: .nothing)
-    case "B": emit("(?:(?<=\(word))(?=\(word))|(?<!\(word))(?!\(word)))", as: .nothing)
-    case "R" where !isInLookbehind: emit(#"(?>\r\n|[\x{a}-\x{d}\x{85}\x{2028}\x{2029}])"#)
+    case "A", "z": emit(letter == "A" ? .start : .end, as: .nothing)
+    case "Z": try emit(meaning: #"(?=\n?\z)"#)
+    case "b": try emit(meaning: #"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))"#)
+    case "B": try emit(meaning: #"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))"#)
+    case "R" where !isInLookbehind: try emit(meaning: #"(?>\r\n|\v)"#, as: .repeatable)
     case "1"..."9":
       guard closedGroups.contains(Int(letter.value) - 48), rest.first?.isASCIIDigit != true,
         !options.contains("i"),
         !isInLookbehind
       else { throw unsupported("this back reference") }
-      emit("(?:\\\(letter))")
+      emit(.backReference(Int(letter.value) - 48))
     default:
       switch try atom(escapedBy: letter) {
       case .character(let scalar): emit(literal: scalar)
-      case .set(let set): emit(set)
+      case .set(let set): emit(.character(set))
       }
     }
   }
@@ -60,7 +63,7 @@ extension FallbackTranslator {
     guard letter.isASCIIAlphanumeric else { return .character(letter) }
     if let control = Self.controls[letter] { return .character(control) }
     if let set = Self.escapeSets[Unicode.Scalar(UInt8(ascii: letter) | 0x20)] {
-      return .set(letter.properties.isUppercase ? "[^\(set)]" : "[\(set)]")
+      return try Self.set(set, isNegated: letter.properties.isUppercase)
     }
     switch letter {
     case "0":
@@ -76,36 +79,37 @@ extension FallbackTranslator {
     case "p", "P":
       let isBraced = take("{")
       let name = take(atMost: isBraced ? 2 : 1, while: \.isASCIIAlphanumeric)
-      guard Self.categories.contains(name), !isBraced || take("}") else {
+      guard name != "C",
+        CharacterClass.categoryNames.values.contains(where: { [$0, String($0.prefix(1))].contains(name) }),
+        !isBraced || take("}")
+      else {
         throw unsupported("a Unicode property that is no general category")
       }
-      return .set("[\\\(letter){\(name)}]")
+      return .set(CharacterClass(categories: [.init(name: name, isNegated: letter == "P")]))
     case _ where "FIJLMOTUYijlmquy".unicodeScalars.contains(letter): throw invalid("\\\(letter) is no escape")
     default: throw unsupported("\\\(letter)")
     }
   }
 
-  /// Translates what follows `[`.
-  mutating func characterClass() throws(QueryError) -> String {
+  /// Reads what follows `[`.
+  mutating func characterClass() throws(QueryError) -> CharacterClass {
     guard !startsPOSIXName else { throw unsupported("a class that starts like a POSIX name") }
-    let isNegated = take("^")
-    var (characters, sets) = ("", "")
+    var members = CharacterClass(isNegated: take("^"))
     repeat {
       let atom = try classAtom()
       let isRange = rest.first == "-" && rest.dropFirst().first != "]" && take("-")
       switch (atom, isRange ? try classAtom() : nil) {
-      case (.set(let set), nil): sets += set
-      case (.character(let scalar), nil): characters += scalar.icuText
+      case (.set(let set), nil):
+        members.listed += set.listed
+        members.categories += set.categories
+      case (.character(let only), nil):
+        members.add(only.value...only.value, ignoresCase: options.contains("i"))
       case (.character(let low), .character(let high)) where low <= high:
-        characters += "\(low.icuText)-\(high.icuText)"
+        members.add(low.value...high.value, ignoresCase: options.contains("i"))
       default: throw invalid("a range in a class is out of order, or ends at a set")
       }
     } while !take("]")
-    guard options.contains("i"), !characters.isEmpty else {
-      return "[\(isNegated ? "^" : "")\(characters)\(sets)]"
-    }
-    let member = "(?>(?i:[\(characters)])\(sets.isEmpty ? "" : "|[\(sets)]"))"
-    return isNegated ? "(?:(?!\(member))\(Self.anyCharacter))" : member
+    return members
   }
 
   /// Whether what follows a `[` could close as `:]`, `.]` or `=]`.
@@ -125,6 +129,6 @@ extension FallbackTranslator {
     var name = take(while: \.isASCIIAlphanumeric)
     if options.contains("i"), name == "upper" || name == "lower" { name = "alpha" }
     guard isNamed, let set = Self.posixSets[name], take(":]") else { throw unsupported("this POSIX class") }
-    return .set("[\(isNegated ? "^" : "")\(set)]")
+    return try Self.set(set, isNegated: isNegated)
   }
 }
