@@ -14,14 +14,14 @@ export GEOQUERY_MONGOC ?= $(if $(shell pkg-config --exists mongoc2 2>/dev/null &
 
 # A trait changes every module, so builds with the traits have a folder of their own.
 FULL_BUILD := .build/full
-WITH_TRAITS = --traits MongoDB,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)
+WITH_TRAITS = --traits MongoDB,PostgreSQL,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)
 ADAPTER_PYTHON := $(GEOQUERY_CACHE)/Adapters/bin/python
 BENCH_PYTHON := $(GEOQUERY_CACHE)/Benchmarks/bin/python
 CLIENT_PYTHON := $(GEOQUERY_CACHE)/Clients/bin/python
 LINT_PYTHON := $(GEOQUERY_CACHE)/Lint/bin/python
 SWIFT_FILES = $$(find Package.swift Sources Tests -name .build -prune -o -name '*.swift' -print)
 
-.PHONY: demo test release install lint format docs test-races test-mongo test-sharded test-client \
+.PHONY: demo test release install lint format docs test-races test-mongo test-postgres test-sharded test-client \
   test-nginx test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
 
 # Builds, and finds the large cities around Boston.
@@ -45,7 +45,7 @@ install: release
 lint: $(LINT_PYTHON)-ready
 	swift format lint --strict --parallel $(SWIFT_FILES)
 	"$(LINT_PYTHON)" -m ruff check --no-cache --line-length 120 --select E,F,W,I,UP .ci Tests
-	"$(dir $(LINT_PYTHON))shellcheck" .ci/run .ci/need .ci/find-mongodb .ci/with-mongod Tests/*/run
+	"$(dir $(LINT_PYTHON))shellcheck" .ci/run .ci/need .ci/find-mongodb .ci/with-mongod .ci/with-postgres Tests/*/run
 
 format:
 	swift format --in-place --parallel $(SWIFT_FILES)
@@ -69,6 +69,16 @@ test-mongo: libraries
 	  swift test --skip-build $(WITH_TRAITS); \
 	  $(FULL_BUILD)/debug/geoquery spec run Specs --mongo -; \
 	  $(FULL_BUILD)/debug/geoquery spec fuzz --mongo - --seed $(SPEC_FUZZ_SEED) --count $(SPEC_FUZZ_COUNT)'
+
+# PostgreSQL's tests, and every spec and a seeded fuzz in both layouts, against DATABASE_URL or else a server of its own.
+test-postgres: libraries
+	swift build --build-tests $(WITH_TRAITS)
+	.ci/with-postgres sh -ec '\
+	  swift test --skip-build --filter Postgres $(WITH_TRAITS); \
+	  for layout in columns jsonb; do \
+	    $(FULL_BUILD)/debug/geoquery spec run Specs --postgres - --layout $$layout; \
+	    $(FULL_BUILD)/debug/geoquery spec fuzz --postgres - --layout $$layout --seed $(SPEC_FUZZ_SEED) --count 1500; \
+	  done'
 
 # Starts mongos with two shards, spreads the cities over both, and compares geo queries with the local answers.
 test-sharded: libraries
@@ -110,7 +120,7 @@ test-round-trip: libyaml
 bench: release $(BENCH_PYTHON)-ready
 	.ci/need g++ libs2-dev libnanoflann-dev wrk time $(if $(shell command -v node),,nodejs)
 	swift build --product GeoQueryBenchmark -c release --static-swift-stdlib $(WITH_TRAITS)
-	.ci/with-mongod "$(BENCH_PYTHON)" Tests/Benchmarks/run.py $(FULL_BUILD)/release .build/bench $(BENCH)
+	.ci/with-mongod .ci/with-postgres "$(BENCH_PYTHON)" Tests/Benchmarks/run.py $(FULL_BUILD)/release .build/bench $(BENCH)
 
 # libFuzzer, with the address sanitizer, on each parser.
 fuzz: libyaml
@@ -134,5 +144,6 @@ libyaml:
 libraries: libyaml
 	@printf '#include <%s.h>\n' microhttpd curl/curl | clang -E - >/dev/null 2>&1 || \
 	  .ci/need libmicrohttpd-dev libcurl4-openssl-dev
+	@printf '#include "Sources/CPostgres/shim.h"\n' | clang -E - >/dev/null 2>&1 || .ci/need libpq-dev
 	@pkg-config --exists libmongoc-1.0 2>/dev/null || pkg-config --exists mongoc2 2>/dev/null || \
 	  .ci/need pkg-config libmongoc-dev

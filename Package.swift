@@ -20,11 +20,13 @@ let package = Package(
     .library(name: "GeoQueryGateway", targets: ["GeoQueryGateway"]),
     .library(name: "GeoQueryLocation", targets: ["GeoQueryLocation"]),
     .library(name: "GeoQueryMongo", targets: ["GeoQueryMongo"]),
+    .library(name: "GeoQueryPostgres", targets: ["GeoQueryPostgres"]),
     .library(name: "GeoQuerySpec", targets: ["GeoQuerySpec"]),
     .executable(name: "geoquery", targets: ["GeoQueryCLI"]),
   ],
   traits: [
     .trait(name: "MongoDB", description: "Runs queries on a MongoDB server. Needs libmongoc."),
+    .trait(name: "PostgreSQL", description: "Runs queries on a PostgreSQL server. Needs libpq."),
     .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),
   ],
   targets: [
@@ -35,8 +37,11 @@ let package = Package(
     .target(
       name: "GeoQueryMongo",
       dependencies: ["GeoQuery", .target(name: "CMongoC", condition: .when(traits: ["MongoDB"]))]),
+    .target(
+      name: "GeoQueryPostgres",
+      dependencies: ["GeoQuery", .target(name: "CPostgres", condition: .when(traits: ["PostgreSQL"]))]),
     .target(name: "GeoQueryOutput", dependencies: ["GeoQuery", "GeoQueryFiles"]),
-    .target(name: "GeoQueryGateway", dependencies: ["GeoQuery"]),
+    .target(name: "GeoQueryGateway", dependencies: ["GeoQuery", "GeoQueryPostgres"]),
     .target(
       name: "GeoQueryHTTP",
       dependencies: [
@@ -47,13 +52,14 @@ let package = Package(
     .target(
       name: "GeoQuerySpec",
       dependencies: [
-        "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryMongo", "CYAML",
+        "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryMongo", "GeoQueryPostgres",
+        "CYAML",
       ]),
     .executableTarget(
       name: "GeoQueryCLI",
       dependencies: [
         "GeoQuery", "GeoQueryFiles", "GeoQueryGateway", "GeoQueryHTTP", "GeoQueryLocation", "GeoQueryMongo",
-        "GeoQueryOutput", "GeoQuerySpec",
+        "GeoQueryOutput", "GeoQueryPostgres", "GeoQuerySpec",
       ]),
     .target(name: "LibC"),
     .systemLibrary(name: "CByteMasks"),
@@ -61,6 +67,7 @@ let package = Package(
     .systemLibrary(name: "CMicroHTTPD"),
     .systemLibrary(
       name: "CMongoC", pkgConfig: "\(Context.packageDirectory)/Sources/CMongoC/headers-\(mongoC).pc"),
+    .systemLibrary(name: "CPostgres"),
     .systemLibrary(name: "CPrefetch"),
     .systemLibrary(
       name: "CYAML", pkgConfig: yamlConfig, providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
@@ -77,6 +84,8 @@ let package = Package(
     .testTarget(
       name: "GeoQueryLocationTests", dependencies: ["GeoQueryFiles", "GeoQueryLocation", "TestSupport"]),
     .testTarget(name: "GeoQueryMongoTests", dependencies: ["GeoQueryMongo", "GeoQuerySpec", "TestSupport"]),
+    .testTarget(
+      name: "GeoQueryPostgresTests", dependencies: ["GeoQueryPostgres", "GeoQuerySpec", "TestSupport"]),
     .testTarget(name: "GeoQuerySpecTests", dependencies: ["GeoQuerySpec", "TestSupport"]),
     .testTarget(name: "GeoQueryCLITests", dependencies: ["GeoQueryCLI", "TestSupport"]),
     .executableTarget(

@@ -56,7 +56,7 @@ public struct MongoCollection: QueryBackend, Sendable {
   }
 
   package func count(_ query: Query, budget: Budget?) throws(QueryError) -> Int {
-    var unpaged = query.withNearAsCircle
+    var unpaged = query.forCounting
     (unpaged.skip, unpaged.limit) = (0, nil)
     let filter = try MongoQuery(unpaged).filter
     do {

@@ -12,6 +12,7 @@ from pathlib import Path
 import agreement
 import numpy as np
 import peers
+import postgres
 import product
 import serving
 import workload
@@ -23,7 +24,7 @@ from workload import Query
 
 LONDON = (-0.12574, 51.50853)
 # The groups of rows that run by default. Each is a method of `Benchmark`, as is `tenfold`.
-GROUPS = ["points", "shapes", "lookups", "pipelines", "jsonl", "csv", "serve", "translate", "models"]
+GROUPS = ["points", "shapes", "lookups", "pipelines", "sql", "jsonl", "csv", "serve", "translate", "models"]
 PeerScan = Callable[[Path, float, float], tuple[Times, list[int]]]
 
 
@@ -129,6 +130,14 @@ class Benchmark:
             agreement.check_documents(found[work], [reply["documents"] for reply in replies[work]], work)
             yield Row(f"{name}, through `batch`", piped[work], {"mongod": mongod[work]})
 
+    def sql(self) -> Iterator[Row]:
+        queries = {work: self.queries[work] for work in ["nearest", "circle", "polygon", "filtered"]}
+        uri = os.environ["DATABASE_URL"]
+        (ours, answers), (hand, found) = postgres.measure(uri, self.binaries, self.places, queries)
+        agreement.check("SQL by hand", found, answers, queries, self.positions)
+        for work in queries:
+            yield Row(f"{work}, as SQL on PostgreSQL", ours[work], {"SQL by hand": hand[work]})
+
     def jsonl(self) -> Iterator[Row | Memory]:
         yield from self.scan("JSON Lines", self.places, DuckDB=peers.duckdb_scan)
         times = product.in_process(self.binaries, "framing", self.places)
@@ -184,7 +193,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="MONGODB_URI names the server to compare with.")
+    parser = argparse.ArgumentParser(description=__doc__, epilog="MONGODB_URI and DATABASE_URL name the servers.")
     parser.add_argument("binaries", type=Path, help="the folder of the release build")
     parser.add_argument("folder", type=Path, help="keeps the generated data between runs")
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(GROUPS)} and tenfold")

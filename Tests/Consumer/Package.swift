@@ -19,6 +19,12 @@ let package = Package(
   ]
 )
 
+// `run` copies it in.
+if Context.environment["GEOQUERY_URL"] != nil {
+  package.targets.append(
+    .target(name: "Writer", dependencies: [.product(name: "GeoQuery", package: "GeoQuery")]))
+}
+
 #if os(Linux)
   package.targets.append(.executableTarget(name: "XCTestSpecs", dependencies: ["SQLiteBackend", specs]))
 #endif

@@ -4,7 +4,7 @@ import TestSupport
 /// Runs commands as a user would: by bash, from the repository's root, with the built `geoquery` on the `PATH`.
 ///
 /// `$TMPDIR` is a scratch folder that lasts as long as the value. No server of the machine's is ever reached:
-/// `MONGODB_URI` and `GPSD_ADDRESS` name one only if the test gives it.
+/// `MONGODB_URI`, `DATABASE_URL` and `GPSD_ADDRESS` name one only if the test gives it.
 struct Shell {
   struct Outcome: Equatable {
     var status: Int32 = 0
@@ -19,6 +19,15 @@ struct Shell {
   /// The server that `make test-mongo` starts.
   static let mongoURI = ProcessInfo.processInfo.environment["MONGODB_URI"].flatMap { $0.isEmpty ? nil : $0 }
 
+  /// The server that `make test-postgres` starts.
+  #if PostgreSQL
+    static let postgresURI = ProcessInfo.processInfo.environment["DATABASE_URL"].flatMap {
+      $0.isEmpty ? nil : $0
+    }
+  #else
+    static let postgresURI: String? = nil
+  #endif
+
   let scratch: ScratchFolder
   private let closedPort: LoopbackPort
   private var environment = ProcessInfo.processInfo.environment
@@ -31,7 +40,7 @@ struct Shell {
     environment["CITIES"] = "Specs/data/cities.jsonl"
     environment["COUNTRIES"] = "Specs/data/countries.geojson"
     environment["TERM"] = "xterm"
-    for name in ["MONGODB_URI", "NO_COLOR"] { environment[name] = nil }
+    for name in ["MONGODB_URI", "DATABASE_URL", "NO_COLOR"] { environment[name] = nil }
     environment.merge(variables) { $1 }
   }
 

@@ -45,7 +45,7 @@ struct UsageTests {
     ("translate --limit -1", "--limit: expected a whole number, zero or more, not '-1'"),
     (
       "translate --to prase",
-      "--to: expected one of mongo, parse, kinvey, not 'prase'\n  hint: did you mean 'parse'?"
+      "--to: expected one of mongo, parse, kinvey, postgres, not 'prase'\n  hint: did you mean 'parse'?"
     ),
     ("translate --parse {} --filter {}", "--parse and --filter cannot be used together"),
     ("translate --filter {} --rules server", "--rules needs a Parse query"),

@@ -10,6 +10,8 @@ public struct Explanation: Hashable, Sendable, CustomStringConvertible {
   public let indexes: [String]
   /// The query's warnings, and those that the collection's documents raise.
   public let warnings: [QueryWarning]
+  /// Shown in place of MongoDB's.
+  package var postgresIndexes: [String]?
 
   /// Explains `query`. Without a collection, there are no warnings about data.
   ///
@@ -36,7 +38,10 @@ public struct Explanation: Hashable, Sendable, CustomStringConvertible {
   /// The sections under their headings. Safe to print on a terminal.
   public var description: String {
     let sections = [
-      ("Query", tree), ("Local plan", plan), ("MongoDB index", indexes.isEmpty ? ["none needed"] : indexes),
+      ("Query", tree), ("Local plan", plan),
+      postgresIndexes.map { ("PostgreSQL index", $0.isEmpty ? ["none can be used"] : $0) } ?? (
+        "MongoDB index", indexes.isEmpty ? ["none needed"] : indexes
+      ),
       ("Warnings", warnings.isEmpty ? ["none"] : warnings.map { "\($0.code): \($0.message)" }),
     ]
     return sections.flatMap { heading, lines in [heading] + lines.map { "  " + $0.escapingControlCharacters }

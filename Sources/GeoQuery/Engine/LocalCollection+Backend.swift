@@ -44,7 +44,7 @@ extension LocalCollection: QueryBackend {
   /// Counts for the engine from the indexes.
   public func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
     let data = try checked(for: search)
-    let count = try data.search(search.query.withNearAsCircle, budget: search.budget).count()
+    let count = try data.search(search.query.forCounting, budget: search.budget).count()
     return (count, search.raisesWarnings ? data.warnings(for: search.query, resultCount: count) : [])
   }
 

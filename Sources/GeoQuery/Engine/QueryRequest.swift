@@ -78,5 +78,5 @@ public struct QueryRequest: Sendable {
     currentBudget?.isCancelled == true ? .zero : currentBudget?.remaining
   }
 
-  @TaskLocal static var currentBudget: Budget?
+  @TaskLocal package static var currentBudget: Budget?
 }

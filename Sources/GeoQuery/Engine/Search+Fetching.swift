@@ -25,6 +25,6 @@ extension Search {
   }
 
   package func count(from backend: some QueryBackend) throws(QueryError) -> Int {
-    try DeferringBackend(base: backend, budget: budget).count(query.withNearAsCircle)
+    try DeferringBackend(base: backend, budget: budget).count(query.forCounting)
   }
 }

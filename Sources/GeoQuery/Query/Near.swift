@@ -2,9 +2,10 @@
 public struct Near: Hashable, Sendable {
   /// The centre and the bounds, in the space that distances are measured in.
   @nonexhaustive public enum Measure: Hashable, Sendable {
-    /// `{$near: [x, y]}`: flat degrees, with no wrapping.
+    /// `{$near: [x, y]}`: flat degrees, with no wrapping. It sees only stored points.
     case planar(PlanarPoint, min: Double?, max: Double?)
-    /// Along great circles. Bounds are inclusive, finite and not negative.
+    /// Along great circles. Bounds are inclusive, finite and not negative, and their ``Distance/radians`` hold on any sphere.
+    /// They apply to the nearest point of a document's nearest location.
     case spherical(Coordinate, min: Distance?, max: Distance?)
   }
 

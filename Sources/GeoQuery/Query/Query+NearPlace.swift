@@ -12,7 +12,7 @@ extension Query {
   }
 
   /// The query to count. Parse's `count` treats near as a circle, which must contain all of a line or polygon.
-  package var withNearAsCircle: Query {
+  public var forCounting: Query {
     guard wantsCount, near != nil else { return self }
     var query = self
     (query.root, query.near) = (rootWithNearAsShape, nil)

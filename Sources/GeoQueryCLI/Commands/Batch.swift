@@ -7,14 +7,15 @@ extension Command {
   static var batch: Command {
     Command(
       name: "batch", summary: "answer one JSON request a line, until the input ends",
-      forms: ["[FILE...]", "FOLDER", "--mongo URI"],
+      forms: ["[FILE...]", "FOLDER", "--mongo URI", "--postgres URI [--table FILE]"],
       discussion: """
         The documents of the files are loaded once. A request such as {"op":"find","query":{"kinvey":{"format": \
         "stars >= 4"}}} gets {"ok":...} or {"error":...}. The ops are translate, load, find, ids, count, and \
         request, which gives what serve would answer.
         """,
       sections: [
-        GatewayOptions.section, Section("With files", [SchemaOptions.className]), DataOptions.section,
+        GatewayOptions.section, Section("On PostgreSQL", [PostgresOptions.postgres, PostgresOptions.table]),
+        Section("With files", [SchemaOptions.className]), DataOptions.section,
       ],
       examples: ["places.jsonl --policy policy.yaml < requests.jsonl", "dump/app --app-id app"]
     ) { arguments, console in
@@ -36,7 +37,12 @@ extension BatchSession {
     let timeLimit = try arguments.value(of: GatewayOptions.timeout)
     let database: QueryDatabase
     var schema: ParseSchema?
-    if arguments.has(ServerOptions.mongo) || (paths.count == 1 && DataFolder.isFolder(paths[0])) {
+    if arguments.has(PostgresOptions.postgres) {
+      if let extra = paths.first { throw QueryError.usage("unexpected \(extra.quoted) beside --postgres") }
+      database = try PostgresOptions.open(arguments, named: nil, timeout: timeLimit).database
+    } else if arguments.has(PostgresOptions.table) {
+      throw QueryError.usage("--table needs --postgres", hint: "to translate, put \"table\" into the request")
+    } else if arguments.has(ServerOptions.mongo) || (paths.count == 1 && DataFolder.isFolder(paths[0])) {
       try arguments.refuse(SchemaOptions.className, because: "is for files; a request names its collection")
       database =
         try arguments.has(ServerOptions.mongo)

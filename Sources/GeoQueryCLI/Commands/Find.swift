@@ -6,8 +6,11 @@ import GeoQueryOutput
 extension Command {
   static var find: Command {
     Command(
-      name: "find", summary: "print the documents that match, from files or from MongoDB",
-      forms: ["QUERY FILE...", "QUERY FOLDER --collection NAME", "QUERY --mongo URI --collection NAME"],
+      name: "find", summary: "print the documents that match, from files or from a server",
+      forms: [
+        "QUERY FILE...", "QUERY FOLDER --collection NAME", "QUERY --mongo URI --collection NAME",
+        "QUERY --postgres URI --collection NAME [--table FILE]",
+      ],
       discussion: QueryOptions.discussion
         + " A FILE is JSON Lines, JSON, a Parse export, GeoJSON, CSV or a GeoNames dump; - is standard input."
         + " A FOLDER has a file for each collection, which $lookup can name."
@@ -19,7 +22,10 @@ extension Command {
           DataOptions.section,
           Section(
             "Servers",
-            [ServerOptions.mongo, ServerOptions.collection, CurrentPosition.gpsd, ServerOptions.timeout]),
+            [
+              ServerOptions.mongo, PostgresOptions.postgres, ServerOptions.collection, PostgresOptions.table,
+              CurrentPosition.gpsd, ServerOptions.timeout,
+            ]),
         ],
       examples: [
         "'_geoloc = %@ AND population >= 150000' --circle 42.3133,-71.1271,70km cities.jsonl",
@@ -87,9 +93,8 @@ private final class Find {
     let folder = try openFolder()
     let name =
       try arguments.value(of: ServerOptions.collection)
-      ?? (arguments.has(ServerOptions.mongo) || folder != nil ? input.statement?.collection : nil)
-    if name == nil { try arguments.refuse(ServerOptions.mongo, because: "needs --collection NAME") }
-    let server = folder == nil ? try name.map(server) : nil
+      ?? (namesServer || folder != nil ? input.statement?.collection : nil)
+    let server = folder == nil ? try server(for: name) : nil
     let isStrict = arguments.has(QueryOptions.strict)
     var files = try folder.map { [try Self.file(named: name, in: $0)] } ?? (server == nil ? openFiles() : [])
     let readsTwice = isStrict || input.wantsCount || options.format == .svg
@@ -154,7 +159,7 @@ private final class Find {
   }
 
   private func openFolder() throws -> DataFolder? {
-    guard input.files.count == 1, DataFolder.isFolder(input.files[0]), !arguments.has(ServerOptions.mongo)
+    guard input.files.count == 1, DataFolder.isFolder(input.files[0]), !namesServer
     else { return nil }
     return try DataOptions.concealing(by: input.policy) {
       let settings = [QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(arguments.text(of:))
@@ -190,11 +195,26 @@ private final class Find {
     }
   }
 
-  private func server(_ collection: String) throws -> (database: QueryDatabase, collection: MongoCollection) {
-    let uri = try ServerOptions.mongoURI(arguments)
+  private var namesServer: Bool {
+    arguments.has(ServerOptions.mongo) || arguments.has(PostgresOptions.postgres)
+  }
+
+  private func server(for name: String?) throws -> (database: QueryDatabase, collection: any QueryBackend)? {
+    let isPostgres = arguments.has(PostgresOptions.postgres)
+    if !isPostgres { try arguments.refuse(PostgresOptions.table, because: "needs --postgres") }
+    guard name != nil || arguments.has(PostgresOptions.table) else {
+      try arguments.refuse(ServerOptions.mongo, PostgresOptions.postgres, because: "needs --collection NAME")
+      return nil
+    }
+    let uri = try isPostgres ? "" : ServerOptions.mongoURI(arguments)
     guard input.files.isEmpty else {
       throw QueryError.usage(
         "find searches either files or --collection, not both", hint: "beside --collection, name a folder")
+    }
+    guard !isPostgres, let collection = name else {
+      let (database, table) = try PostgresOptions.open(
+        arguments, named: name, timeout: arguments.value(of: ServerOptions.timeout))
+      return table.map { (database, $0) }
     }
     for option in DataOptions.all {
       try arguments.refuse(option, because: "is for data files, not for MongoDB")

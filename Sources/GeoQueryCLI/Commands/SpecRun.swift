@@ -17,13 +17,14 @@ extension Command {
       "--junit", "FILE", "also write JUnit XML; with -, print it in place of the report", completion: .files)
     return Command(
       name: "spec run", summary: "run conformance specs",
-      forms: ["PATH... [--server URL [--against URL] | --mongo URI | --adapter CMD]"],
+      forms: ["PATH... [--server URL [--against URL] | --mongo URI | --postgres URI | --adapter CMD]"],
       discussion:
         "Runs the YAML specs in these files and folders, and shows expected beside actual for each failure. "
         + "With no server or adapter, each case runs on the local index, on a plain scan and on a scan of a file. "
-        + "MongoDB gets a throw-away database. A run in which nothing passes is a failure.",
+        + "MongoDB gets a throw-away database, and PostgreSQL a schema. A run in which nothing passes is a failure.",
       sections: [
-        Section("What to test", SpecOptions.targets), Section("Requests", SpecOptions.requests + [against]),
+        Section("What to test", SpecOptions.targets + SpecOptions.postgres),
+        Section("Requests", SpecOptions.requests + [against]),
         Section("Cases and results", [match, skipUnsupported, expectedFailures, junit]),
       ],
       examples: [
@@ -47,7 +48,7 @@ extension Command {
       if let text = try arguments.value(of: match) { specs = specs.map { $0.keepingCases(matching: text) } }
       let cases = specs.flatMap(\.cases)
       var options = try SpecOptions.runOptions(arguments, for: cases)
-      options.skipsUnsupported = arguments.has(skipUnsupported)
+      options.skipsUnsupported = arguments.has(skipUnsupported) || arguments.has(PostgresOptions.postgres)
       options.reference = try arguments.value(of: against).map { try SpecOptions.server(at: $0, arguments) }
       return try SpecOptions.withTarget(arguments) { target in
         var doneCount = 0

@@ -1,11 +1,12 @@
 import GeoQuery
 import GeoQueryOutput
+import GeoQueryPostgres
 
 extension Command {
   static var translate: Command {
     let target = Option(
-      "--to", "DIALECT", "mongo (the default), parse or kinvey",
-      choices: Dialect.allCases.map { ($0.name, $0) })
+      "--to", "DIALECT", "mongo (the default), parse, kinvey, or postgres with --table",
+      choices: Dialect.allCases.map { ($0.name, Target.dialect($0)) } + [("postgres", .postgres)])
     let form = Option(
       "--as", "FORM", "json (the default), url for Parse or Kinvey, or pipeline for MongoDB",
       choices: TranslationForm.allCases.map { ($0.rawValue, $0) })
@@ -14,7 +15,7 @@ extension Command {
       forms: ["QUERY [--to DIALECT] [--as FORM]"],
       discussion: QueryOptions.discussion
         + " The result is a query document that means the same, or an error that names what the dialect cannot say.",
-      sections: [Section("Result", [target, form])] + QueryOptions.sections
+      sections: [Section("Result", [target, form, PostgresOptions.table])] + QueryOptions.sections
         + [Section("Current position", [CurrentPosition.gpsd, ServerOptions.timeout])],
       operands: .nothing,
       examples: [
@@ -23,16 +24,31 @@ extension Command {
         "'_geoloc = %@' --circle 42.3,-71.1,5mi --rename _geoloc=location --to parse",
       ]
     ) { arguments, console in
-      let (dialect, form) = (
-        try arguments.value(of: target) ?? .mongo, try arguments.value(of: form) ?? .json
-      )
       let request = try QueryInput(arguments, takesFiles: false).requestWithCountAsStage(console)
-      let (text, warnings) = try form.text(of: request, in: dialect)
+      let (text, warnings): (String, [QueryWarning])
+      switch try arguments.value(of: target) ?? .dialect(.mongo) {
+      case .dialect(let dialect):
+        try arguments.refuse(PostgresOptions.table, because: "needs --to postgres")
+        (text, warnings) = try (arguments.value(of: form) ?? .json).text(of: request, in: dialect)
+      case .postgres:
+        try arguments.refuse(form, because: "is not for --to postgres")
+        guard let table = try arguments.value(of: PostgresOptions.table) else {
+          throw QueryError.usage(
+            "--to postgres needs --table FILE", hint: "such as {table: places, document: doc}")
+        }
+        let translation = try QueryEngine().translation(of: request, on: table)
+        (text, warnings) = (translation.document.json, translation.warnings)
+      }
       try console.raise(warnings, under: arguments)
       try console.output.write(line: text)
       return .done
     }
   }
+}
+
+private enum Target {
+  case dialect(Dialect)
+  case postgres
 }
 
 private enum TranslationForm: String, CaseIterable {

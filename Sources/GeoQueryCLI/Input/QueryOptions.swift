@@ -125,7 +125,7 @@ enum QueryOptions {
     try Document(json: TextSource(argument: argument).text())
   }
 
-  private static func yamlObject(_ argument: String, onWarning: (QueryWarning) -> Void = { _ in })
+  static func yamlObject(_ argument: String, onWarning: (QueryWarning) -> Void = { _ in })
     throws(QueryError) -> Document
   {
     let source = TextSource(fileOrText: argument)

@@ -6,7 +6,7 @@ enum ServerOptions {
   static let mongo = Option<String>(
     "--mongo", "URI", "a MongoDB server's connection string; - takes it from $MONGODB_URI")
 
-  static let collection = Option<String>("--collection", "NAME", "the collection to read on MongoDB")
+  static let collection = Option<String>("--collection", "NAME", "the collection, or the table, to read")
 
   static let timeout = Option<Duration>(
     "--timeout", "the longest wait for one answer (default for a server: 30)")
@@ -22,13 +22,18 @@ enum ServerOptions {
     return uri
   }
 
-  /// Fails if a URI stands anywhere but after `--mongo`, since any other error would repeat its password.
+  /// Fails if a URI stands anywhere but after its flag, since any other error would repeat its password.
   static func refuseStrayURI(in line: [String]) throws(QueryError) {
-    func isURI(_ text: String) -> Bool { text.hasPrefix("mongodb://") || text.hasPrefix("mongodb+srv://") }
+    let servers = [
+      ("MongoDB", mongo, ["mongodb://", "mongodb+srv://"]),
+      ("PostgreSQL", PostgresOptions.postgres, ["postgres://", "postgresql://"]),
+    ]
     for (previous, word) in zip([""] + line, line) {
       let (flag, value) = word.hasPrefix("--") ? word.cut(at: "=") : (previous, word)
-      guard flag != mongo.flag.name, value.map(isURI) == true else { continue }
-      throw .usage("a MongoDB URI stands where it is not expected", hint: "write --mongo URI")
+      for (name, option, schemes) in servers
+      where flag != option.flag.name && schemes.contains(where: (value ?? "").hasPrefix) {
+        throw .usage("a \(name) URI stands where it is not expected", hint: "write \(option.flag.name) URI")
+      }
     }
   }
 }

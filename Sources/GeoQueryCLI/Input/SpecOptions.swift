@@ -31,7 +31,13 @@ enum SpecOptions {
     isRepeatable: true
   ) { try ReplyPath(pattern: $0) }
 
+  static let layout = Option(
+    "--layout", "LAYOUT", "on PostgreSQL: columns (the default), where a field has one type, or jsonb",
+    choices: PostgresLayout.allCases.map { ($0.rawValue, $0) })
+
   static var targets: [any FlagProviding] { [ServerOptions.mongo, adapter, ServerOptions.timeout] }
+
+  static var postgres: [any FlagProviding] { [PostgresOptions.postgres, layout] }
 
   static var requests: [any FlagProviding] { [server, rate, jobs, proxy, ignore] }
 
@@ -39,12 +45,21 @@ enum SpecOptions {
   static func withTarget(
     _ arguments: Arguments, raisesWarnings: Bool = true, _ body: ((any SpecTarget)?) throws -> ExitStatus
   ) throws -> ExitStatus {
-    try arguments.requireAtMostOne(of: ServerOptions.mongo, adapter, server)
+    try arguments.requireAtMostOne(of: ServerOptions.mongo, PostgresOptions.postgres, adapter, server)
+    if !arguments.has(PostgresOptions.postgres) {
+      try arguments.refuse(layout, because: "applies only to --postgres")
+    }
     let timeout = try arguments.value(of: ServerOptions.timeout)
     if let url = try arguments.value(of: server) { return try body(server(at: url, arguments)) }
     try arguments.refuse(rate, jobs, proxy, because: "applies only to --server")
     if let command = try arguments.value(of: adapter) {
       return try AdapterTarget.with(command: command, timeout: timeout ?? .seconds(10), body)
+    }
+    if arguments.has(PostgresOptions.postgres) {
+      return try PostgresTarget.with(
+        uri: PostgresOptions.uri(arguments), layout: arguments.value(of: layout) ?? .columns,
+        timeout: timeout,
+        raisesWarnings: raisesWarnings, body)
     }
     guard arguments.has(ServerOptions.mongo) else { return try body(nil) }
     return try MongoTarget.with(

@@ -112,7 +112,7 @@ extension FileSearch: QueryBackend {
       guard wantsMore else { return warnings }
       let task = MatchTask(
         try PreparedQuery(
-          keepingMatches ? search.query : search.query.withNearAsCircle, budget: search.budget),
+          keepingMatches ? search.query : search.query.forCounting, budget: search.budget),
         keepsMatches: keepingMatches,
         presumedAbsent: try file.fieldsPresumedAbsent(by: search))
       var (count, passedOver, isChecked) = (0, 0, false)

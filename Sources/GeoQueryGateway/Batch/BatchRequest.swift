@@ -1,15 +1,17 @@
 import GeoQuery
+import GeoQueryPostgres
 
 /// One line of the batch protocol, with its keys sorted out.
 struct BatchRequest {
   enum Operation {
     case translate(Dialect)
+    case translateToPostgres(PostgresTable)
     case load, find, ids, count, request
   }
 
   private static let operations = ["translate", "load", "find", "ids", "count", "request"]
   private static let keys = [
-    "op", "query", "to", "data", "indexes", "policy", "rename", "collection", "request", "id",
+    "op", "query", "to", "table", "data", "indexes", "policy", "rename", "collection", "request", "id",
   ]
   /// A document takes 16 bytes of memory beside its fields, however little text it has.
   private static var maxLoadedDocuments: Int { 8_000_000 }
@@ -40,12 +42,13 @@ struct BatchRequest {
 
   init(_ message: Document) throws(QueryError) {
     self.message = message
-    var (name, target, collection): (PackedValue?, Value?, Value?)
+    var (name, target, table, collection): (PackedValue?, Value?, Value?, Value?)
     for (key, value) in message.packed.fields {
       switch key {
       case "op" where name == nil: name = value
       case "query" where query == nil: query = message.value(of: value)
       case "to" where target == nil: target = message.value(of: value)
+      case "table" where table == nil: table = message.value(of: value)
       case "data" where !hasData: hasData = true
       case "collection" where collection == nil: collection = message.value(of: value)
       case "request" where restRequest == nil: restRequest = message.value(of: value)
@@ -63,6 +66,8 @@ struct BatchRequest {
     case "ids": operation = .ids
     case "find": operation = .find
     case "count": operation = .count
+    case "translate" where target == "postgres":
+      operation = .translateToPostgres(try PostgresTable(description: Self.object(table.take(), "table")))
     case "translate": operation = .translate(try Self.dialect(target))
     case "load": operation = .load
     case "request": operation = .request
@@ -70,6 +75,9 @@ struct BatchRequest {
       let word = name.contents.string
       throw QueryError(
         .invalidQuery, "unknown op \(word.quoted)", hint: word.suggestion(among: Self.operations))
+    }
+    guard table == nil else {
+      throw QueryError(.invalidQuery, "only a translation to postgres takes \"table\"")
     }
     guard let collection, collection != .null else { return }
     guard let name = collection.stringValue else {
@@ -152,7 +160,7 @@ struct BatchRequest {
     guard let dialect = Dialect(word) else {
       throw QueryError(
         .invalidQuery, "unknown dialect \(word.quoted)",
-        hint: word.suggestion(among: Dialect.allCases.map(\.name)))
+        hint: word.suggestion(among: Dialect.allCases.map(\.name) + ["postgres"]))
     }
     return dialect
   }

@@ -1,4 +1,5 @@
 import GeoQuery
+import GeoQueryPostgres
 
 /// The batch protocol: one JSON request a line in, one reply a line out.
 package struct BatchSession: ~Copyable {
@@ -106,6 +107,10 @@ package struct BatchSession: ~Copyable {
     case .translate(let dialect):
       let request = try prepare(request, for: .documents)
       let (document, warnings) = try engine.translation(of: request, in: dialect)
+      replies.appendJSON(document)
+      return warnings
+    case .translateToPostgres(let table):
+      let (document, warnings) = try engine.translation(of: prepare(request, for: .documents), on: table)
       replies.appendJSON(document)
       return warnings
     case .ids:

@@ -1,36 +1,10 @@
 import GeoQuery
-import Synchronization
 
 /// A user's backend, behind GeoQuery's engine and gateway.
 final class BackendTarget: SpecTarget {
-  /// Remembers that a backend refused a query, which the gateway's reply does not show.
-  private final class Watched: QueryBackend, Sendable {
-    let backend: any QueryBackend & Sendable
-    let refusal = Mutex<QueryError?>(nil)
-
-    init(_ backend: any QueryBackend & Sendable) { self.backend = backend }
-
-    func forEach(matching query: Query, _ body: (Document) throws -> Void) throws {
-      do {
-        try backend.forEach(matching: query, body)
-      } catch let error as QueryError {
-        throw noting(error)
-      }
-    }
-
-    func count(_ query: Query) throws(QueryError) -> Int {
-      do { return try backend.count(query) } catch { throw noting(error) }
-    }
-
-    private func noting(_ error: QueryError) -> QueryError {
-      if error.code == .unsupported { refusal.withLock { $0 = error } }
-      return error
-    }
-  }
-
   private let load: ([Document]) throws -> any QueryBackend & Sendable
   private var loaded: (data: DataSet, database: QueryDatabase)?
-  private var backends: [Watched] = []
+  private var backends: [WatchedBackend] = []
 
   init(load: @escaping ([Document]) throws -> any QueryBackend & Sendable) { self.load = load }
 
@@ -47,9 +21,10 @@ final class BackendTarget: SpecTarget {
 
   func reply(to request: SpecRequest, over data: DataSet, keys: Document) -> Result<SpecReply, QueryError> {
     Result { () throws(QueryError) in
-      let reply = try database(of: data).reply(to: request, keys: keys)
-      if let refusal = backends.compactMap({ $0.refusal.withLock { $0.take() } }).first { throw refusal }
-      return reply
+      let database = try database(of: data)
+      return try WatchedBackend.failingOnRefusal(by: backends) { () throws(QueryError) in
+        try database.reply(to: request, keys: keys)
+      }
     }
   }
 
@@ -58,7 +33,7 @@ final class BackendTarget: SpecTarget {
     backends = []
     let database = try data.database { _, collection throws(QueryError) in
       do {
-        let backend = Watched(try load(collection.documentsWithRowIDs))
+        let backend = WatchedBackend(try load(collection.documentsWithRowIDs))
         backends.append(backend)
         return backend
       } catch {

@@ -100,7 +100,7 @@ final class ScratchDatabase {
 
 extension DataSet {
   /// The indexes that the app's own server would have made: on the places of `_SCHEMA`, or on Kinvey's `_geoloc`.
-  fileprivate func locationIndexes(of name: String) -> [Document] {
+  func locationIndexes(of name: String) -> [Document] {
     let schema = documents(in: "_SCHEMA").first { $0["_id"] == .string(name) } ?? Document()
     let points = schema.filter { $0.value == "geopoint" || $0.value == "polygon" }.map(\.key)
     let isKinvey = keys["kinvey"] == true && documents(in: name).contains { $0["_geoloc"] != nil }

@@ -41,6 +41,14 @@ struct DocsTests {
   }
 
   @Test(
+    .enabled(if: Shell.postgresURI != nil, "needs DATABASE_URL and the trait PostgreSQL"), .serialized,
+    arguments: pages.filter { !blocks("console", "postgres", in: $0).isEmpty })
+  func `each command for PostgreSQL prints what its page shows`(page: String) async throws {
+    let shell = try Shell(["DATABASE_URL": #require(Shell.postgresURI)])
+    try await replay(blocks("console", "postgres", in: page), of: page, in: shell)
+  }
+
+  @Test(
     .enabled(if: RealGpsd.isInstalled, "needs gpsd"),
     arguments: pages.filter { !blocks("console", "gpsd", in: $0).isEmpty })
   func `each command for gpsd prints what its page shows`(page: String) async throws {
@@ -78,7 +86,8 @@ struct DocsTests {
       switch block.tags.first {
       case "sh", "bash", "zsh", "shell": #expect(block.linesThatAreNoTargets(of: makefile) == [], place)
       case "console":
-        #expect([[], ["mongodb"], ["gpsd"], ["http"]].contains(Array(block.tags.dropFirst())), place)
+        #expect(
+          [[], ["mongodb"], ["postgres"], ["gpsd"], ["http"]].contains(Array(block.tags.dropFirst())), place)
       default: #expect(!block.lines.contains { $0.hasPrefix("$ ") }, place)
       }
     }

@@ -7,8 +7,8 @@ public struct Geometry: Sendable {
   /// The geometry as it was given.
   public let geoJSON: Document
   let figure: SphericalShape
-  /// Whether the CRS makes the polygon the left side of its ring, however large.
-  package let hasStrictWinding: Bool
+  /// Whether MongoDB's strict-winding CRS makes its one polygon the left side of its ring, however large.
+  public let hasStrictWinding: Bool
   /// The number of positions as written.
   package let vertexCount: Int
 
@@ -70,11 +70,12 @@ public struct Geometry: Sendable {
     }
   }
 
-  /// The positions of all points. This and the next two read the GeoJSON again.
-  package var points: [PlanarPoint] { source.points }
-  package var lines: [[PlanarPoint]] { source.lines }
-  /// Each polygon's closed rings, the outer one first.
-  package var polygons: [[[PlanarPoint]]] { source.polygons }
+  /// Its points, with the longitude as `x`. This and the next two read the GeoJSON again.
+  public var points: [PlanarPoint] { source.points }
+  /// The vertices of each line.
+  public var lines: [[PlanarPoint]] { source.lines }
+  /// Each polygon's closed rings as they were written, the outer one first and then its holes.
+  public var polygons: [[[PlanarPoint]]] { source.polygons }
 
   private var source: GeoJSONReader { geoJSON.withPacked(GeoJSONReader.init(drawing:)) }
 

@@ -43,7 +43,8 @@ extension Filter {
     case modulo(divisor: Int64, remainder: Int64)
     /// `{$bitsAllSet: […]}` and its three siblings, by bit position.
     case bits(BitTest, positions: [Int])
-    /// `{$elemMatch: …}`: it is an array, and one element passes all of the filter.
+    /// `{$elemMatch: …}`: it is an array, and one element passes all of the filter. Unless the filter
+    /// ``Filter/testsElementItself``, only objects and arrays are tried, and an array's keys are its positions.
     case element(Filter)
     /// `_geoloc = %@` with a shape, or `{$geoWithin: …}`: a location lies wholly inside.
     case within(GeoShape)
@@ -64,6 +65,9 @@ extension Filter {
     case .invalid(let error): self.init(builderError: error)
     }
   }
+
+  /// Whether it tests an array's element itself, and not the element's fields.
+  public var testsElementItself: Bool { (try? root())?.testsElementItself == true }
 
   /// The filters directly under this one: the operands of AND, OR and NOT, or the test of an array's elements.
   public var children: [Filter] {
