@@ -4,7 +4,7 @@ extension QueryEngine {
   /// The request as one query on a table. A near that names no field is on the table's only geography column.
   package func query(of request: QueryRequest, on table: PostgresTable) throws(QueryError) -> Query {
     var request = request
-    if let location = table.location {
+    if let location = table.location(under: Policy.both(policy, request.policy)) {
       request.modifiers?.defaultLocation = location
       request.source = .pipeline(try read(request).withLocationField(location))
     }
@@ -28,5 +28,13 @@ extension QueryEngine {
       parts["count"] = .document(count)
     }
     return (["postgres": .document(parts)], query.warnings)
+  }
+}
+
+extension PostgresTable {
+  /// The field of the only geography column that the policy shows.
+  func location(under policy: Policy?) -> FieldPath? {
+    let places = fields.filter { $0.column.type.isGeography && policy?.allows($0.path) != false }
+    return places.count == 1 ? places[0].path : nil
   }
 }

@@ -104,7 +104,28 @@ final class PostgresServerTests: Sendable {
   @Test func `a number that no comparison would see is refused`() throws {
     try create(#"CREATE TABLE t AS SELECT '{"price": {"$numberDecimal": "5"}}'::jsonb AS doc"#)
     let collection = database.collection(try PostgresTable("t", schema: schema, document: "doc"))
-    #expect(#expect(throws: QueryError.self) { try collection.find(Query()) }?.code == .invalidData)
+    #expect(
+      #expect(throws: QueryError.self) { try collection.count(query("{price: 5}")) }?.code == .invalidData)
+  }
+
+  @Test func `a description is held to the catalog`() throws {
+    try create(
+      """
+      CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+      CREATE TABLE t (s text COLLATE caseless, r real, n numeric, g geometry(point, 3857), e geography);
+      INSERT INTO t VALUES ('Bob', 0.1, 1234567890123456789, NULL, 'POINT EMPTY'), ('bob', 2, 1234567890123456788, NULL, NULL)
+      """)
+    func count(_ text: String, _ name: String, _ type: PostgresTable.ColumnType) throws -> Int {
+      try database.collection(PostgresTable("t", schema: schema, columns: ["a": .init(name, type)])).count(
+        query(text))
+    }
+    #expect(try count("{a: 'bob'}", "s", .text) == 1)
+    #expect(try count("{a: 0.1}", "r", .double) == 1)
+    #expect(try count("{a: NumberLong('1234567890123456789')}", "n", .double) == 1)
+    #expect(try count("{a: {$nearSphere: [1, 2]}}", "e", .geography) == 0)
+    for (name, type) in [("n", PostgresTable.ColumnType.integer), ("g", .geographyPoint), ("absent", .text)] {
+      #expect(#expect(throws: QueryError.self) { try count("{}", name, type) }?.code == .invalidQuery)
+    }
   }
 
   @Test func `a view cannot write`() throws {

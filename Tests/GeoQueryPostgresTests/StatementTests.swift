@@ -83,6 +83,11 @@ func query(_ text: String) throws -> Query {
     #expect(markedCount > 100)
   }
 
+  @Test(arguments: ["{_geoloc: {$near: [1, 2]}}", "{$or: [{a: 1}, {a: /x$/}]}", "{stars: {$ne: 1}}"])
+  func `no index is named that cannot serve`(text: String) throws {
+    #expect(try PostgresStatement(query(text), on: places).indexes == [])
+  }
+
   @Test func `a name is always quoted`() throws {
     let table = try PostgresTable("a\"; --", schema: "S", columns: ["n": .init("b\"", .boolean)])
     #expect(
@@ -99,7 +104,7 @@ func query(_ text: String) throws -> Query {
 
   @Test(arguments: [
     ("{$expr: {$gt: ['$a', 1]}}", "$expr"), (#"{a: /(b)\1/}"#, "back reference"),
-    ("{a: /b++/}", "possessive"),
+    ("{a: /b++/}", "possessive"), ("{a: /(b{99}){99}/}", "repeats"),
     ("{a: {$type: 'double'}}", "double"), ("{a: {long: 1, b: 2}}", "order"),
     ("{'_geoloc.type': 'Point'}", "GeoJSON"),
     ("{a: {$gt: [1]}}", "order"), (#"{a: "\u0000"}"#, "NUL"), ("{}, {a: {$slice: 1}}", "projection"),

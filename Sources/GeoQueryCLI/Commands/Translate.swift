@@ -24,12 +24,13 @@ extension Command {
         "'_geoloc = %@' --circle 42.3,-71.1,5mi --rename _geoloc=location --to parse",
       ]
     ) { arguments, console in
+      let (destination, chosenForm) = try (arguments.value(of: target), arguments.value(of: form))
       let request = try QueryInput(arguments, takesFiles: false).requestWithCountAsStage(console)
       let (text, warnings): (String, [QueryWarning])
-      switch try arguments.value(of: target) ?? .dialect(.mongo) {
+      switch destination ?? .dialect(.mongo) {
       case .dialect(let dialect):
         try arguments.refuse(PostgresOptions.table, because: "needs --to postgres")
-        (text, warnings) = try (arguments.value(of: form) ?? .json).text(of: request, in: dialect)
+        (text, warnings) = try (chosenForm ?? .json).text(of: request, in: dialect)
       case .postgres:
         try arguments.refuse(form, because: "is not for --to postgres")
         guard let table = try arguments.value(of: PostgresOptions.table) else {

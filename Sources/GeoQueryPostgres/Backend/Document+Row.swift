@@ -6,7 +6,7 @@ extension StatementWriter {
     let value = value(of: output.column)
     return switch output.column.type {
     case .geography: "ST_AsGeoJSON(\(value), 25)"
-    case .double: value
+    case .double where output.column.storage != .numeric: value
     default: try output.part ?? json(of: output.column)
     }
   }
@@ -18,7 +18,7 @@ extension Document {
     self.init()
     for (text, output) in zip(row, outputs) {
       do throws(QueryError) {
-        guard let value = try text.map({ text throws(QueryError) in try Value(text, in: output.column.type) })
+        guard let value = try text.map({ text throws(QueryError) in try Value(text, in: output.column) })
         else { continue }
         if let path = output.path {
           merge(path.parts.reversed().reduce(value) { [$1: $0] }.documentValue ?? [:])
@@ -57,19 +57,26 @@ extension Document {
 }
 
 extension Value {
-  fileprivate init(_ text: String, in type: PostgresTable.ColumnType) throws(QueryError) {
-    self = type == .double ? .double(Double(text) ?? .nan) : try Value(json: text)
-    if type == .geographyPoint {
-      self = .array(arrayValue?.map { $0.doubleValue.map(Value.double) ?? $0 } ?? [])
+  fileprivate init(_ text: String, in column: PostgresTable.Column) throws(QueryError) {
+    switch column.type {
+    case .double where column.storage != .numeric: self = .double(Double(text) ?? .nan)
+    case .geographyPoint:
+      self = .array(try Value(json: text).arrayValue?.compactMap(\.doubleValue).map(Value.double) ?? [])
+    case .jsonb:
+      try Self.requireBareNumbers(inJSONB: text)
+      fallthrough
+    default: self = try Value(json: text)
     }
-    // A query would miss such a number, so it must not pass for one.
-    if type == .jsonb, text.contains(#"{"$number"#),
+  }
+
+  /// No index could find a wrapped number by its value, so no statement looks for one.
+  static func requireBareNumbers(inJSONB text: String) throws(QueryError) {
+    guard text.contains(#"{"$number"#),
       let key = text.replacing(#""$date": {"$numberLong""#, with: "")
         .firstMatch(of: /\{("\$number(?:Int|Long|Decimal)"|"\$numberDouble"(?=: "-?\d))/)?.1
-    {
-      throw QueryError(
-        .invalidData, "jsonb holds a number as \(key), which no comparison sees",
-        hint: "store it as a JSON number")
-    }
+    else { return }
+    throw QueryError(
+      .invalidData, "jsonb holds a number as \(key), which no comparison sees",
+      hint: "store it as a JSON number")
   }
 }

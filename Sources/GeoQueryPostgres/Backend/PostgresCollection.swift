@@ -40,7 +40,7 @@ public struct PostgresCollection: QueryBackend, Sendable {
 
   /// Returns the schema, whose location is the table's only geography column, if it has one.
   public func schema(for request: SchemaRequest) throws(QueryError) -> CollectionSchema {
-    try CollectionSchema(of: self, location: table.location, for: request)
+    try CollectionSchema(of: self, location: table.location(under: request.policy), for: request)
   }
 
   /// Answers the engine. The data raises no warnings, which would cost further queries.
@@ -57,6 +57,12 @@ public struct PostgresCollection: QueryBackend, Sendable {
   private func statement(for query: Query, write: (StatementWriter) throws -> SQL) throws(QueryError)
     -> PostgresStatement
   {
+    let table: PostgresTable
+    do { table = try database.checked(self.table) } catch {
+      guard query.isRestricted, error.code != .backend, error.code != .limit else { throw error }
+      throw QueryError(
+        error.code, "the table does not fit its description", hint: "a query with no policy says how")
+    }
     do { return try PostgresStatement(query, on: table, write: write) } catch {
       guard error.code == .invalidQuery, table.document == nil, !query.isRestricted else { throw error }
       var error = error

@@ -10,6 +10,7 @@ public final class PostgresDatabase: Sendable {
 
   private let uri: String
   private let timeout: Duration
+  let checkedTables = Mutex<[PostgresTable: PostgresTable]>([:])
   private let idle = Mutex<[Connection]>([])
 
   /// Names a database. The first query connects.
@@ -23,7 +24,7 @@ public final class PostgresDatabase: Sendable {
     (self.uri, self.timeout) = (uri, timeout ?? .seconds(30))
   }
 
-  /// Returns the collection in a table that is described.
+  /// Returns the collection in a table that is described. The first query holds the description to the catalog.
   public func collection(_ table: PostgresTable) -> PostgresCollection {
     PostgresCollection(database: self, table: table)
   }

@@ -35,8 +35,20 @@ public struct PostgresTable: Hashable, Sendable {
     public var name: String
     /// What it holds.
     public var type: ColumnType
-    /// Whether it has another type in the catalog, from which each use converts it.
-    var isConverted = false
+    var storage = Storage.plain
+
+    /// How the catalog's type differs from ``type``.
+    enum Storage {
+      case plain
+      /// Each use converts it, so that only an index on that expression serves.
+      case converted
+      /// A `double` that has the digits which a `real` prints.
+      case real
+      /// A `double` that is read and compared by all its digits, as a number in jsonb is.
+      case numeric
+      /// Converted, but for equality.
+      case uuid
+    }
 
     /// Creates a column.
     public init(_ name: String, _ type: ColumnType) { (self.name, self.type) = (name, type) }
@@ -102,12 +114,6 @@ public struct PostgresTable: Hashable, Sendable {
           .invalidQuery, "the field \(field.path.text.jsonText) has an empty part, or two columns")
       }
     }
-  }
-
-  /// The field of the only geography column.
-  package var location: FieldPath? {
-    let places = fields.filter(\.column.type.isGeography)
-    return places.count == 1 ? places[0].path : nil
   }
 
   var sql: SQL { schema.map { "\(name: $0).\(name: name)" } ?? "\(name: name)" }

@@ -32,7 +32,7 @@ extension StatementWriter {
         """
     case .timestamp:
       return """
-        CASE WHEN isfinite(\(value)) THEN jsonb_build_object('$date', jsonb_build_object('$numberLong', \
+        CASE WHEN \(value) IS NOT NULL THEN jsonb_build_object('$date', jsonb_build_object('$numberLong', \
         floor(extract(epoch FROM \(value)) * 1000)::text)) END
         """
     case .geographyPoint: return "(ST_AsGeoJSON(\(value), 25)::jsonb -> 'coordinates')"
@@ -54,17 +54,24 @@ extension StatementWriter {
         others.append(operand)
       } else if type == .timestamp {
         tests.append(.all(try [.greaterOrEqual, .lessOrEqual].map { try compare(column, $0, operand) }))
-      } else if let (below, above) = try type.neighbours(of: operand), let below, below == above {
+      } else if let (below, above) = try column.neighbours(of: operand), let below, below == above {
         texts.append(below)
       }
     }
-    if !texts.isEmpty {
+    if column.storage == .uuid {
+      let ids = texts.filter {
+        $0.wholeMatch(of: /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/.matchingSemantics(.unicodeScalar))
+          != nil
+      }
+      tests.append("\(self.value(of: .init(column.name, type))) = ANY(\(ids, asArrayOf: "uuid"))")
+    } else if !texts.isEmpty {
       suggest(type == .textArray ? "gin" : "btree", on: column)
       tests.append(
         type == .textArray
           ? "\(value) && \(texts, asArrayOf: "text")"
           : texts.count == 1
-            ? "\(value) = \(texts[0], as: type.sql)" : "\(value) = ANY(\(texts, asArrayOf: type.sql))")
+            ? "\(value) = \(texts[0], as: column.operandType)"
+            : "\(value) = ANY(\(texts, asArrayOf: column.operandType))")
     }
     if !others.isEmpty { tests.append(try test(.oneOf(others), in: JSONPlace(json(of: column)))) }
     return .any(tests)
@@ -81,12 +88,12 @@ extension StatementWriter {
     guard operand != .minKey, operand != .maxKey else {
       return try test(.compare(comparison, operand), in: JSONPlace(value))
     }
-    guard var (below, above) = try type.neighbours(of: operand) else { return "FALSE" }
+    guard var (below, above) = try column.neighbours(of: operand) else { return "FALSE" }
     var sign = comparison
     let isUpperBound = comparison == .less || comparison == .lessOrEqual
     if case .date(let time) = operand, comparison == .lessOrEqual || comparison == .greater {
       // The column has microseconds, which count as the millisecond that they are in.
-      (below, above) = try type.neighbours(of: .date(milliseconds: time + 1)) ?? (nil, nil)
+      (below, above) = try column.neighbours(of: .date(milliseconds: time + 1)) ?? (nil, nil)
       sign = isUpperBound ? .less : .greaterOrEqual
     } else if below != above {
       sign = isUpperBound ? .lessOrEqual : .greaterOrEqual
@@ -96,7 +103,7 @@ extension StatementWriter {
     suggest("btree", on: column, collation)
     // To PostgreSQL, NaN is the greatest number.
     return .all([
-      "\(value)\(collation) \(sign.sql) \(bound, as: type.sql)",
+      "\(value)\(collation) \(sign.sql) \(bound, as: column.operandType)",
       type == .double && !isUpperBound ? "\(value) <> 'NaN'" : "TRUE",
     ])
   }
@@ -104,11 +111,13 @@ extension StatementWriter {
 
 extension PostgresTable.ColumnType {
   var isScalar: Bool { [.text, .integer, .double, .boolean, .timestamp].contains(self) }
+}
 
+extension PostgresTable.Column {
   /// The type's nearest values at or below, and at or above an operand. `nil` if it does not compare with those.
   fileprivate func neighbours(of operand: Value) throws -> (below: String?, above: String?)? {
     func exactly(_ text: String) -> (String?, String?) { (text, text) }
-    switch (self, operand) {
+    switch (type, operand) {
     case (.text, .string(let text)): return exactly(text)
     case (.boolean, .bool(let flag)): return exactly(String(flag))
     case (.timestamp, .date(let time)):
@@ -118,6 +127,7 @@ extension PostgresTable.ColumnType {
       return exactly(text)
     case (.integer, .decimal), (.double, .decimal): return exactly(try operand.jsonbText)
     case (.integer, .int32), (.integer, .int64), (.double, .int32): return exactly(try operand.jsonbText)
+    case (.double, .int64) where storage == .numeric: return exactly(try operand.jsonbText)
     case (.integer, .double(let number)):
       return (
         (Int64(exactly: number.rounded(.down)) ?? (number > 0 ? .max : nil)).map(String.init),

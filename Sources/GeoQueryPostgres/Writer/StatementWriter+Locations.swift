@@ -7,8 +7,10 @@ struct Location {
   /// NULL if it is off the Earth.
   let geography: SQL
   let mayBeShape: Bool
-  /// Whether it is a column, whose index a looser test can use first.
-  let isColumn: Bool
+  /// Set if it is a column, whose index a looser test can use first.
+  var suggestIndex: (() -> Void)?
+
+  var isColumn: Bool { suggestIndex != nil }
 
   /// The radius of PostGIS's sphere, in metres.
   static let earthRadius = 6_371_008.771_415_059
@@ -16,8 +18,9 @@ struct Location {
   static let tolerance = 0.003
 
   func isWithin(_ metres: Double, of other: SQL) -> SQL {
-    metres >= .pi * Self.earthRadius
-      ? "\(geography) IS NOT NULL" : "ST_DWithin(\(geography), \(other), \(metres), FALSE)"
+    guard metres < .pi * Self.earthRadius else { return "NOT ST_IsEmpty(\(geography)::geometry)" }
+    suggestIndex?()
+    return "ST_DWithin(\(geography), \(other), \(metres), FALSE)"
   }
 }
 
@@ -43,6 +46,7 @@ extension StatementWriter {
       case .planar(let center, _, _): location.flatDistance(to: center)
       @unknown default: throw QueryError.notInPostgres("this kind of near")
       }
+    if case .spherical = near.measure { location.suggestIndex?() }
     return sources.isEmpty ? distance : "(SELECT min(\(distance)) FROM \(.joining(sources)))"
   }
 
@@ -74,7 +78,6 @@ extension StatementWriter {
     switch place {
     case .column(let column):
       guard column.type.isGeography else { return nil }
-      suggest("gist", on: column)
       let (value, mayBeShape) = (value(of: column), column.type == .geography)
       func ordinate(_ function: SQL) -> SQL {
         let sql: SQL = "\(function)(\(value)::geometry)"
@@ -83,14 +86,15 @@ extension StatementWriter {
       return (
         [],
         Location(
-          x: ordinate("ST_X"), y: ordinate("ST_Y"), geography: value, mayBeShape: mayBeShape, isColumn: true)
+          x: ordinate("ST_X"), y: ordinate("ST_Y"), geography: value, mayBeShape: mayBeShape,
+          suggestIndex: { self.suggest("gist", on: column) })
       )
     case .json(let place):
       let (sources, value) = ends(of: place, openingArrays: true)
       let alias = newAlias()
       return (
         sources + ["LATERAL (\(location(in: value))) \(alias)(x, y, g)"],
-        Location(x: "\(alias).x", y: "\(alias).y", geography: "\(alias).g", mayBeShape: true, isColumn: false)
+        Location(x: "\(alias).x", y: "\(alias).y", geography: "\(alias).g", mayBeShape: true)
       )
     }
   }

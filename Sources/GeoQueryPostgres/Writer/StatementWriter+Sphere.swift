@@ -109,7 +109,6 @@ extension StatementWriter {
 extension Location {
   fileprivate init(vertex: SQL) {
     self.init(
-      x: "ST_X(\(vertex))", y: "ST_Y(\(vertex))", geography: "\(vertex)::geography", mayBeShape: false,
-      isColumn: false)
+      x: "ST_X(\(vertex))", y: "ST_Y(\(vertex))", geography: "\(vertex)::geography", mayBeShape: false)
   }
 }

@@ -10,11 +10,16 @@ final class StatementWriter {
   }
 
   let table: PostgresTable
-  private(set) var indexes: [String] = []
+  private var suggestions: [String] = []
   private var aliasCount = 0
   private var isUnderNot = false
 
   init(_ table: PostgresTable) { self.table = table }
+
+  var indexes: [String] {
+    var seen = Set<String>()
+    return suggestions.filter { seen.insert($0).inserted }
+  }
 
   func select(_ outputs: [SQL], for query: Query) throws -> SQL {
     var clauses: [SQL] = ["SELECT \(.joining(outputs))", try source(of: query)]
@@ -41,7 +46,17 @@ final class StatementWriter {
   func condition(of filter: Filter, inside element: SQL?) throws -> SQL {
     switch filter.node {
     case .all(let operands): return .all(try operands.map { try condition(of: $0, inside: element) })
-    case .any(let operands): return .any(try operands.map { try condition(of: $0, inside: element) })
+    case .any(let operands):
+      // Indexes serve an OR only if each branch has one.
+      let start = suggestions.count
+      var isServed = true
+      defer { if !isServed { suggestions.removeSubrange(start...) } }
+      return .any(
+        try operands.map { operand in
+          let before = suggestions.count
+          defer { isServed = isServed && suggestions.count > before }
+          return try condition(of: operand, inside: element)
+        })
     case .not(let operand):
       let outer = exchange(&isUnderNot, with: true)
       defer { isUnderNot = outer }
@@ -112,19 +127,23 @@ final class StatementWriter {
 
   /// Notes an index that would serve the test being written.
   func suggest(_ method: SQL, on column: PostgresTable.Column, _ suffix: SQL = "") {
-    let key: SQL =
-      column.isConverted ? "(\(column.converting("\(name: column.name)")))" : "\(name: column.name)"
+    let (bare, converted) = ("\(name: column.name)" as SQL, column.converting("\(name: column.name)"))
+    let key: SQL = bare == converted ? bare : "(\(converted))"
     let statement = ("CREATE INDEX ON \(table.sql) USING \(method) (\(key)\(suffix))" as SQL).text
-    if !isUnderNot, !indexes.contains(statement) { indexes.append(statement) }
+    if !isUnderNot { suggestions.append(statement) }
   }
 }
 
 extension PostgresTable.Column {
+  /// What an operand is cast to.
+  var operandType: SQL { storage == .numeric ? "numeric" : type.sql }
+
   fileprivate func converting(_ stored: SQL) -> SQL {
-    guard isConverted else { return stored }
-    return switch type {
-    case .text: "(\(stored)::text COLLATE \"C\")"
-    case .jsonb: "to_jsonb(\(stored))"
+    switch (storage, type) {
+    case (.plain, _), (.numeric, _): stored
+    case (.real, _): "\(stored)::text::float8"
+    case (_, .text): "(\(stored)::text COLLATE \"C\")"
+    case (_, .jsonb): "to_jsonb(\(stored))"
     default: "\(stored)::\(type.sql)"
     }
   }

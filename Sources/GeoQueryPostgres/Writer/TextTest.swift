@@ -54,7 +54,11 @@ struct TextTest {
     func refusal(_ construct: String) -> QueryError {
       .notInPostgres("\(construct), as in the pattern \(String(source.prefix(60)).jsonText)")
     }
-    return try PatternElement.list(source, options: options).map { element in
+    let elements = try PatternElement.list(source, options: options)
+    guard unrolledLength(of: elements) <= elements.count + 2000 else {
+      throw refusal("repeats of repeats, 2,000 in all")
+    }
+    return try elements.map { element in
       switch element {
       case .character(let members): return bracket(members.ranges)
       case .start: return #"\A"#
@@ -72,6 +76,22 @@ struct TextTest {
       @unknown default: throw refusal("a construct")
       }
     }.joined()
+  }
+
+  /// PostgreSQL copies what a count repeats, and takes long to compile the copies.
+  private static func unrolledLength(of elements: [PatternElement]) -> Int {
+    var (totals, last) = ([0], 0)
+    for element in elements {
+      switch element {
+      case .open: totals.append(0)
+      case .repeated(let least, let most, _):
+        totals[totals.count - 1] += min(last, 1 << 20) * (max(most ?? least, 1) - 1)
+      default:
+        last = element == .close ? totals.removeLast() : 1
+        totals[totals.count - 1] += last
+      }
+    }
+    return totals[0]
   }
 
   private static func bracket(_ ranges: [ClosedRange<UInt32>]) -> String {
