@@ -12,7 +12,7 @@ struct PipelineComparison {
   private let distanceField: String?
 
   /// Returns `nil` unless `query` holds a valid pipeline, or `distinct`.
-  init?(_ query: Document) {
+  init?(_ query: Document, comparesTypes: Bool = false) {
     guard Pipeline.isPipeline(query), let pipeline = try? Pipeline(document: query) else { return nil }
     // The stages as written, since what the reader makes of them is under test.
     let stages = query[Dialect.mongo.name]?.documentValue?["pipeline"]?.arrayValue?.compactMap(
@@ -20,7 +20,7 @@ struct PipelineComparison {
     let options = stages?.lazy.compactMap { $0["$geoNear"]?.documentValue }.first
     tolerance = Tolerance(
       for: pipeline.source.near, multiplier: options?["distanceMultiplier"]?.doubleValue ?? 1)
-    tolerance.comparesTypes = stages != nil
+    tolerance.comparesTypes = comparesTypes && stages != nil
     distanceField = options?["distanceField"]?.stringValue
     if stages == nil { order = .total }
     var hasID = true

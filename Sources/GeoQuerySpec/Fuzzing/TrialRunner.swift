@@ -9,6 +9,9 @@ struct TrialRunner {
   let index = LocalTarget(usesIndexes: true, raisesWarnings: false)
   let scan = LocalTarget(usesIndexes: false, raisesWarnings: false)
 
+  /// A backend that stores JSON may change the width of a number.
+  private var comparesTypes: Bool { reference?.hasServer == true }
+
   /// Why a difference is no disagreement.
   enum Excuse {
     case unsupported
@@ -80,7 +83,7 @@ struct TrialRunner {
       // A server has one code for bad shapes and bad queries.
       mine.code == theirs.code || (reference?.hasServer == true && theirs.code == .invalidQuery)
     case (.success(let mine), .success(let theirs)):
-      mine == theirs || !Pipeline.isPipeline(trial.query) && mine.order(to: theirs) == 0
+      mine == theirs || !(comparesTypes && Pipeline.isPipeline(trial.query)) && mine.order(to: theirs) == 0
         || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
     case (.failure(let mine), .success):
       reference?.hasServer == true
@@ -113,7 +116,9 @@ struct TrialRunner {
   /// Whether `theirs` has, at each place, a matching document that ties with the one that is there locally.
   private func differOnlyInTiesOrRounding(_ mine: [Value]?, _ theirs: [Value]?, _ trial: Trial) -> Bool {
     guard let mine, let theirs else { return false }
-    if let comparison = PipelineComparison(trial.query) { return comparison.equates(mine, theirs) }
+    if let comparison = PipelineComparison(trial.query, comparesTypes: comparesTypes) {
+      return comparison.equates(mine, theirs)
+    }
     guard mine.count == theirs.count, var query = try? Query(document: trial.query) else { return false }
     let tolerance = Tolerance(for: query.projection?.returnsDistance == true ? query.near : nil)
     guard !query.hasTotalOrder else { return tolerance.equates(.array(mine), .array(theirs)) }
