@@ -72,3 +72,11 @@ cases:
     data: []
     query: {mongo: {pipeline: [{$set: {r: {$let: {vars: {v: 5}, in: {$size: $$v}}}}}]}}
     expect: {documents: []}
+  - name: the constants of $min come last, and a capital X is hexadecimal
+    data: [{_id: 1, n: 2.0, t: "0X1F"}]
+    query: {mongo: {pipeline: [{$project: {_id: 0, n: {$min: [[1], $n, 3]}, t: {$toDouble: $t}}}]}}
+    expect: {documents: [{n: 2.0, t: 31.0}]}
+  - name: the default of $switch is always worked out
+    data: []
+    query: {mongo: {pipeline: [{$set: {r: {$switch: {branches: [{case: true, then: 1}], default: {$size: 1}}}}}]}}
+    expect: {error: invalid-query}

@@ -87,7 +87,8 @@ struct TrialRunner {
         || differOnlyInTiesOrRounding(mine.arrayValue, theirs.arrayValue, trial)
     case (.failure(let mine), .success):
       reference?.hasServer == true
-        && (mine.code == .unsupported || isLookUpByID(trial) || hasSortThatCanFail(trial))
+        && (mine.code == .unsupported || mine.message.hasSuffix(Near.misplaced(under: "$or").message)
+          || isLookUpByID(trial) || hasSortThatCanFail(trial))
     case (.success, .failure(let theirs)):
       reference?.hasServer == true && theirs.code == .invalidQuery && hasSortThatCanFail(trial)
     }

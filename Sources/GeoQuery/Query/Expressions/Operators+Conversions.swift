@@ -114,9 +114,10 @@ extension Value {
   fileprivate var convertedToDouble: Double? {
     switch self {
     case .string(let text):
-      // A number that is too large or too small for a double is an error, and so is hexadecimal.
+      // A number that is too large or too small for a double is an error, and so is one that starts with `0x`.
       let digits = text.utf8.prefix { $0 | 0x20 != UInt8(ascii: "e") }.filter(\.isDigit)
-      guard !text.utf8.contains(where: { "xXsS".utf8.contains($0) }), let number = Double(text),
+      guard !text.hasPrefix("0x"), !text.utf8.contains(where: { "sS".utf8.contains($0) }),
+        let number = Double(text),
         number.isNormal || number.isNaN || digits.allSatisfy({ $0 == UInt8(ascii: "0") })
       else { return nil }
       return number

@@ -96,6 +96,12 @@ extension QueryExpression {
     case .call(.add, _)
     where (2..<max(2, children.count)).contains(children.prefix(while: \.isConstant).count):
       _ = try QueryExpression.call(.add, Array(children.prefix(while: \.isConstant))).folded()
+    case .call(let name, _) where ["$sum", "$min", "$max"].contains(name.name):
+      // The constants become one last operand, which decides a tie, and how a total rounds.
+      let (constants, others) = (children.filter(\.isConstant), children.filter { !$0.isConstant })
+      guard !constants.isEmpty, !others.isEmpty else { break }
+      let last = constants.count == 1 ? constants[0] : try QueryExpression.call(name, constants).folded()
+      return .call(name, others + [last])
     case .call, .object, .list: break
     }
     guard children.allSatisfy(\.isConstant) else { return folded }
@@ -104,21 +110,21 @@ extension QueryExpression {
 
   /// A branch that cannot be taken is not looked at.
   private static func folded(_ branches: [Branch], otherwise: Self?) throws(QueryError) -> Self {
-    var (open, otherwise) = ([Branch](), otherwise)
+    var (open, otherwise) = ([Branch](), try otherwise?.folded())
     for branch in branches {
       let test = try branch.test.folded()
       if !test.isConstant {
         open.append(Branch(test, then: try branch.result.folded()))
       } else if test.constantValue.isTrue {
-        otherwise = branch.result
+        otherwise = try branch.result.folded()
         break
       }
     }
-    guard open.isEmpty else { return .choice(open, otherwise: try otherwise?.folded()) }
+    guard open.isEmpty else { return .choice(open, otherwise: otherwise) }
     guard let otherwise else {
       throw QueryError(.invalidQuery, "no branch of $switch can hold", hint: "add a default")
     }
-    return try otherwise.folded()
+    return otherwise
   }
 
   private var isConstant: Bool { constantValue != nil || self == .missing }
