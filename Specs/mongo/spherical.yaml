@@ -476,6 +476,18 @@ cases:
     expect:
       ids: [point, line-in, line-out, line-through, area-in, area-overlap, ring, points-in, points-split, lines-split, areas-split, mixed-in, mixed-split, far-line]
 
+  - name: the points of a stored shape may lie on the ring of a polygon bigger than a hemisphere
+    data:
+      - {_id: point, loc: {type: Point, coordinates: [14, 14]}}
+      - {_id: points, loc: {type: MultiPoint, coordinates: [[14, 14], [30, 30]]}}
+      - {_id: mixed, loc: {type: GeometryCollection, geometries: [{type: Point, coordinates: [14, 14]}, {type: LineString, coordinates: [[30, 30], [31, 31]]}]}}
+      - {_id: stray, loc: {type: MultiPoint, coordinates: [[14, 14], [15, 15]]}}
+    query:
+      mongo:
+        filter: {loc: {$geoWithin: {$geometry: {type: Polygon, coordinates: [[[14, 14], [14, 16], [16, 16], [16, 14], [14, 14]]], crs: {type: name, properties: {name: "urn:x-mongodb:crs:strictwinding:EPSG:4326"}}}}}}
+    expect:
+      ids: [point, points, mixed]
+
   - name: a point on a stored vertex intersects
     data: &zones
       - {_id: zone, loc: {type: Polygon, coordinates: [[[10, 10], [20, 10], [20, 20], [10, 20], [10, 10]]]}}

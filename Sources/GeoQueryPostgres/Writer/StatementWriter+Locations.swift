@@ -12,13 +12,15 @@ struct Location {
 
   var isColumn: Bool { suggestIndex != nil }
 
+  var isAnywhere: SQL { "NOT ST_IsEmpty(\(geography)::geometry)" }
+
   /// The radius of PostGIS's sphere, in metres.
   static let earthRadius = 6_371_008.771_415_059
   /// How far outside a spherical shape a point still is on its outline, in metres.
   static let tolerance = 0.003
 
   func isWithin(_ metres: Double, of other: SQL) -> SQL {
-    guard metres < .pi * Self.earthRadius else { return "NOT ST_IsEmpty(\(geography)::geometry)" }
+    guard metres < .pi * Self.earthRadius else { return isAnywhere }
     suggestIndex?()
     return "ST_DWithin(\(geography), \(other), \(metres), FALSE)"
   }

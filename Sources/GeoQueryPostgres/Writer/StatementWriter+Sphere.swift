@@ -18,15 +18,21 @@ extension StatementWriter {
   func within(_ geometry: Geometry, _ location: Location) throws -> SQL {
     let polygons = try ProjectedPolygon.all(of: geometry)
     guard location.mayBeShape else { return .any(polygons.map { holds($0, location) }) }
-    guard !polygons[0].isOutside else {
-      return
-        "CASE WHEN \(location.x) IS NULL THEN NOT \(meets([polygons[0].inverted], [], location)) ELSE \(holds(polygons[0], location)) END"
-    }
     let part = newAlias()
+    let parts: SQL = "ST_Dump(\(location.geography)::geometry) \(part)"
+    guard !polygons[0].isOutside else {
+      // A point may lie on the ring, and a line may not touch it.
+      let shape = Location(x: "NULL", y: "NULL", geography: "\(part).geom::geography", mayBeShape: true)
+      let strays: SQL = """
+        CASE ST_Dimension(\(part).geom) WHEN 0 THEN \(SQL.not(holds(polygons[0], Location(vertex: "\(part).geom")))) \
+        ELSE \(meets([polygons[0].inverted], [], shape)) END
+        """
+      return .all([location.isAnywhere, .not(.exists(in: [parts], where: strays))])
+    }
     let fits = SQL.any(polygons.map { covers($0, part: "\(part).geom") })
     return .all([
       .any(polygons.map { location.isWithin($0.radius, of: $0.center.geography) }),
-      .not(.exists(in: ["ST_Dump(\(location.geography)::geometry) \(part)"], where: .not(fits))),
+      .not(.exists(in: [parts], where: .not(fits))),
     ])
   }
 
