@@ -69,6 +69,7 @@ extension Pipeline {
     // A server moves a later `$match` to the front, where it could run on hidden documents.
     var merged = source
     for case .match(let filter) in stages { merged.root = .and([filter] + merged.root.conjuncts) }
+    let allStages = allStages
     // It puts a new field where a hidden one of that name was, which would show that one was there.
     let showsHiddenField =
       source.policy?.hidesFields == true && allStages.contains { !$0.addedFields.isEmpty }

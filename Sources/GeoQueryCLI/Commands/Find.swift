@@ -162,11 +162,7 @@ private final class Find {
     guard input.files.count == 1, DataFolder.isFolder(input.files[0]), !namesServer
     else { return nil }
     return try DataOptions.concealing(by: input.policy) {
-      let settings = [QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(arguments.text(of:))
-      let folder = try DataFolder(
-        path: input.files[0], options: DataOptions.readOptions(arguments), ignoring: settings)
-      try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
-      return folder
+      try GatewayOptions.open(folder: input.files[0], arguments)
     }
   }
 
@@ -206,21 +202,29 @@ private final class Find {
       try arguments.refuse(ServerOptions.mongo, PostgresOptions.postgres, because: "needs --collection NAME")
       return nil
     }
-    let uri = try isPostgres ? "" : ServerOptions.mongoURI(arguments)
-    guard input.files.isEmpty else {
-      throw QueryError.usage(
-        "find searches either files or --collection, not both", hint: "beside --collection, name a folder")
-    }
-    guard !isPostgres, let collection = name else {
+    guard !isPostgres, let name else {
+      try refuseFiles()
       let (database, table) = try PostgresOptions.open(
         arguments, named: name, timeout: arguments.value(of: ServerOptions.timeout))
       return table.map { (database, $0) }
     }
+    return try mongoServer(collection: name)
+  }
+
+  private func mongoServer(collection name: String) throws -> (QueryDatabase, any QueryBackend) {
+    let uri = try ServerOptions.mongoURI(arguments)
+    try refuseFiles()
     for option in DataOptions.all {
       try arguments.refuse(option, because: "is for data files, not for MongoDB")
     }
     let database = try MongoDatabase(uri: uri, timeout: arguments.value(of: ServerOptions.timeout))
-    return (QueryDatabase(database), try database.collection(named: collection))
+    return (QueryDatabase(database), try database.collection(named: name))
+  }
+
+  private func refuseFiles() throws(QueryError) {
+    guard !input.files.isEmpty else { return }
+    throw .usage(
+      "find searches either files or --collection, not both", hint: "beside --collection, name a folder")
   }
 
   private func fileSearch(_ files: [DataFile]) -> FileSearch {

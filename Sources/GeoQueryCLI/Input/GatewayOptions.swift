@@ -113,14 +113,22 @@ enum GatewayOptions {
   static func load(folder path: String, for app: Gateway.Options, _ arguments: Arguments, _ console: Console)
     throws -> QueryDatabase
   {
-    let settings = [config.flag, QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(
-      arguments.text(of:))
     let policy = app.policies.values.reduce(app.policy) { Policy.both($0, $1) }
     return try DataOptions.concealing(by: policy) {
-      let folder = try DataFolder(
-        path: path, options: DataOptions.readOptions(arguments), ignoring: settings, classes: app.classes)
-      try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
-      return try folder.load { $0.concealed(by: policy).map(console.warn) }
+      try open(folder: path, for: app, arguments).load { $0.concealed(by: policy).map(console.warn) }
     }
+  }
+
+  /// The folder's data files. Those that a flag names as settings are left out.
+  static func open(folder path: String, for app: Gateway.Options? = nil, _ arguments: Arguments) throws
+    -> DataFolder
+  {
+    let settings = [config.flag, QueryOptions.policy.flag, SchemaOptions.schema.flag].compactMap(
+      arguments.text(of:))
+    let folder = try DataFolder(
+      path: path, options: DataOptions.readOptions(arguments), ignoring: settings, classes: app?.classes ?? []
+    )
+    try DataOptions.refuseUnused(arguments, by: Array(folder.files.values))
+    return folder
   }
 }
