@@ -74,7 +74,7 @@ test-mongo: libraries
 test-postgres: libraries
 	swift build --build-tests $(WITH_TRAITS)
 	.ci/with-postgres sh -ec '\
-	  swift test --skip-build --filter Postgres $(WITH_TRAITS); \
+	  swift test --skip-build --filter Postgre $(WITH_TRAITS); \
 	  for layout in columns jsonb; do \
 	    $(FULL_BUILD)/debug/geoquery spec run Specs --postgres - --layout $$layout; \
 	    $(FULL_BUILD)/debug/geoquery spec fuzz --postgres - --layout $$layout --seed $(SPEC_FUZZ_SEED) --count 1500; \
