@@ -10,7 +10,6 @@ extension LocalCollection {
     let segment = parts[0].segment
     let entries = segment.entries(withDigest: lookUp.key.digest)
     guard entries.count <= Self.fewEntries else { return nil }
-    rows.prefetch(entries.lazy.map(\.row))
     // The planner sorts out the rare entry that repeats a row, or belongs to another key.
     var lastRow = -1
     for entry in entries {

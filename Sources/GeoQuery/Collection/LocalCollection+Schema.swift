@@ -44,7 +44,7 @@ extension LocalCollection {
   }
 
   /// The documents as a request with `schema` sees them. Derived locations are kept until the collection changes.
-  func read(as schema: CollectionSchema) -> LocalCollection {
+  package func read(as schema: CollectionSchema) -> LocalCollection {
     if let path = schema.recordsPath, let records = source?.records[path] { return records.read(as: schema) }
     guard !schema.derived.isEmpty else { return self }
     return findings.withDerivedLocations.value(for: schema.derived) {

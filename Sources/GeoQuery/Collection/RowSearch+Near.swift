@@ -8,6 +8,7 @@ extension RowSearch {
       return try nearest(to: near, among: rows.presentRows, atMost: limit)
     }
     let matcher = prepared.matcher
+    if let segment = index.parts.first?.segment { fetcher.byPlace = segment.documents }
     // Many filters, such as a permission, pass nearly everything. The nearest documents then load all at once.
     if matcher.isTrivial || limit <= 128 && !matcher.canFail {
       var judged = 0
@@ -16,12 +17,12 @@ extension RowSearch {
         return judged & 127 == 0 && prepared.budget?.isSpent == true ? .abandon : .keep
       }
       if matcher.isTrivial { return hits }
-      rows.prefetch(hits.lazy.map(\.row))
-      if hits.allSatisfy({
-        (try? matcher.matches(rows.documents[$0.row].packed, budget: prepared.budget)) == true
-      }) {
-        return hits
+      var allPass = true
+      fetcher.forEach(of: hits[...]) { _, document in
+        allPass = (try? matcher.matches(document.packed, budget: prepared.budget)) == true
+        return allPass
       }
+      if allPass { return hits }
     }
     var judge = NearWalkFilter(
       matcher: matcher, segment: index.parts.first?.segment,

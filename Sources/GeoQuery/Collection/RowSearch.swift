@@ -4,10 +4,13 @@ final class RowSearch {
   /// `nil` makes every search a plain scan.
   let indexes: IndexCache?
   let prepared: PreparedQuery
-  private var heldBytes = 0
+  /// The hits that have a place are all of one segment.
+  @exclusivity(unchecked) var fetcher: DocumentFetcher
+  @exclusivity(unchecked) private var heldBytes = 0
 
   init(_ prepared: PreparedQuery, in rows: Rows, indexes: IndexCache?) {
     (self.prepared, self.rows, self.indexes) = (prepared, rows, indexes)
+    fetcher = DocumentFetcher(rows)
   }
 
   deinit { if heldBytes > 0 { prepared.budget?.memory?.shrink(by: heldBytes) } }
@@ -37,12 +40,12 @@ final class RowSearch {
     // Which error a sort meets first must not depend on the plan.
     if prepared.near != nil { hits = try hits.sorted(within: prepared.budget) { $0.row < $1.row } }
     var collector = ResultCollector(prepared)
-    for batch in hits.batches {
-      try prepared.budget?.check()
-      if hits.count > Rows.batchSize { rows.prefetch(batch.lazy.map(\.row)) }
-      for hit in batch {
-        try collector.add(rows.documents[hit.row], position: hit.row, distance: hit.distance)
-      }
+    var count = 0
+    try fetcher.forEach(of: hits[...]) { hit, document throws(QueryError) in
+      if count & 31 == 0 { try prepared.budget?.check() }
+      count &+= 1
+      try collector.add(document, at: hit)
+      return true
     }
     return try collector.hits()[...]
   }
@@ -68,18 +71,13 @@ final class RowSearch {
       let hits = try scan(0..<Int(trial), atMost: limit)
       if hits.count == limit { return hits }
     }
-    let found =
-      if case .shape(let search) = plan.source {
-        try earliestRows(of: plan, in: search, atMost: limit)
-      } else {
-        try passingRows(of: plan, atMost: limit)
-      }
-    return found.map { Hit(distance: 0, row: $0.row) }
+    guard case .shape(let search) = plan.source else { return try passingRows(of: plan, atMost: limit) }
+    return try earliestRows(of: plan, in: search, atMost: limit)
   }
 
   /// For a limit on a wide shape, it reads the leaves with the earliest rows first.
   private func earliestRows(of plan: Plan, in search: SpatialSearch, atMost limit: Int) throws(QueryError)
-    -> [IndexEntry]
+    -> [Hit]
   {
     var leafCount = 4 * min(limit, plan.estimate)
     while leafCount > 0, let part = search.earliest(leafCount) {
@@ -125,7 +123,9 @@ final class RowSearch {
     case .listed(let lists): for list in lists { found += list }
     case .union(let plans):
       for plan in plans {
-        found += try plan.remaining.isEmpty ? candidates(of: plan) : passingRows(of: plan, atMost: .max)
+        found +=
+          try plan.remaining.isEmpty
+          ? candidates(of: plan) : passingRows(of: plan, atMost: .max).map { IndexEntry(row: UInt32($0.row)) }
         if found.count / 2 > rows.documents.count {
           found.sortByRowWithoutRepeats(below: rows.documents.count)
         }
@@ -137,25 +137,26 @@ final class RowSearch {
   }
 
   /// The first rows of the plan that pass its remaining conditions, in order.
-  private func passingRows(of plan: Plan, atMost limit: Int) throws(QueryError) -> [IndexEntry] {
+  private func passingRows(of plan: Plan, atMost limit: Int) throws(QueryError) -> [Hit] {
     var found = try candidates(of: plan)
-    if case .shape = plan.source { found.sortByRow(below: rows.documents.count) }
-    var kept = plan.remaining.isEmpty ? min(found.count, limit) : 0
-    for index in plan.remaining.isEmpty ? 0..<0 : found.indices {
-      if index % Rows.batchSize == 0 {
-        try prepared.budget?.check()
-        rows.prefetch(found[index...].prefix(Rows.batchSize).lazy.map(\.row))
-      }
-      var context = MatchContext(budget: prepared.budget)
-      guard try Matcher.allMatch(plan.remaining, rows.documents[found[index].row].packed, in: &context)
-      else {
-        continue
-      }
-      found[kept] = found[index]
-      kept += 1
-      if kept == limit { break }
+    var hasPlaces = false
+    if case .shape(let search) = plan.source, let segment = search.mainSegment {
+      found.sortByRow(below: rows.documents.count)
+      (hasPlaces, fetcher.byPlace) = (true, segment.documents)
     }
-    found.removeLast(found.count - kept)
-    return found
+    let hits = found.prefix(plan.remaining.isEmpty ? limit : .max).map {
+      Hit(distance: 0, row: $0.row, place: hasPlaces ? $0.tag : Hit.nowhere)
+    }
+    guard !plan.remaining.isEmpty else { return hits }
+    var (kept, count) = ([Hit](), 0)
+    kept.reserveCapacity(min(hits.count, limit))
+    try fetcher.forEach(of: hits[...]) { hit, document throws(QueryError) in
+      if count & 31 == 0 { try prepared.budget?.check() }
+      count &+= 1
+      var context = MatchContext(budget: prepared.budget)
+      if try Matcher.allMatch(plan.remaining, document.packed, in: &context) { kept.append(hit) }
+      return kept.count < limit
+    }
+    return kept
   }
 }

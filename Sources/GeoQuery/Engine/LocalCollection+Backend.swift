@@ -33,12 +33,30 @@ extension LocalCollection: QueryBackend {
   }
 
   /// Answers the engine from the indexes.
-  public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+  public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws
+    -> [QueryWarning]
+  {
     let data = try checked(for: search)
-    let count = try data.forEachMatch(search.wholeQuery, budget: search.budget) {
-      try body(search.shaped($0))
+    let (hits, fetcher, scale) = try data.hits(for: search.wholeQuery, budget: search.budget)
+    let (isShaped, budget) = (search.shaper != nil, search.budget)
+    var count = 0
+    try fetcher.forEach(of: hits, loading: isShaped || !search.pipeline.stages.isEmpty ? 128 : 16) {
+      hit, document in
+      if count & 31 == 0 { try budget?.check() }
+      count &+= 1
+      let match = Match(
+        document: document, distance: scale.map { .radians($0 * hit.distance) }, position: hit.row)
+      if isShaped { try body(search.shaped(match)) } else { try body(match) }
+      return true
     }
     return search.raisesWarnings ? data.warnings(for: search.query, resultCount: count) : []
+  }
+
+  /// Gives the engine the same results as a list, which spares each of them several calls and retains.
+  public func documents(of search: Search) throws(QueryError) -> [Document] {
+    guard search.shaper == nil, search.pipeline.stages.isEmpty else { return try search.results(\.document) }
+    let found = try checked(for: search).hits(for: search.query, budget: search.budget)
+    return found.fetcher.documents(of: found.hits)
   }
 
   /// Counts for the engine from the indexes.
@@ -50,13 +68,12 @@ extension LocalCollection: QueryBackend {
 
   /// The documents as `search` sees them, once they bear out what it assumes.
   private func checked(for search: Search) throws(QueryError) -> LocalCollection {
-    let schema = search.schema
-    let stated = (schema.recordsPath.flatMap { source?.records[$0] } ?? self).source
-    if let stated, !stated.schema.assumptions.isEmpty {
+    let records = search.schema.recordsPath.flatMap { source?.records[$0] }
+    if let stated = records == nil ? source : records?.source, !stated.schema.assumptions.isEmpty {
       _ = try search.check(against: stated.schema.assumptions)
     }
-    let data = read(as: schema)
-    guard let audit = schema.audit, !schema.skipsInvalidRecords,
+    let data = read(as: search.schema)
+    guard let audit = search.schema.audit, !search.schema.skipsInvalidRecords,
       let fault = data.findings.audits.value(for: audit, orElse: { data.firstFault(by: audit) })
     else { return data }
     throw fault.concealed(by: audit.policy)

@@ -35,12 +35,12 @@ extension Pipeline {
 
   /// The stored fields that the client reads a location from, in the query or in a stage.
   var namedGeoFields: [FieldPath] {
-    var (fields, seen) = ([FieldPath](), Set<FieldPath>())
+    var fields: [FieldPath] = []
     forEachStoredField { place, use in
       if needsLocationField, case .near = use { return }
-      if use.readsLocation(at: place), seen.insert(place.path).inserted { fields.append(place.path) }
+      if use.readsLocation(at: place) { fields.append(place.path) }
     }
-    return fields
+    return fields.withoutRepeats
   }
 
   /// Whether the backend will run this `$geoNear` itself, and so find its key by the geo index.

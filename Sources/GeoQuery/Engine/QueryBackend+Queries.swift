@@ -1,7 +1,7 @@
 extension QueryBackend {
   /// Returns the results in order, after skip, limit and projection.
   public func find(_ query: Query) throws(QueryError) -> [Document] {
-    try search(for: query).results(\.document)
+    try documents(of: search(for: query))
   }
 
   /// Returns the results in order, each with its distance if the query has a near condition.

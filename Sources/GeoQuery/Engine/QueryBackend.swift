@@ -16,6 +16,9 @@ public protocol QueryBackend {
   /// Calls `body` with each result of the search's query in order, and returns the warnings of the data.
   func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning]
 
+  /// Returns the documents of the search's results all at once. By default they are gathered one by one.
+  func documents(of search: Search) throws(QueryError) -> [Document]
+
   /// Returns how many documents match the search's query, and the warnings of the data.
   func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning])
 
@@ -31,7 +34,9 @@ extension QueryBackend {
   }
 
   /// Runs the search through ``forEach(matching:_:)``, and looks for warnings in a sample.
-  public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws -> [QueryWarning] {
+  public func forEachMatch(of search: Search, _ body: (Match) throws -> Void) throws
+    -> [QueryWarning]
+  {
     var first: Document?
     try search.forEachMatch(from: self) { match in
       first = first ?? match.document
@@ -40,6 +45,9 @@ extension QueryBackend {
     let isPaged = search.query.skip > 0 || search.query.limit == 0
     return try warnings(of: search, hasMatch: first != nil || isPaged, firstResult: first)
   }
+
+  /// Gathers the results of ``forEachMatch(of:_:)``.
+  public func documents(of search: Search) throws(QueryError) -> [Document] { try search.results(\.document) }
 
   /// Runs the search through ``count(_:)``, and looks for warnings in a sample.
   public func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {

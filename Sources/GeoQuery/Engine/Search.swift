@@ -37,7 +37,7 @@ public struct Search {
   static var totalKey: FieldPath { FieldPath(literal: "n") }
 
   /// What the backend is asked. Any further stages run on its results.
-  public var query: Query { pipeline.source }
+  public var query: Query { @inline(__always) _read { yield pipeline.source } }
 
   package var budget: Budget? { request.budget }
 
@@ -71,6 +71,18 @@ public struct Search {
 
   /// What names a result: its `_id`, else its `id`, else its row's number from 1.
   package func id(of match: Match) -> Value {
-    match.document.id(atPosition: match.position, hidesIDField: pipeline.stages.isEmpty && query.hidesIDField)
+    match.document.id(atPosition: match.position, hidesIDField: hidesIDField)
   }
+
+  /// Appends ``id(of:)`` as JSON.
+  package func appendID(of match: Match, to text: inout ByteBuffer) {
+    match.document.withPacked { packed in
+      guard let id = match.document.storedID(in: packed, hidesIDField: hidesIDField) else {
+        return text.appendJSON(id(of: match))
+      }
+      text.appendJSON(id)
+    }
+  }
+
+  private var hidesIDField: Bool { pipeline.stages.isEmpty && query.hidesIDField }
 }

@@ -21,7 +21,6 @@ public final class PreparedQuery: Sendable {
   /// must check it too.
   package init(_ query: Query, budget: Budget?) throws(QueryError) {
     try query.validate()
-    self.query = query
     self.budget = budget
     matcher = try MatcherCompiler(budget: budget).compile(query)
     near = query.near.map(NearTest.init)
@@ -30,6 +29,7 @@ public final class PreparedQuery: Sendable {
     readsWholeDocument =
       matcher.canFail && query.root.readsWholeDocument
       || query.policy?.requirements.contains(where: \.readsWholeDocument) == true
+    self.query = query
   }
 
   /// A separately compiled copy. Threads that share one contend for its reference counts.
@@ -55,6 +55,13 @@ public final class PreparedQuery: Sendable {
   {
     var context = MatchContext(budget: budget)
     defer { hasPassedOverShape = context.hasPassedOverShape }
+    return try distance(ifMatching: document, in: &context)
+  }
+
+  @inline(__always)
+  func distance(ifMatching document: PackedValue, in context: inout MatchContext) throws(QueryError)
+    -> Double?
+  {
     guard let near else { return try matcher.matches(document, in: &context) ? 0 : nil }
     guard matcher.canFail else {
       return try matcher.matches(document, in: &context) ? near.distance(to: document, in: &context) : nil
@@ -80,7 +87,7 @@ public final class PreparedQuery: Sendable {
 
   /// The result for a matching document, with the projection applied.
   package func match(_ document: Document, position: Int, distance: Double) throws(QueryError) -> Match {
-    let radians = near.map { $0.space == .sphere ? distance : distance * (.pi / 180) }
+    let radians = near.map { distance * $0.space.radiansPerUnit }
     return Match(document: try project(document), distance: radians.map(Distance.radians), position: position)
   }
 

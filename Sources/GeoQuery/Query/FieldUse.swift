@@ -34,18 +34,20 @@ extension Query {
 
   /// The fields that it reads a location from.
   package var geoFields: [FieldPath] {
-    var (fields, seen) = ([FieldPath](), Set<FieldPath>())
-    forEachField { place, use in
-      if use.readsLocation(at: place), seen.insert(place.path).inserted { fields.append(place.path) }
-    }
-    return fields
+    var fields: [FieldPath] = []
+    forEachField { place, use in if use.readsLocation(at: place) { fields.append(place.path) } }
+    return fields.withoutRepeats
   }
 }
 
 extension Pipeline {
   /// Calls `visit` for every field of the stored documents that the client's query or a stage reads.
   func forEachStoredField<Failure>(_ visit: (FieldPlace, FieldUse) throws(Failure) -> Void) throws(Failure) {
-    try source.written.forEachField(visit)
+    if let restriction = source.restriction {
+      try restriction.written.forEachField(visit)
+    } else {
+      try source.forEachField(visit)
+    }
     guard !stages.isEmpty else { return }
     let added = source.projection?.entries.filter(\.isComputed).map(\.path.root) ?? []
     try stages.forEachStoredField(besides: Set(added), visit)

@@ -75,7 +75,7 @@ extension SpatialSegment {
         } else {
           for run in first where !run.passes { segment.prefetchLeaf(at: run.places.lowerBound) }
           for run in first where run.passes {
-            segment.pointRows.prefetch(from: run.places.lowerBound, count: 16)
+            segment.pointRows.prefetch(from: run.places.lowerBound, count: min(run.places.count, 128))
           }
         }
         var (unsure, sure) = (

@@ -18,6 +18,8 @@ final class SpatialSegment: IndexSegment {
   /// In the order of a Hilbert curve. A point's place is its index here.
   let points: [Vector]
   let pointRows: [UInt32]
+  /// The document of each point, so that a shape's results are not fetched from all over the rows.
+  let documents: [Document]
   /// Each item is ``leafSize`` neighbouring points.
   let leaves: BoxTree
   /// The earliest row in each leaf.
@@ -33,6 +35,10 @@ final class SpatialSegment: IndexSegment {
     pointRows = Array(onLargePages: order.count) { gathered.positionRows[Int(order[$0])] }
     firstRows = stride(from: 0, to: order.count, by: Self.leafSize).map { [pointRows] in
       pointRows[$0...].prefix(Self.leafSize).reduce(.max, min)
+    }
+    documents = Array(onLargePages: order.count) { [pointRows] place in
+      if place + 16 < pointRows.count { rows.documents.prefetch(from: Int(pointRows[place + 16])) }
+      return rows.documents[Int(pointRows[place])]
     }
     gathered.positionRows = []
     // Gathering first keeps the loads independent of the trigonometry, so that their cache misses overlap.
@@ -68,10 +74,10 @@ final class SpatialSegment: IndexSegment {
   /// Calls `body` with the place and the document of each point whose row is as it was.
   @inline(__always)
   func forEachUnchangedDocument(in rows: Rows, _ body: (Int, PackedValue) -> Void) {
-    for batch in pointRows.batches {
-      rows.prefetch(batch.lazy.map { Int($0) })
-      for place in batch.indices where rows.isUnchanged(Int(batch[place]), since: version) {
-        body(place, rows.documents[Int(batch[place])].packed)
+    documents.withUnsafeBufferPointer { documents in
+      for place in documents.indices where rows.isUnchanged(Int(pointRows[place]), since: version) {
+        if place + 8 < documents.count { prefetchBytes(from: documents[place + 8].packed.start, count: 128) }
+        body(place, documents[place].packed)
       }
     }
   }

@@ -10,6 +10,7 @@ package struct ResultCollector {
   }
 
   private let prepared: PreparedQuery
+  private let sorter: Sorter?
   private let needed: Int
   /// The number of parts in a sort key.
   private let width: Int
@@ -20,7 +21,7 @@ package struct ResultCollector {
   private var isFull = false
 
   package init(_ prepared: PreparedQuery) {
-    self.prepared = prepared
+    (self.prepared, sorter) = (prepared, prepared.sorter)
     (needed, width) = (prepared.resultsNeeded, prepared.sorter?.width ?? 0)
     entries.reserveCapacity(16)
     keys.reserveCapacity(16 * width)
@@ -28,10 +29,17 @@ package struct ResultCollector {
 
   /// Takes a matching document. They may come in any order.
   package mutating func add(_ document: Document, position: Int, distance: Double) throws(QueryError) {
+    try add(document, at: Hit(distance: distance, row: position))
+  }
+
+  mutating func add(_ document: Document, at hit: Hit) throws(QueryError) {
     guard needed > 0 else { return }
-    try prepared.sorter?.appendKey(of: document.packed, to: &keys)
-    let lead = prepared.sorter?.lead(of: keys[keys.count - width]) ?? distance
-    entries.append(Entry(document: document, hit: Hit(distance: distance, row: position), lead: lead))
+    var lead = hit.distance
+    if let sorter {
+      try sorter.appendKey(of: document.packed, to: &keys)
+      lead = sorter.lead(of: keys[keys.count - width])
+    }
+    entries.append(Entry(document: document, hit: hit, lead: lead))
     if isFull, !precedes(entries.count - 1, needed - 1) {
       entries.removeLast()
       keys.removeLast(width)
@@ -57,7 +65,7 @@ package struct ResultCollector {
   }
 
   private func ranking() throws(QueryError) -> ArraySlice<Int> {
-    try Array(entries.indices).sorted(within: prepared.budget, by: precedes).prefix(needed)
+    try Array(entries.indices).sorted(within: prepared.budget) { precedes($0, $1) }.prefix(needed)
   }
 
   @inline(__always)
@@ -67,7 +75,7 @@ package struct ResultCollector {
   }
 
   private func precedesInFull(_ a: Int, _ b: Int) -> Bool {
-    guard let sorter = prepared.sorter else { return entries[a].hit < entries[b].hit }
+    guard let sorter else { return entries[a].hit < entries[b].hit }
     let order = sorter.order(keys, at: a * sorter.width, keys, at: b * sorter.width)
     return order != 0 ? order < 0 : entries[a].hit.row < entries[b].hit.row
   }

@@ -10,17 +10,17 @@
 /// results.
 public struct Pipeline: Hashable, Sendable {
   /// What the collection is asked.
-  package var source = Query()
+  @SharedQuery package var source: Query
   package var stages: [Stage] = []
   /// Whether it was written as one query, whose skip and limit a count ignores and a modifier replaces.
   package var isQuery = false
   /// Whether near named no field, so that its path is only a default until the data's location is found.
   package var needsLocationField = false
 
-  init() {}
+  init() { _source = SharedQuery(wrappedValue: Query()) }
 
   /// The query as it is, with no further stages.
-  package init(query: Query) { (source, isQuery) = (query, true) }
+  package init(query: Query) { (_source, isQuery) = (SharedQuery(wrappedValue: query), true) }
 
   /// Creates the pipeline that gives the same results as `query`, with near as `$geoNear`.
   ///
@@ -29,7 +29,7 @@ public struct Pipeline: Hashable, Sendable {
   /// - Throws: `unsupported` for a count beside the documents.
   public init(_ query: Query) throws(QueryError) {
     try query.validate()
-    source = query
+    _source = SharedQuery(wrappedValue: query)
     guard query.wantsCount else { return }
     guard query.limit == 0 else {
       throw .inexpressible(

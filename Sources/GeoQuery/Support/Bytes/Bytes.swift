@@ -31,7 +31,11 @@ extension UnsafeBufferPointer<UInt8> {
   }
 
   @inline(__always)
-  package func equals(_ other: Bytes) -> Bool { count == other.count && order(to: other) == 0 }
+  package func equals(_ other: Bytes) -> Bool {
+    // Most keys are so short that a call of `memcmp` would cost more than the comparing.
+    count == other.count
+      && (count <= 4 ? indices.allSatisfy { self[$0] == other[$0] } : order(to: other) == 0)
+  }
 
   /// Whether these are the bytes of `literal`.
   @inline(__always)
