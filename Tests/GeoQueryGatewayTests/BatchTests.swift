@@ -53,6 +53,11 @@ import Testing
     (#"{"op":"ids",\#(all),"rename":{"a":1}}"#, "invalid-query"),
     (#"{"op":"translate",\#(all),"to":"sql"}"#, "invalid-query"),
     (#"{"op":"load","data":[{},5]}"#, "invalid-data"),
+    (#"{"op":"watch",\#(all)}"#, "invalid-query"), (#"{"op":"ids","name":"a",\#(all)}"#, "invalid-query"),
+    (#"{"op":"watch","name":"a","query":{"mongo":{"limit":1}}}"#, "unsupported"),
+    (#"{"op":"watch","name":"a","query":{"mongo":{"pipeline":[]}}}"#, "unsupported"),
+    (#"{"op":"unwatch","name":1}"#, "invalid-query"), (#"{"op":"change","new":[]}"#, "invalid-query"),
+    (#"{"op":"change","new":{},"policy":{}}"#, "invalid-query"),
     (#"{"op":"load"}"#, "invalid-data"), (String(repeating: "[", count: 101), "limit"),
   ])
   func `a bad line gets an error, and changes nothing`(line: String, code: String) throws {
@@ -87,6 +92,53 @@ import Testing
   func `a request cannot loosen the session's policy`(keys: String, expected: String) throws {
     let policy = try Policy(fields: ["a"], maxLimit: 1, require: ["a": ["$gt": 1]])
     #expect(try serve(#"{"op":"ids",\#(keys)}"#, policy: policy).lines[0].contains(expected))
+  }
+
+  @Test func `standing queries are under the session's policy, and their names are bytes`() throws {
+    let requests = [
+      #"{"op":"watch","name":"\u00e9",\#(Self.all)}"#,
+      #"{"op":"watch","name":"e\u0301","query":{"parse":{"where":{"b":1}}},"rename":{"b":"c"}}"#,
+      #"{"op":"change","old":{"_id":1,"a":1,"c":1},"new":{"_id":1,"a":2,"c":1}}"#,
+      #"{"op":"unwatch","name":"\u00e9"}"#, #"{"op":"change","old":{"_id":1,"a":2,"c":1},"new":null}"#,
+    ]
+    let policy = try Policy(maxLimit: 1, require: ["a": ["$gt": 1]])
+    let expected = [
+      #"{"ok":{"count":1}}"#, #"{"ok":{"count":2}}"#,
+      #"{"ok":{"enter":["e\#u{301}","\#u{e9}"],"update":[],"leave":[]}}"#, #"{"ok":{"count":1}}"#,
+      #"{"ok":{"enter":[],"update":[],"leave":["e\#u{301}"]}}"#,
+    ]
+    #expect(try serve(requests.joined(separator: "\n"), policy: policy).lines == expected)
+  }
+
+  @Test(arguments: [
+    #"{"owner":{"$exists":true}}"#, #"{"owner":{"$exists":false}}"#, #"{"owner":"u1"}"#,
+    #"{"owner":{"__type":"Pointer","className":"_User","objectId":"u1"}}"#,
+  ])
+  func `a standing Parse query takes its fields' types from the document, as a find does`(
+    where constraints: String
+  ) throws {
+    let query = #""query":{"parse":{"where":\#(constraints)}}"#
+    let documents = [
+      #"{"_id":1,"_p_owner":"_User$u1"}"#, #"{"_id":1}"#, #"{"_id":1,"owner":"u1"}"#,
+      #"{"_id":1,"owner":[{"__type":"Pointer","className":"_User","objectId":"u1"}]}"#,
+      #"{"_id":1,"_p_owner":"Team$u1"}"#,
+    ]
+    let finds = try serve(
+      documents.map { #"{"op":"load","data":[\#($0)]}\#n{"op":"ids",\#(query)}"# }.joined(separator: "\n"))
+    let changes = try serve(
+      ([#"{"op":"watch","name":"w",\#(query)}"#] + documents.map { #"{"op":"change","new":\#($0)}"# }).joined(
+        separator: "\n"))
+    let expected = finds.lines.filter { $0.contains("ids") }.map { $0.contains(#""ids":[1]"#) }
+    #expect(expected.contains(true) && expected.contains(false))
+    #expect(changes.lines.dropFirst().map { $0.contains(#""enter":["w"]"#) } == expected)
+  }
+
+  @Test func `a standing query cannot name a collection that is not there`() throws {
+    let requests = [
+      #"{"op":"load","collection":"cafes","data":[]}"#,
+      #"{"op":"watch","name":"a","collection":"cafez",\#(Self.all)}"#,
+    ]
+    #expect(try serve(requests.joined(separator: "\n")).lines[1].contains("did you mean 'cafes'"))
   }
 
   @Test func `replies are written before each wait, and only then`() throws {

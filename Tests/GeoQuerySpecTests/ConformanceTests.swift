@@ -4,7 +4,7 @@ import Testing
 /// Every case in Specs/, each as a test of its own.
 @Suite struct ConformanceTests {
   @Test(arguments: try SpecFile.load([SpecFile.projectFolder]).flatMap(\.cases))
-  func `the case passes on the index, the scan and the file scan`(_ specCase: SpecCase) {
+  func `the case passes on the index, the scan, the file scan and as a standing query`(_ specCase: SpecCase) {
     let file = specCase.path.dropFirst(SpecFile.projectFolder.count)
     let place = SourceLocation(
       fileID: "Specs\(file)", filePath: specCase.path, line: specCase.line, column: 1)

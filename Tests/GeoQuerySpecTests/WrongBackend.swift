@@ -121,8 +121,8 @@ extension WrongBackend.Fault {
     }),
     "an open bound": Self(condition: { condition in
       switch condition {
-      case .compare(.lessOrEqual, let value): .compare(.less, value)
-      case .compare(.greaterOrEqual, let value): .compare(.greater, value)
+      case .compare(.lessOrEqual, let value, _): .compare(.less, value)
+      case .compare(.greaterOrEqual, let value, _): .compare(.greater, value)
       default: condition
       }
     }),
@@ -134,7 +134,7 @@ extension WrongBackend.Fault {
       }
     }),
     "SQL's null": Self(condition: { condition in
-      guard case .compare(.notEqual, let value) = condition, !value.needsExplicitEquality else {
+      guard case .compare(.notEqual, let value, _) = condition, !value.needsExplicitEquality else {
         return condition
       }
       return .noneOf([.value(value), .value(.null)])

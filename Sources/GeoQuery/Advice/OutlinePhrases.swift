@@ -9,7 +9,7 @@ extension Condition {
   var phrase: String {
     switch self {
     case .equals(let value): "== \(value.json.abbreviated)"
-    case .compare(let comparison, let value): "\(comparison.sign) \(value.json.abbreviated)"
+    case .compare(let comparison, let value, _): "\(comparison.sign) \(value.json.abbreviated)"
     case .oneOf(let members): "is one of \(members.listed(\.phrase))"
     case .noneOf(let members): "is none of \(members.listed(\.phrase))"
     case .allOf(let members): "has all of \(members.listed(\.phrase))"

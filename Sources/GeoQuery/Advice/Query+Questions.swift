@@ -111,8 +111,8 @@ extension Condition {
   /// The types that a value needs in order to pass. `nil` if the test ignores types or matches null.
   var matchableTypes: ValueTypes? {
     switch self {
-    case .compare(.notEqual, _): return nil
-    case .equals(let value), .compare(_, let value): return ValueTypes(matching: value)
+    case .compare(.notEqual, _, _): return nil
+    case .equals(let value), .compare(_, let value, _): return ValueTypes(matching: value)
     case .matches: return [.text, .pattern]
     case .modulo: return .number
     case .oneOf(let members), .allOf(let members):

@@ -75,7 +75,7 @@ extension Condition {
   /// The exchanged form of equality with a point, or with one of several.
   private var swappedEquality: Condition? {
     if case .equals(let value) = self { return value.swappedPoint.map(Condition.equals) }
-    if case .compare(.equal, let value) = self { return value.swappedPoint.map(Condition.equals) }
+    if case .compare(.equal, let value, _) = self { return value.swappedPoint.map(Condition.equals) }
     guard case .oneOf(let members) = self, members.first?.swappedPoint != nil else { return nil }
     return .oneOf(members.map { $0.swappedPoint ?? $0 })
   }

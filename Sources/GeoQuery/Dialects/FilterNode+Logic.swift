@@ -11,7 +11,7 @@ extension FilterNode {
     case .nor(let nodes): return .disjunction(of: nodes)
     case .field(let path, let conditions):
       if conditions.count == 1, case .not(let inner) = conditions[0] { return .field(path, inner) }
-      if conditions.count == 1, case .compare(let comparison, _) = conditions[0], comparison.isOrdering {
+      if conditions.count == 1, case .compare(let comparison, _, _) = conditions[0], comparison.isOrdering {
         return .field(path, [.not(conditions)])
       }
       return .nor([self])

@@ -108,6 +108,25 @@ public struct QueryEngine: Sendable {
     return pipeline.isQuery ? try Pipeline(restricted.source) : restricted
   }
 
+  /// The request as a standing query, with its policy still to apply. `types` gives those of a Parse query's fields that
+  /// no schema states.
+  func standingQuery(of request: QueryRequest, types: ([String]) -> FieldTypes) throws(QueryError)
+    -> (query: Query, policy: Policy?)
+  {
+    // A misspelt collection would lose its policy and its schema. With none at all, no data is needed.
+    do { _ = try database.backend(named: request.collection) } catch {
+      guard try database.collectionNames().isEmpty else { throw error }
+    }
+    var request = admitted(request)
+    request.source = .pipeline(try read(request.source, of: request, storedTypes: types))
+    let pipeline = try written(request, on: nil)
+    guard pipeline.isQuery else {
+      throw QueryError(
+        .unsupported, "a standing query cannot be a pipeline", hint: "give its $match as a filter")
+    }
+    return (pipeline.source, request.policy)
+  }
+
   /// The request in `dialect`, with its warnings. A query stays a query, and for MongoDB a pipeline stays one.
   package func translation(of request: QueryRequest, in dialect: Dialect) throws(QueryError)
     -> (document: Document, warnings: [QueryWarning])
@@ -148,18 +167,22 @@ public struct QueryEngine: Sendable {
     return request.renamings.isEmpty ? pipeline : try pipeline.renaming(request.renamings)
   }
 
-  /// Reads within the request's time and its policy's rules, since checking rings and patterns can take long.
   private func read(_ source: QuerySource, of request: QueryRequest, on backend: (any QueryBackend)?)
     throws(QueryError) -> Pipeline
   {
     if case .pipeline(let pipeline) = source { return pipeline }
-    func read() throws(QueryError) -> Pipeline {
-      try source.read { names throws(QueryError) in
-        var need = SchemaRequest(policy: request.policy)
-        (need.typedFields, need.budget) = (names, request.budget)
-        return try backend?.schema(for: need).types
-      }
+    return try read(source, of: request) { names throws(QueryError) in
+      var need = SchemaRequest(policy: request.policy)
+      (need.typedFields, need.budget) = (names, request.budget)
+      return try backend?.schema(for: need).types
     }
+  }
+
+  /// Reads within the request's time and its policy's rules, since checking rings and patterns can take long.
+  private func read(
+    _ source: QuerySource, of request: QueryRequest, storedTypes: ([String]) throws(QueryError) -> FieldTypes?
+  ) throws(QueryError) -> Pipeline {
+    func read() throws(QueryError) -> Pipeline { try source.read(storedTypes: storedTypes) }
     return try Budget.limiting(to: request.budget) {
       Result { () throws(QueryError) in
         guard let policy = request.policy else { return try read() }

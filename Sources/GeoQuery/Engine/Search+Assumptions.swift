@@ -60,7 +60,7 @@ extension Condition {
     let tests: [Condition]
     switch self {
     case .oneOf(let members), .noneOf(let members), .allOf(let members): tests = members.map(\.condition)
-    case .compare(_, let value): tests = [.equals(value)]
+    case .compare(_, let value, _): tests = [.equals(value)]
     default: tests = [self]
     }
     func spelling(_ test: Condition) -> String? {

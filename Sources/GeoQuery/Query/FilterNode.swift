@@ -50,8 +50,9 @@ package enum FilterNode: Hashable, Sendable {
 package enum Condition: Hashable, Sendable {
   /// `name == 'Elm'`, or `{name: "Elm"}`. The value is data, even if it looks like an operator or a pattern.
   case equals(Value)
-  /// `stars >= 4`, or `{$gte: 4}`. The value is data.
-  case compare(Comparison, Value)
+  /// `stars >= 4`, or `{$gte: 4}`. The value is data. Parse's `$relativeTime` is a date, with its distance from the
+  /// time of reading, by which a standing query moves it.
+  case compare(Comparison, Value, secondsFromNow: Double? = nil)
   /// `{$in: […]}`.
   case oneOf([Member])
   /// `{$nin: […]}`.

@@ -23,7 +23,7 @@ extension Query {
       skip == 0, projection == nil, restriction == nil, builderError == nil
     else { return nil }
     switch conditions[0] {
-    case .equals(let value), .compare(.equal, let value):
+    case .equals(let value), .compare(.equal, let value, _):
       return value.withPacked { LookUp($0, at: path, limit: limit).flatMap(answer) }
     default: return nil
     }

@@ -10,8 +10,8 @@ extension Command {
       forms: ["[FILE...]", "FOLDER", "--mongo URI", "--postgres URI [--table FILE]"],
       discussion: """
         The documents of the files are loaded once. A request such as {"op":"find","query":{"kinvey":{"format": \
-        "stars >= 4"}}} gets {"ok":...} or {"error":...}. The ops are translate, load, find, ids, count, and \
-        request, which gives what serve would answer.
+        "stars >= 4"}}} gets {"ok":...} or {"error":...}. The ops are translate, load, find, ids, count; \
+        request, which gives what serve would answer; and watch, unwatch and change, for standing queries.
         """,
       sections: [
         GatewayOptions.section, Section("On PostgreSQL", [PostgresOptions.postgres, PostgresOptions.table]),

@@ -14,8 +14,8 @@ extension Command {
       name: "spec fuzz", summary: "compare generated queries with local evaluation",
       forms: ["[--mongo URI | --postgres URI | --adapter CMD] [--seed N] [--count N]"],
       discussion:
-        "Generates data, pipelines, and queries in all three dialects, and compares the local index, a plain scan, and "
-        + "the server or adapter if one is named. A disagreement is shrunk, and printed as a spec. "
+        "Generates data, pipelines, and queries in all three dialects, and compares the local index, a plain scan, "
+        + "a standing query, and the server or adapter if one is named. A disagreement is shrunk, and printed as a spec. "
         + "A server gets a throw-away database.",
       sections: [
         Section("What to compare with", SpecOptions.targets + SpecOptions.postgres),

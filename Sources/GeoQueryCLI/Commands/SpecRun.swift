@@ -20,7 +20,7 @@ extension Command {
       forms: ["PATH... [--server URL [--against URL] | --mongo URI | --postgres URI | --adapter CMD]"],
       discussion:
         "Runs the YAML specs in these files and folders, and shows expected beside actual for each failure. "
-        + "With no server or adapter, each case runs on the local index, on a plain scan and on a scan of a file. "
+        + "With no server or adapter, each case runs on the local index, a plain scan, a scan of a file, and as a standing query. "
         + "MongoDB gets a throw-away database, and PostgreSQL a schema. A run in which nothing passes is a failure.",
       sections: [
         Section("What to test", SpecOptions.targets + SpecOptions.postgres),

@@ -6,12 +6,15 @@ struct BatchRequest {
   enum Operation {
     case translate(Dialect)
     case translateToPostgres(PostgresTable)
-    case load, find, ids, count, request
+    case load, find, ids, count, request, watch, unwatch, change
   }
 
-  private static let operations = ["translate", "load", "find", "ids", "count", "request"]
+  private static let operations = [
+    "translate", "load", "find", "ids", "count", "request", "watch", "unwatch", "change",
+  ]
   private static let keys = [
     "op", "query", "to", "table", "data", "indexes", "policy", "rename", "collection", "request", "id",
+    "name", "old", "new",
   ]
   /// A document takes 16 bytes of memory beside its fields, however little text it has.
   private static var maxLoadedDocuments: Int { 8_000_000 }
@@ -24,6 +27,9 @@ struct BatchRequest {
   private var rename: Value?
   private var restRequest: Value?
   private var hasData = false
+  private var watchName: Value?
+  private var old: Value?
+  private var new: Value?
 
   /// The object on a line. Only a `load` may be past the limits, which then apply to each of its documents.
   static func message(in line: Bytes) throws(QueryError) -> Document {
@@ -54,6 +60,9 @@ struct BatchRequest {
       case "request" where restRequest == nil: restRequest = message.value(of: value)
       case "policy" where policy == nil: policy = message.value(of: value)
       case "rename" where rename == nil: rename = message.value(of: value)
+      case "name" where watchName == nil: watchName = message.value(of: value)
+      case "old" where old == nil: old = message.value(of: value)
+      case "new" where new == nil: new = message.value(of: value)
       case "id", "indexes": break
       default: throw Self.stray(key.string)
       }
@@ -71,6 +80,9 @@ struct BatchRequest {
     case "translate": operation = .translate(try Self.dialect(target))
     case "load": operation = .load
     case "request": operation = .request
+    case "watch": operation = .watch
+    case "unwatch": operation = .unwatch
+    case "change": operation = .change
     default:
       let word = name.contents.string
       throw QueryError(
@@ -78,6 +90,12 @@ struct BatchRequest {
     }
     guard table == nil else {
       throw QueryError(.invalidQuery, "only a translation to postgres takes \"table\"")
+    }
+    if watchName != nil, name.contents.string != "watch", name.contents.string != "unwatch" {
+      throw QueryError(.invalidQuery, "only watch and unwatch take \"name\"")
+    }
+    if old != nil || new != nil, name.contents.string != "change" {
+      throw QueryError(.invalidQuery, "only the op change takes \"old\" and \"new\"")
     }
     guard let collection, collection != .null else { return }
     guard let name = collection.stringValue else {
@@ -116,10 +134,36 @@ struct BatchRequest {
 
   /// What to ask the gateway.
   func gatewayRequest() throws(QueryError) -> Gateway.Request {
-    guard !hasData, query == nil, policy == nil, rename == nil, collection == nil else {
-      throw QueryError(.invalidQuery, "the op request takes only \"request\" and \"id\"")
-    }
+    try requireOnly(["request"])
     return try Gateway.Request(document: Self.object(restRequest, "request"))
+  }
+
+  /// The key of a standing query. Two are the same only if their bytes are.
+  func name() throws(QueryError) -> Value {
+    if case .unwatch = operation { try requireOnly(["name"]) }
+    guard let watchName, case .string = watchName else {
+      let found = watchName.map { ", not \($0.typeDescription)" } ?? ""
+      throw QueryError(.invalidQuery, "the request needs text under \"name\"\(found)")
+    }
+    return watchName
+  }
+
+  /// The documents of a `change`.
+  func change() throws(QueryError) -> (old: Document?, new: Document?) {
+    try requireOnly(["old", "new"])
+    return (try Self.optionalObject(old, "old"), try Self.optionalObject(new, "new"))
+  }
+
+  private func requireOnly(_ keys: [String]) throws(QueryError) {
+    guard
+      let stray = message.first(where: {
+        !keys.contains($0.key) && $0.key != "op" && $0.key != "id" && $0.value != .null
+      })
+    else { return }
+    throw QueryError(
+      .invalidQuery,
+      "the op \(operation) takes only \(keys.map { "\"\($0)\"" }.joined(separator: ", ")) and \"id\", not \(stray.key.quoted)"
+    )
   }
 
   /// What a `load` brings. The documents share the line's storage.

@@ -13,6 +13,7 @@ package struct BatchSession: ~Copyable {
   /// Made when a request first needs them, and again after a `load`.
   private var gateway: Gateway?
   private var classes: (catalog: ParseCatalog, database: AppDatabase)?
+  private var standing: StandingRequests
   private var replies = ByteBuffer(capacity: 1 << 16)
 
   /// - Parameters:
@@ -34,6 +35,7 @@ package struct BatchSession: ~Copyable {
     self.options = options
     self.unnamedSchema = unnamedSchema
     self.timeLimit = timeLimit
+    standing = StandingRequests(timeLimit: timeLimit)
   }
 
   /// A session on one collection, with no app.
@@ -104,6 +106,20 @@ package struct BatchSession: ~Copyable {
       (gateway, classes) = (nil, nil)
       replies.append(#"{"count":\#(documents.count)}"#)
       return []
+    case .watch:
+      let name = try request.name()
+      let watched = try prepare(request, for: .documents)
+      let warnings = try standing.watch(watched, as: name, by: engine)
+      replies.append(#"{"count":\#(standing.count)}"#)
+      return warnings
+    case .unwatch:
+      standing.unwatch(try request.name())
+      replies.append(#"{"count":\#(standing.count)}"#)
+      return []
+    case .change:
+      let (old, new) = try request.change()
+      replies.appendJSON(try standing.change(from: old, to: new, by: engine).document)
+      return []
     case .translate(let dialect):
       let request = try prepare(request, for: .documents)
       let (document, warnings) = try engine.translation(of: request, in: dialect)
@@ -119,7 +135,7 @@ package struct BatchSession: ~Copyable {
       replies.append(literal: #"{"ids":["#)
       let reply = try QueryError.wrapping {
         try search.reply { match in
-          replies.appendJSON(search.id(of: match))
+          search.appendID(of: match, to: &replies)
           replies.append(UInt8(ascii: ","))
         }
       }
@@ -208,9 +224,28 @@ package struct BatchSession: ~Copyable {
   }
 
   private mutating func append(_ error: QueryError) {
-    // The message is all that a client is sure to show, so it carries the caret and the hint too.
-    let details: Document = ["code": .string(error.code.rawValue), "message": .string(error.explanation)]
     replies.append(literal: #"{"error":"#)
-    replies.appendJSON(details)
+    replies.appendJSON(error.details)
+  }
+}
+
+extension QueryError {
+  /// The message is all that a client is sure to show, so it carries the caret and the hint too.
+  fileprivate var details: Document { ["code": .string(code.rawValue), "message": .string(explanation)] }
+}
+
+extension StandingQueries<Value>.Change {
+  /// The names are in the order of their bytes.
+  fileprivate var document: Document {
+    func sorted(_ names: some Sequence<Value>) -> [Value] { names.sorted { $0.order(to: $1) < 0 } }
+    var document: Document = [
+      "enter": .array(sorted(enter)), "update": .array(sorted(update)), "leave": .array(sorted(leave)),
+    ]
+    guard !failures.isEmpty else { return document }
+    let failed = sorted(failures.keys).map { name -> Value in
+      ["name": name, "error": failures[name].map { .document($0.details) } ?? .null]
+    }
+    document["failed"] = .array(failed)
+    return document
   }
 }

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// Compares the index, the plain scan and a reference on generated queries.
+/// Compares the index, the plain scan, a standing query and a reference on generated queries.
 package struct Fuzzer {
   /// Loading a server takes as long as dozens of queries.
   private static let queriesPerDataSet = 400
@@ -89,7 +89,8 @@ package struct Fuzzer {
   }
 
   package var summary: String {
-    let sides = (["index", "scan"] + [judge.reference?.name].compactMap(\.self)).joined(separator: ", ")
+    let sides = (["index", "scan", "standing query"] + [judge.reference?.name].compactMap(\.self)).joined(
+      separator: ", ")
     let share = queryCount == 0 ? 0 : selectiveCount * 100 / queryCount
     return
       "\(queryCount) queries, \(findings.count) disagreement\(findings.count == 1 ? "" : "s") (seed \(seed); \(sides)); "

@@ -1,6 +1,6 @@
 import GeoQuery
 
-/// One query on one data set, put to both local paths and to a reference.
+/// One query on one data set, put to the local paths and to a reference.
 struct Trial {
   var data: DataSet
   var query: Document

@@ -7,6 +7,7 @@ struct TrialRunner {
 
   let reference: (any SpecTarget)?
   let index = LocalTarget(usesIndexes: true, raisesWarnings: false)
+  let standing = LocalTarget.standing
   let scan = LocalTarget(usesIndexes: false, raisesWarnings: false)
 
   /// A backend that stores JSON may change the width of a number.
@@ -24,10 +25,12 @@ struct TrialRunner {
   {
     let question = Question(trial.operation, query: trial.query)
     let local = scan.reply(to: question, over: trial.data).result
-    let indexed = index.reply(to: question, over: trial.data).result
-    guard indexed.refusal == local.refusal, (try? indexed.get()) == (try? local.get()) else {
-      return .init(
-        expected: local, actual: indexed, expectedBy: scan.name, actualBy: index.name, isOrdered: true)
+    for other in [index, standing] {
+      let answer = other.reply(to: question, over: trial.data).result
+      guard answer.refusal == local.refusal, (try? answer.get()) == (try? local.get()) else {
+        return .init(
+          expected: local, actual: answer, expectedBy: scan.name, actualBy: other.name, isOrdered: true)
+      }
     }
     guard let reference else { return nil }
     for answer in try answers(to: question, over: trial.data, from: reference)

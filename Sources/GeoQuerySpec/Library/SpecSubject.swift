@@ -23,7 +23,7 @@ public struct SpecSubject: Sendable {
   private var dialects = Dialect.allCases
   private var expectedFailures = ExpectedFailures()
 
-  /// GeoQuery itself, on its index, a plain scan and a scan of a file, as `spec run` tests it.
+  /// GeoQuery itself, on its index, a plain scan, a scan of a file and a standing query, as `spec run` tests it.
   public static var geoQuery: SpecSubject {
     SpecSubject(makeTargets: { LocalTarget.everyPath }, ownPart: { $0.expectation })
   }

@@ -6,6 +6,7 @@ package final class LocalTarget: SpecTarget {
   private enum Storage: String {
     case index, scan
     case file = "file scan"
+    case standing = "standing query"
   }
 
   private let storage: Storage
@@ -22,10 +23,13 @@ package final class LocalTarget: SpecTarget {
     self.init(usesIndexes ? .index : .scan, raisesWarnings: raisesWarnings)
   }
 
-  /// The index, the plain scan and the scan of a file, which must all pass every case.
+  /// The index, the plain scan, the scan of a file and a standing query, which must all pass every case.
   package static var everyPath: [any SpecTarget] {
-    [LocalTarget(.index), LocalTarget(.scan), LocalTarget(.file)]
+    [LocalTarget(.index), LocalTarget(.scan), LocalTarget(.file), LocalTarget(.standing)]
   }
+
+  /// A target that holds each query, as a standing one, to the scan.
+  static var standing: LocalTarget { LocalTarget(.standing, raisesWarnings: false) }
 
   package var name: String { storage.rawValue }
 
@@ -51,6 +55,7 @@ package final class LocalTarget: SpecTarget {
   private func database(of data: DataSet) throws(QueryError) -> QueryDatabase {
     if let loaded, loaded.data === data { return loaded.database }
     let database = try data.database { name, collection throws(QueryError) in
+      if storage == .standing { return StandingBackend(base: collection.inMemory.withoutIndexes) }
       guard storage == .file else {
         return storage == .index ? collection.inMemory : collection.inMemory.withoutIndexes
       }

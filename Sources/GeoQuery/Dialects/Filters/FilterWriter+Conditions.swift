@@ -59,10 +59,10 @@ extension FilterWriter {
 
   private mutating func writeOperand(of condition: Condition) throws(QueryError) {
     switch condition {
-    case .compare(.notEqual, let value) where value.isPattern: output.append(["$eq": value])
-    case .compare(let comparison, let value) where value.isPattern && comparison != .equal:
+    case .compare(.notEqual, let value, _) where value.isPattern: output.append(["$eq": value])
+    case .compare(let comparison, let value, _) where value.isPattern && comparison != .equal:
       throw QueryError(.invalidQuery, "\(comparison.mongoOperator) cannot take a pattern")
-    case .equals(let value), .compare(_, let value): output.append(value)
+    case .equals(let value), .compare(_, let value, _): output.append(value)
     case .oneOf(let members), .noneOf(let members), .allOf(let members): try write(members)
     case .allElements(let tests):
       let list = output.begin(.array)
@@ -106,7 +106,7 @@ extension Condition {
   fileprivate var mongoOperator: StaticString {
     switch self {
     case .equals: "$eq"
-    case .compare(let comparison, let value):
+    case .compare(let comparison, let value, _):
       comparison == .notEqual && value.isPattern ? "$not" : comparison.mongoOperator
     case .oneOf: "$in"
     case .noneOf: "$nin"

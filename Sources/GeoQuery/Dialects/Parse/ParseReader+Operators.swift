@@ -10,10 +10,10 @@ extension ParseReader {
       switch name {
       case "$eq": conditions.append(.compare(.equal, try value(of: operand, on: field)))
       case "$ne": conditions.append(.compare(.notEqual, try value(of: operand, on: field)))
-      case "$lt": conditions.append(.compare(.less, try bound(operand, on: field)))
-      case "$lte": conditions.append(.compare(.lessOrEqual, try bound(operand, on: field)))
-      case "$gt": conditions.append(.compare(.greater, try bound(operand, on: field)))
-      case "$gte": conditions.append(.compare(.greaterOrEqual, try bound(operand, on: field)))
+      case "$lt": conditions.append(try bound(.less, operand, on: field))
+      case "$lte": conditions.append(try bound(.lessOrEqual, operand, on: field))
+      case "$gt": conditions.append(try bound(.greater, operand, on: field))
+      case "$gte": conditions.append(try bound(.greaterOrEqual, operand, on: field))
       case "$in":
         conditions.append(.oneOf(try members(of: operand, under: name, on: field, flattening: true)))
       case "$nin":
@@ -35,12 +35,17 @@ extension ParseReader {
     if !apart.isEmpty { nodes += apart }
   }
 
-  private mutating func bound(_ operand: PackedValue, on field: Field) throws(QueryError) -> Value {
-    guard let phrase = operand["$relativeTime"] else { return try value(of: operand, on: field) }
+  private mutating func bound(_ comparison: Comparison, _ operand: PackedValue, on field: Field)
+    throws(QueryError) -> Condition
+  {
+    guard let phrase = operand["$relativeTime"] else {
+      return .compare(comparison, try value(of: operand, on: field))
+    }
     guard field.type == nil || field.type == .date else {
       throw QueryError(.invalidQuery, "$relativeTime needs a Date field")
     }
-    return try ParseRelativeTime.date(phrase)
+    let seconds = try ParseRelativeTime.secondsFromNow(phrase)
+    return .compare(comparison, ExpressionScope.now.later(bySeconds: seconds), secondsFromNow: seconds)
   }
 
   private mutating func members(

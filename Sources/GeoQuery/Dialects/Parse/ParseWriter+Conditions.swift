@@ -51,7 +51,7 @@ extension ParseWriter {
       // Plain equality on a dotted key leaves a GeoPoint or a Polygon in its REST form.
       return key.isDotted && operand.documentValue != nil
         ? .operators([("$eq", operand)]) : .clauses([(key.name, operand)])
-    case .compare(let comparison, let value): return try form(of: comparison, value, on: key)
+    case .compare(let comparison, let value, _): return try form(of: comparison, value, on: key)
     case .oneOf(let members):
       let (listed, others) = try split(members, on: key)
       let list: [Clause] = [("$in", .array(listed))]
@@ -142,7 +142,7 @@ extension ParseWriter {
     var members: [Member]
     switch opposite[0] {
     case .oneOf(let list): members = list
-    case .equals(let value), .compare(.equal, let value): members = [.value(value)]
+    case .equals(let value), .compare(.equal, let value, _): members = [.value(value)]
     default: return nil
     }
     var allowed: [Value] = []
@@ -169,8 +169,8 @@ extension ParseWriter {
 
   private static func testsScalar(_ condition: Condition) -> Bool {
     switch condition {
-    case .compare(.notEqual, _): false
-    case .equals(let value), .compare(_, let value): value.arrayValue == nil
+    case .compare(.notEqual, _, _): false
+    case .equals(let value), .compare(_, let value, _): value.arrayValue == nil
     case .matches: true
     case .oneOf(let members): members.allSatisfy { testsScalar($0.condition) }
     default: false

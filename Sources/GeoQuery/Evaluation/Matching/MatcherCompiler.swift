@@ -69,8 +69,8 @@ struct MatcherCompiler {
     func fails(_ form: consuming ValueTest.Form) -> Matcher { Matcher(.not(holds(form))) }
     switch condition {
     case .equals(let value): return holds(.compare(.equal, OwnedValue(value)))
-    case .compare(.notEqual, let value): return fails(.compare(.equal, OwnedValue(value)))
-    case .compare(let comparison, let value): return holds(.compare(comparison, OwnedValue(value)))
+    case .compare(.notEqual, let value, _): return fails(.compare(.equal, OwnedValue(value)))
+    case .compare(let comparison, let value, _): return holds(.compare(comparison, OwnedValue(value)))
     case .oneOf(let members): return holds(try list(members))
     case .noneOf(let members): return fails(try list(members))
     case .allOf(let members):
@@ -106,20 +106,13 @@ struct MatcherCompiler {
   }
 }
 
-extension Array where Element: Hashable {
-  fileprivate var withoutRepeats: [Element] {
-    var seen: Set<Element> = []
-    return filter { seen.insert($0).inserted }
-  }
-}
-
 extension FilterNode {
   /// The path and the members, if this is equivalent to `path IN members`.
   fileprivate var list: (path: FieldPath, members: [Member])? {
     if case .and(let nodes, _) = self, nodes.count == 1 { return nodes[0].list }
     guard case .field(let path, let conditions) = self, conditions.count == 1 else { return nil }
     return switch conditions[0] {
-    case .equals(let value), .compare(.equal, let value): (path, [.value(value)])
+    case .equals(let value), .compare(.equal, let value, _): (path, [.value(value)])
     case .matches(let pattern): (path, [.pattern(pattern)])
     case .oneOf(let members): (path, members)
     default: nil

@@ -59,6 +59,8 @@ struct NearTest: Sendable {
 }
 
 extension Space {
+  var radiansPerUnit: Double { self == .sphere ? 1 : .pi / 180 }
+
   @inline(__always)
   func distance(from a: Vector, to b: Vector) -> Double {
     self == .sphere ? a.angle(to: b) : (a - b).lengthSquared.squareRoot()

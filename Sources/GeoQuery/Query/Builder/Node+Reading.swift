@@ -26,7 +26,7 @@ extension Filter.Node {
     }
     switch condition {
     case .equals(let value): self = test(.compare(.equal, value))
-    case .compare(let comparison, let value): self = test(.compare(comparison, value))
+    case .compare(let comparison, let value, _): self = test(.compare(comparison, value))
     case .oneOf(let members):
       let values = members.compactMap { if case .value(let value) = $0 { value } else { nil } }
       let patterns = condition.patterns.map { filter([.matches($0)]) }

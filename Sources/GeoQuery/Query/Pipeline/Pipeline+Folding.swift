@@ -75,7 +75,7 @@ extension Pipeline {
     else { return }
     var bound = Double.infinity
     for case .field(output.distanceField, let conditions) in filter.conjuncts {
-      for case .compare(let comparison, let value) in conditions
+      for case .compare(let comparison, let value, _) in conditions
       where comparison == .less || comparison == .lessOrEqual {
         bound = min(bound, (value.doubleValue ?? .infinity) / (output.multiplier ?? 1))
       }

@@ -69,7 +69,7 @@ struct KinveyAlternatives {
 extension Condition {
   fileprivate var operandSize: Int {
     switch self {
-    case .equals(let value), .compare(_, let value): value.withPacked(\.size)
+    case .equals(let value), .compare(_, let value, _): value.withPacked(\.size)
     case .oneOf(let members), .noneOf(let members), .allOf(let members):
       members.reduce(0) { $0 + $1.condition.operandSize }
     case .matches(let pattern): 8 + pattern.source.utf8.count

@@ -86,7 +86,7 @@ enum KinveyElements {
 
   private static func member(_ condition: Condition) -> Member? {
     if case .matches(let pattern) = condition { return .pattern(pattern) }
-    if case .compare(.equal, let value) = condition, !value.needsExplicitEquality { return .value(value) }
+    if case .compare(.equal, let value, _) = condition, !value.needsExplicitEquality { return .value(value) }
     return nil
   }
 
@@ -103,7 +103,7 @@ enum KinveyElements {
     init(_ condition: Condition) {
       switch condition {
       case .equals: self = .compare(.equal)
-      case .compare(let comparison, _): self = .compare(comparison)
+      case .compare(let comparison, _, _): self = .compare(comparison)
       case .oneOf: self = .oneOf
       case .noneOf: self = .noneOf
       case .allOf, .allElements: self = .allOf

@@ -57,7 +57,7 @@ extension KinveyPredicate {
   private static func simple(_ condition: Condition, on subject: Subject) -> KinveyPredicate? {
     switch condition {
     case .equals(let value): return subject.compared(" ==", withData: value)
-    case .compare(let comparison, let value): return subject.compared(symbol(comparison), withData: value)
+    case .compare(let comparison, let value, _): return subject.compared(symbol(comparison), withData: value)
     case .oneOf(let members): return anyOf(members, on: subject)
     case .noneOf(let members): return anyOf(members, on: subject).map(Self.not)
     case .allOf(let members): return members.isEmpty ? .or([]) : all(members.map(\.condition), on: subject)

@@ -104,11 +104,11 @@ extension [Condition] {
   var negated: [Condition] {
     guard count == 1 else { return [.not(self)] }
     switch self[0] {
-    case .equals(let value), .compare(.equal, let value):
+    case .equals(let value), .compare(.equal, let value, _):
       // MongoDB refuses a pattern under $ne.
       if case .regularExpression = value { return [.not([.compare(.equal, value)])] }
       return [.compare(.notEqual, value)]
-    case .compare(.notEqual, let value): return [.compare(.equal, value)]
+    case .compare(.notEqual, let value, _): return [.compare(.equal, value)]
     case .oneOf(let members): return [.noneOf(members)]
     case .noneOf(let members): return [.oneOf(members)]
     case .not(let conditions): return conditions

@@ -1,10 +1,6 @@
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
-
-/// A time that is fixed when the query is read, for `lessThan`, `greaterThan` and the like.
+/// A time counted from when the query is read, for `lessThan`, `greaterThan` and the like.
+///
+/// In ``StandingQueries`` it is counted from each change.
 public struct ParseRelativeTime: Hashable, Sendable, ParseValue {
   /// `now`, `in 2 days 3 hours`, or `1 week ago`.
   public var phrase: String
@@ -15,7 +11,7 @@ public struct ParseRelativeTime: Hashable, Sendable, ParseValue {
   /// The `$relativeTime` object.
   public var parseValue: Value { ["$relativeTime": .string(phrase)] }
 
-  static func date(_ phrase: PackedValue) throws(QueryError) -> Value {
+  static func secondsFromNow(_ phrase: PackedValue) throws(QueryError) -> Double {
     guard phrase.kind == .string, let seconds = offset(phrase.contents.string) else {
       throw QueryError(
         .invalidQuery, "$relativeTime cannot read \(Value(copying: phrase).json.abbreviated)",
@@ -23,7 +19,7 @@ public struct ParseRelativeTime: Hashable, Sendable, ParseValue {
           "write 'now', 'in 2 days' or '1 week 3 hours ago', in years, weeks, days, hours, minutes or seconds"
       )
     }
-    return Value(Date(timeIntervalSinceNow: seconds))
+    return seconds
   }
 
   private static func offset(_ phrase: String) -> Double? {
