@@ -103,10 +103,13 @@ test-adapter: libyaml $(ADAPTER_PYTHON)-ready
 	  --adapter '"$(ADAPTER_PYTHON)" Tests/Adapters/mongomock_adapter.py' \
 	  --expected-failures Tests/Adapters/mongomock-failures.txt
 
-# Packages outside the checkout use the README's manifest, and run the specs on SQLite.
+# Packages outside the checkout use the README's manifest, and run the specs on SQLite. The benchmark is type-checked.
 test-consumer: libyaml
 	.ci/need libsqlite3-dev
 	Tests/Consumer/run
+	swift build --target GeoQueryFiles $(SWIFT_FLAGS)
+	swiftc -typecheck -swift-version 6 -warnings-as-errors -I .build/debug/Modules \
+	  $(addprefix -I ,$(wildcard Sources/C*)) Tests/Benchmarks/InProcess/*.swift
 
 # Compiles the Apple branches against stand-in declarations, and runs a small app on them.
 test-apple:
@@ -118,8 +121,9 @@ test-round-trip: libyaml
 
 # GeoQuery beside its peers. BENCH chooses rows and runs. The generated data goes in .build/bench.
 bench: release $(BENCH_PYTHON)-ready
-	.ci/need g++ libs2-dev libnanoflann-dev wrk time $(if $(shell command -v node),,nodejs)
-	swift build --product GeoQueryBenchmark -c release --static-swift-stdlib $(WITH_TRAITS)
+	.ci/need g++ libs2-dev libnanoflann-dev libsimdjson-dev wrk time $(if $(shell command -v node),,nodejs) \
+	  $(if $(wildcard /usr/include/boost/geometry.hpp),,libboost-dev)
+	swift build --package-path Tests/Benchmarks -c release --static-swift-stdlib --scratch-path .build/bench/build $(SWIFT_FLAGS)
 	.ci/with-mongod .ci/with-postgres "$(BENCH_PYTHON)" Tests/Benchmarks/run.py $(FULL_BUILD)/release .build/bench $(BENCH)
 
 # libFuzzer, with the address sanitizer, on each parser.

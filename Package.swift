@@ -88,8 +88,6 @@ let package = Package(
       name: "GeoQueryPostgresTests", dependencies: ["GeoQueryPostgres", "GeoQuerySpec", "TestSupport"]),
     .testTarget(name: "GeoQuerySpecTests", dependencies: ["GeoQuerySpec", "TestSupport"]),
     .testTarget(name: "GeoQueryCLITests", dependencies: ["GeoQueryCLI", "TestSupport"]),
-    .executableTarget(
-      name: "GeoQueryBenchmark", dependencies: ["GeoQueryFiles"], path: "Tests/Benchmarks/InProcess"),
   ]
 )
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import workload
 from scipy.spatial import cKDTree
-from timing import Answers, Times, median_seconds, printed_times, read_answers
+from timing import Answers, Times, median_seconds, printed_times, process_seconds, read_answers
 from workload import Query
 
 PEERS = Path(__file__).resolve().parent / "Peers"
@@ -51,6 +51,33 @@ def nanoflann(folder: Path, positions: np.ndarray, nearest: list[Query]) -> tupl
     workload.unit_vectors(positions).tofile(files[0])
     centres(nearest).tofile(files[1])
     return printed_times(compiled("nanoflann", folder), *files), {"nearest": read_answers(files[2])}
+
+
+def r_tree(folder: Path, positions: np.ndarray, circles: list[Query]) -> tuple[Times, Answers]:
+    files = [folder / name for name in ["vectors.raw", "centres.raw", "circle.rtree"]]
+    workload.unit_vectors(positions).tofile(files[0])
+    centres(circles).tofile(files[1])
+    chord = repr(float(2 * np.sin(workload.RADIUS / 2)))
+    times = printed_times(compiled("rtree", folder), "circle", *files[:2], chord, files[2])
+    return times, {"circle": read_answers(files[2])}
+
+
+def r_tree_standing(folder: Path, fences: np.ndarray, changes: np.ndarray) -> tuple[Times, list[list[int]]]:
+    """The rows are those of `workload.standing`."""
+    files = [folder / name for name in ["fences.raw", "changes.raw", "changes.rtree"]]
+    # GeoQuery, like MongoDB, counts a point just outside the rim as on it.
+    chords = 2 * np.sin((fences[:, 4:] + workload.TOLERANCE) / 2)
+    np.hstack([workload.unit_vectors(fences[:, :2]), fences[:, 2:4], chords]).tofile(files[0])
+    places = changes.reshape(-1, 4)
+    np.hstack([workload.unit_vectors(places[:, :2]), places[:, 2:]]).tofile(files[1])
+    return printed_times(compiled("rtree", folder), "standing", *files), read_answers(files[2])
+
+
+def simdjson_scan(path: Path, longitude: float, latitude: float) -> tuple[Times, list[int]]:
+    """The whole process, which is written for this one query."""
+    program = compiled("simdjson", path.parent, "-march=native", "-lsimdjson")
+    command = [program, path, *map(str, [longitude, latitude, workload.RADIUS])]
+    return process_seconds(command), list(map(int, subprocess.check_output(command, text=True).split()))
 
 
 def kd_tree(positions: np.ndarray, queries: dict[str, list[Query]]) -> tuple[Times, Answers]:

@@ -5,17 +5,24 @@ import subprocess
 import threading
 from pathlib import Path
 
-from timing import Answers, Times, median_seconds, printed_times, read_answers
+from timing import Answers, Times, median_seconds, printed_times, process_seconds, read_answers
+
+# Where `make bench` builds this folder's package.
+IN_PROCESS = Path(__file__).resolve().parents[2] / ".build/bench/build/release/GeoQueryBenchmark"
 
 
-def in_process(binaries: Path, *arguments: str | Path) -> Times:
-    return printed_times(binaries / "GeoQueryBenchmark", *arguments)
+def in_process(*arguments: str | Path) -> Times:
+    return printed_times(IN_PROCESS, *arguments)
 
 
-def find(binaries: Path, data: Path, works: list[str]) -> tuple[Times, Answers]:
+def find(data: Path, works: list[str]) -> tuple[Times, Answers]:
     """Times for `load`, `index` and each work, whose requests lie beside the data."""
-    times = in_process(binaries, "find", data, *(data.with_name(f"{work}.requests") for work in works))
+    times = in_process("find", data, *(data.with_name(f"{work}.requests") for work in works))
     return times, {work: read_answers(data.with_name(f"{work}.requests.answers")) for work in works}
+
+
+def standing(watches: Path, changes: Path) -> tuple[Times, list[list[int]]]:
+    return in_process("standing", watches, changes), read_answers(changes.with_name(changes.name + ".answers"))
 
 
 def batch(binaries: Path, data: Path, works: list[str]) -> tuple[Times, tuple[dict[str, list[dict]], int]]:
@@ -54,9 +61,9 @@ def batch(binaries: Path, data: Path, works: list[str]) -> tuple[Times, tuple[di
 
 
 def scan(binaries: Path, path: Path, longitude: float, latitude: float) -> tuple[Times, tuple[list[int], int]]:
-    """The whole process's time, under `scan`; the ids that it finds; and its peak memory in bytes."""
+    """The whole process's times; the ids that it finds; and its peak memory in bytes."""
     circle = f"{latitude},{longitude},7km"
-    command = [
+    command: list[str | Path] = [
         binaries / "geoquery",
         "find",
         "_geoloc = %@ AND stars >= 4",
@@ -67,6 +74,5 @@ def scan(binaries: Path, path: Path, longitude: float, latitude: float) -> tuple
         path,
     ]
     measured = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=True)
-    seconds = median_seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), rounds=5)
     ids = [json.loads(line)["id" if path.suffix == ".csv" else "_id"] for line in measured.stdout.splitlines()]
-    return {"scan": seconds}, (ids, int(measured.stderr.split()[-1]) * 1024)
+    return process_seconds(command), (ids, int(measured.stderr.split()[-1]) * 1024)

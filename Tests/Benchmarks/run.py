@@ -24,7 +24,7 @@ from workload import Query
 
 LONDON = (-0.12574, 51.50853)
 # The groups of rows that run by default. Each is a method of `Benchmark`, as is `tenfold`.
-GROUPS = ["points", "shapes", "lookups", "pipelines", "sql", "jsonl", "csv", "serve", "translate", "models"]
+GROUPS = ["points", "standing", "shapes", "lookups", "pipelines", "sql", "jsonl", "csv", "serve", "translate", "models"]
 PeerScan = Callable[[Path, float, float], tuple[Times, list[int]]]
 
 
@@ -54,7 +54,8 @@ class Benchmark:
             {
                 "cKDTree": lambda: peers.kd_tree(self.positions, queries),
                 "nanoflann": lambda: peers.nanoflann(self.folder, self.positions, queries["nearest"]),
-                "in process": lambda: product.find(self.binaries, self.places, works),
+                "Boost's R-tree": lambda: peers.r_tree(self.folder, self.positions, queries["circle"]),
+                "in process": lambda: product.find(self.places, works),
                 "batch": lambda: product.batch(self.binaries, self.places, works),
                 "mongod": lambda: self.mongod.run(self.places, {work: queries[work] for work in works}),
             }
@@ -72,17 +73,35 @@ class Benchmark:
             return {name: seconds[work] for name, (seconds, _) in others.items() if work in seconds}
 
         for work in works:
-            yield Row(f"{work}, {np.mean([len(ids) for ids in answers[work]]):.0f} results", ours[work], times(work))
+            theirs = times(work) | {f"{name} unsorted": time for name, time in times(f"{work}.unsorted").items()}
+            yield Row(f"{work}, {np.mean([len(ids) for ids in answers[work]]):.0f} results", ours[work], theirs)
+        yield Row("circle, and a look at each result's `_id`", ours["circle.ids"])
+        for work in works:
+            yield Row(f"{work}, reading the query", ours[f"{work}.read"])
         for work in works:
             yield Row(f"{work}, through `batch`", piped[work], {"mongod": mongod[work]})
         yield Row("index build", ours["index"], times("index"))
         yield Memory("loaded and indexed for those four queries", memory, self.places.stat().st_size)
 
+    def standing(self) -> Iterator[Row]:
+        files = [self.folder / "watches.jsonl", self.folder / "changes.jsonl"]
+        fences, changes = workload.standing(*files)
+        (ours, answers), (theirs, found) = in_turns(
+            {
+                "in process": lambda: product.standing(*files),
+                "Boost": lambda: peers.r_tree_standing(self.folder, fences, changes),
+            }
+        ).values()
+        agreement.require(any(answers) and answers == found, "Boost's R-tree", "standing queries")
+        yield Row("a change among 100,000 standing queries", ours["change"], {"Boost's R-tree": theirs["change"]})
+        yield Row("adding one of those queries", ours["watch"])
+        yield Row("removing one", ours["unwatch"])
+
     def shapes(self) -> Iterator[Row]:
         queries, zones = self.queries, self.folder / "zones.jsonl"
         workload.write_zones(zones)
         for work, data, field in [("large", self.places, "_geoloc"), ("zones", zones, "area")]:
-            ours, answers = product.find(self.binaries, data, [work])
+            ours, answers = product.find(data, [work])
             self.mongod.index(data, field, "2dsphere")
             seconds, found = self.mongod.run(data, {work: queries[work]})
             agreement.check("mongod", found, answers, queries, self.positions)
@@ -139,9 +158,7 @@ class Benchmark:
             yield Row(f"{work}, as SQL on PostgreSQL", ours[work], {"SQL by hand": hand[work]})
 
     def jsonl(self) -> Iterator[Row | Memory]:
-        yield from self.scan("JSON Lines", self.places, DuckDB=peers.duckdb_scan)
-        times = product.in_process(self.binaries, "framing", self.places)
-        yield Row("find where its records end", times["scanner"], {"parsing them": times["parser"]})
+        yield from self.scan("JSON Lines", self.places, DuckDB=peers.duckdb_scan, simdjson=peers.simdjson_scan)
 
     def csv(self) -> Iterator[Row | Memory]:
         workload.write_table(table := self.folder / "places.csv", self.places)
@@ -156,6 +173,8 @@ class Benchmark:
         size = path.stat().st_size
         theirs = {name: times["scan"] for name, (times, _) in others.items()}
         yield Row(f"{kind} scan, {size / 1e6:.0f} MB", ours["scan"], theirs)
+        if used := {name: times["processor"] for name, (times, _) in others.items() if "processor" in times}:
+            yield Row(f"{kind} scan, in processor time", ours["processor"], used)
         yield Memory(f"{kind} scan", memory, size)
 
     def serve(self) -> Iterator[Row]:
@@ -168,21 +187,21 @@ class Benchmark:
 
     def translate(self) -> Iterator[Row]:
         workload.write_translations(parse := self.folder / "parse.jsonl", kinvey := self.folder / "kinvey.jsonl")
-        ours, node = product.in_process(self.binaries, "translate", parse, kinvey), peers.node_json(parse)
+        ours, node = product.in_process("translate", parse, kinvey), peers.node_json(parse)
         for dialect in ["Parse", "Kinvey"]:
             yield Row(f"translate {dialect} text", ours[dialect.lower()], {"Node's bare JSON": node})
 
     def models(self) -> Iterator[Row]:
         """The program compares the answers itself."""
         workload.write_documents(path := self.folder / "models.jsonl", 200_000)
-        times = product.in_process(self.binaries, "models", path)
+        times = product.in_process("models", path)
         yield Row("decode 200,000 models", times["decode"], {"`JSONDecoder`": times["foundation"]})
         yield Row("launch to the nearest 20 models", times["launch"], {"loading the documents": times["load"]})
 
     def tenfold(self) -> Iterator[Row | Memory]:
         workload.write_documents(path := self.folder / "tenfold.jsonl", 10_000_000)
         works = [work for work in self.queries if work == "nearest"]
-        small, large = (product.find(self.binaries, data, works)[0] for data in [self.places, path])
+        small, large = (product.find(data, works)[0] for data in [self.places, path])
         small |= product.scan(self.binaries, self.places, *LONDON)[0]
         scanned, (_, memory) = product.scan(self.binaries, path, *LONDON)
         large |= scanned

@@ -1,5 +1,6 @@
 """What the timings of both sides share."""
 
+import resource
 import statistics
 import subprocess
 import time
@@ -20,6 +21,23 @@ def median_seconds(work: Callable[[], object], rounds: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def process_seconds(command: list[str | Path]) -> Times:
+    """A program's median times: by the clock under `scan`, and on all processors together under `processor`."""
+
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    processor = []
+
+    def run() -> None:
+        before = used()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        processor.append(used() - before)
+
+    return {"scan": median_seconds(run, rounds=5), "processor": statistics.median(processor)}
 
 
 def in_turns(sides: dict[str, Callable[[], tuple[Times, Found]]], turns: int = 3) -> dict[str, tuple[Times, Found]]:

@@ -10,6 +10,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 WORDS = "cafe bar gym park shop bank hotel museum school clinic".split()
 RADIUS = 7000 / 6371000
+# How far outside a rim GeoQuery still counts a point as on it, in radians.
+TOLERANCE = 5e-10
 QUERIES = 20_000
 
 # The object under `mongo` in a query document.
@@ -113,6 +115,32 @@ def pipelines() -> dict[str, list[Query]]:
         "least": after_near({"$group": group | {"d": {"$min": "$d"}}}, maxDistance=7000),
         "join": after_near({"$limit": 20}, join),
     }
+
+
+def standing(watches: Path, changes: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Writes 100,000 standing queries, and changes in which a place moves about a kilometre.
+
+    It returns them as rows of longitude, latitude, stars and category: a query's with its radius, a change's twice.
+    """
+    random = np.random.default_rng(8)
+
+    def rows(count: int) -> np.ndarray:
+        return np.column_stack([places(random, count), random.integers(1, 6, count), random.integers(10, size=count)])
+
+    def watch(x: float, y: float, stars: float, category: float, radius: float) -> Query:
+        circle = {"$geoWithin": {"$centerSphere": [[x, y], radius]}}
+        return {"filter": {"_geoloc": circle, "stars": {"$gte": int(stars)}, "category": WORDS[int(category)]}}
+
+    def place(row: int, x: float, y: float, stars: float, category: float) -> dict[str, Any]:
+        return {"_id": row, "category": WORDS[int(category)], "stars": int(stars), "_geoloc": [x, y]}
+
+    fences = np.column_stack([rows(100_000), random.uniform(500, 5000, 100_000) / 6371000])
+    old = rows(QUERIES)
+    moves = np.hstack([old, (old + np.pad(random.normal(0, 0.01, (QUERIES, 2)), [(0, 0), (0, 2)])).round(6)])
+    write_requests(watches, "watch", [watch(*fence) for fence in fences.tolist()])
+    pairs = ({"old": place(row, *move[:4]), "new": place(row, *move[4:])} for row, move in enumerate(moves.tolist()))
+    changes.write_text("".join(compact(pair) + "\n" for pair in pairs))
+    return fences, moves
 
 
 def write_details(path: Path, count: int) -> None:

@@ -1,23 +1,16 @@
-// Finds the ten nearest points with nanoflann. Usage: nanoflann POINTS CENTRES ANSWERS
+// Finds the ten nearest points with nanoflann, stored in the tree's own order. Usage: nanoflann POINTS CENTRES ANSWERS
 // Inputs are unit vectors as raw doubles. Prints "index SECONDS" and "nearest SECONDS-PER-QUERY".
 #include <nanoflann.hpp>
 
-#include <array>
-#include <fstream>
 #include <iostream>
 #include <memory>
+#include <numeric>
 
+#include "files.h"
 #include "timing.h"
-
-using Vector = std::array<double, 3>;
 
 struct Cloud {
   std::vector<Vector> points;
-
-  explicit Cloud(const char* path) {
-    std::ifstream file(path, std::ios::binary);
-    for (Vector point; file.read(reinterpret_cast<char*>(&point), sizeof point);) points.push_back(point);
-  }
 
   size_t kdtree_get_point_count() const { return points.size(); }
   double kdtree_get_pt(size_t index, size_t axis) const { return points[index][axis]; }
@@ -29,21 +22,26 @@ using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<do
 
 int main(int argc, char** argv) {
   if (argc != 4) return 2;
-  Cloud cloud(argv[1]), centres(argv[2]);
+  Cloud cloud{readAll<Vector>(argv[1])};
+  auto centres = readAll<Vector>(argv[2]);
   std::vector<std::unique_ptr<Tree>> built;  // Kept, so that freeing one is not timed.
   std::cout << "index " << medianSeconds([&] { built.push_back(std::make_unique<Tree>(3, cloud)); }) << "\n";
 
-  std::vector<std::array<uint32_t, 10>> answers(centres.points.size());
+  Tree& tree = *built[0];
+  std::vector<uint32_t> rows = tree.vAcc;
+  std::vector<Vector> ordered;
+  for (uint32_t row : rows) ordered.push_back(cloud.points[row]);
+  cloud.points = ordered;
+  std::iota(tree.vAcc.begin(), tree.vAcc.end(), 0);
+
+  std::vector<std::array<uint32_t, 10>> answers(centres.size());
   double distances[10];
   double seconds = medianSeconds([&] {
     for (size_t i = 0; i < answers.size(); i++) {
-      built[0]->knnSearch(centres.points[i].data(), 10, answers[i].data(), distances);
+      tree.knnSearch(centres[i].data(), 10, answers[i].data(), distances);
+      for (uint32_t& place : answers[i]) place = rows[place];
     }
   });
   std::cout << "nearest " << seconds / answers.size() << "\n";
-  std::ofstream file(argv[3]);
-  for (const auto& rows : answers) {
-    for (uint32_t row : rows) file << row << " ";
-    file << "\n";
-  }
+  writeAll(answers, argv[3]);
 }
