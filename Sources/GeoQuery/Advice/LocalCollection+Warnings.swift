@@ -3,9 +3,9 @@ extension LocalCollection {
   func warnings(for query: Query, resultCount: Int?) -> [QueryWarning] {
     let isKnownEmpty = resultCount == 0 && query.skip == 0 && query.limit != 0
     let hasMatch = resultCount ?? 0 > 0 || !isKnownEmpty && hasMatch(for: query) != false
-    let warnings = FieldSurvey.warnings(for: query.surveyQuestions(hasMatch: hasMatch)) { question in
-      answer(question, under: query.restriction?.policy)
-    }
+    let (questions, policy) = (query.surveyQuestions(hasMatch: hasMatch), query.restriction?.policy)
+    func survey() -> [QueryWarning] { FieldSurvey.warnings(for: questions) { answer($0, under: policy) } }
+    let warnings = policy == nil ? findings.warnings.value(for: questions, orElse: survey) : survey()
     guard !hasMatch else { return warnings }
     return warnings.addingSwappedMatch { query.withCoordinatesSwapped.flatMap(self.hasMatch(for:)) == true }
   }

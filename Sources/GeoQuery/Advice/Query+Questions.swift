@@ -13,7 +13,10 @@ extension Query {
       list.add(entry.path)
     }
     if !hasMatch { list.addTypes(testedBy: clientFilter, inside: []) }
-    return list.questions.count < 2 ? list.questions : list.questions.sorted { $0.topic.rank < $1.topic.rank }
+    let isInOrder = zip(list.questions, list.questions.dropFirst()).allSatisfy {
+      $0.topic.rank <= $1.topic.rank
+    }
+    return isInOrder ? list.questions : list.questions.sorted { $0.topic.rank < $1.topic.rank }
   }
 }
 
@@ -34,6 +37,8 @@ private struct QuestionList {
   private static var longestName: Int { 1024 }
 
   private(set) var questions: [SurveyQuestion] = []
+
+  init() { questions.reserveCapacity(8) }
 
   private mutating func ask(_ topic: SurveyQuestion.Topic, about path: FieldPath) {
     guard questions.count < Self.capacity, path.text.utf8.count <= Self.longestName else { return }

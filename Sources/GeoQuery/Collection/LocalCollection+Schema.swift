@@ -11,6 +11,8 @@ extension LocalCollection {
     let withDerivedLocations = Cache<[DerivedLocation], LocalCollection>(capacity: 1)
     let audits = Cache<LocationAudit, QueryError?>(capacity: 1000)
     let surveys = Cache<Survey, QueryWarning?>(capacity: 4096)
+    /// The warnings of all of a query's questions, where it has no policy.
+    let warnings = Cache<[SurveyQuestion], [QueryWarning]>(capacity: 64)
     /// Separate, so that per-user entries do not evict the shared ones.
     let surveysUnderRequire = Cache<Survey, QueryWarning?>(capacity: 4096)
   }

@@ -76,12 +76,11 @@ public struct Search {
 
   /// Appends ``id(of:)`` as JSON.
   package func appendID(of match: Match, to text: inout ByteBuffer) {
-    match.document.withPacked { packed in
-      guard let id = match.document.storedID(in: packed, hidesIDField: hidesIDField) else {
-        return text.appendJSON(id(of: match))
-      }
-      text.appendJSON(id)
+    guard let id = match.document.packed.storedID(hidesIDField: hidesIDField) else {
+      return text.appendJSON(id(of: match))
     }
+    text.appendJSON(id)
+    withExtendedLifetime(match) {}
   }
 
   private var hidesIDField: Bool { pipeline.stages.isEmpty && query.hidesIDField }

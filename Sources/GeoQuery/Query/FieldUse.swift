@@ -148,7 +148,10 @@ extension FilterNode {
     case .expression(let test): return [test]
     case .and(let nodes, _), .or(let nodes), .nor(let nodes):
       var expressions: [QueryExpression] = []
-      for node in nodes { expressions += node.expressions }
+      for node in nodes {
+        if case .field = node { continue }
+        expressions += node.expressions
+      }
       return expressions
     case .field, .itself, .nearPlace: return []
     }

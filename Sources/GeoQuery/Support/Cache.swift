@@ -5,7 +5,7 @@ import Synchronization
 /// It is cleared when full, so clients cannot exhaust memory by sending new keys.
 package final class Cache<Key: Hashable & Sendable, Output: Sendable>: Sendable {
   private let capacity: Int
-  private let values = Mutex<[Key: Output]>([:])
+  private let values = Mutex<(byKey: [Key: Output], last: (key: Key, value: Output)?)>(([:], nil))
 
   package init(capacity: Int) { self.capacity = capacity }
 
@@ -13,11 +13,16 @@ package final class Cache<Key: Hashable & Sendable, Output: Sendable>: Sendable 
   package func value<Failure>(for key: Key, orElse make: () throws(Failure) -> Output) throws(Failure)
     -> Output
   {
-    if let known = values.withLock({ $0[key] }) { return known }
+    let known = values.withLock { values -> Output? in
+      // Requests tend to repeat, and comparing a key is quicker than hashing it.
+      if values.last?.key != key { values.last = values.byKey.index(forKey: key).map { values.byKey[$0] } }
+      return values.last?.value
+    }
+    if let known { return known }
     let value = try make()
     values.withLock { values in
-      if values.count >= capacity { values.removeAll() }
-      values.updateValue(value, forKey: key)
+      if values.byKey.count >= capacity { values = ([:], nil) }
+      values.byKey.updateValue(value, forKey: key)
     }
     return value
   }

@@ -78,12 +78,12 @@ extension SpatialSegment {
             segment.pointRows.prefetch(from: run.places.lowerBound, count: min(run.places.count, 128))
           }
         }
-        var (unsure, sure) = (
-          places(passing: false, through: sketchFilter), places(passing: true, through: sketchFilter)
-        )
-        try Budget.limiting(to: test.cap == nil ? budget : nil) { keep(&unsure, passing: test) }
-        sure += unsure
-        found += sure.map { IndexEntry(row: segment.pointRows[Int($0)], tag: $0) }
+        var passing = places(passing: false, through: sketchFilter)
+        let sure = places(passing: true, through: sketchFilter)
+        try Budget.limiting(to: test.cap == nil ? budget : nil) { keep(&passing, passing: test) }
+        passing += sure
+        let entries = passing.map { IndexEntry(row: segment.pointRows[Int($0)], tag: $0) }
+        if found.isEmpty { found = entries } else { found += entries }
       }
       for index in sites {
         let passes = try Budget.limiting(to: budget) {
@@ -96,6 +96,7 @@ extension SpatialSegment {
     }
 
     private func places(passing: Bool, through sketchFilter: SketchFilter?) -> [UInt32] {
+      guard runs.contains(where: { $0.passes == passing }) else { return [] }
       var places = [UInt32](unsafeUninitializedCapacity: pointCount) { places, count in
         var next = 0
         for run in runs where run.passes == passing {

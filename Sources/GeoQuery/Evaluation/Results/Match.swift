@@ -19,12 +19,14 @@ public struct Match: Hashable, Sendable {
 extension Document {
   /// What names a result: its `_id`, else its `id`, else its row's number from 1.
   package func id(atPosition position: Int, hidesIDField: Bool = false) -> Value {
-    withPacked { storedID(in: $0, hidesIDField: hidesIDField).map(value(of:)) } ?? Value(position + 1)
+    withPacked { $0.storedID(hidesIDField: hidesIDField).map(value(of:)) } ?? Value(position + 1)
   }
+}
 
+extension PackedValue {
   @inline(__always)
-  func storedID(in packed: PackedValue, hidesIDField: @autoclosure () -> Bool) -> PackedValue? {
-    packed["_id"] ?? (hidesIDField() ? nil : packed["id"])
+  func storedID(hidesIDField: @autoclosure () -> Bool) -> PackedValue? {
+    self["_id"] ?? (hidesIDField() ? nil : self["id"])
   }
 }
 
