@@ -30,7 +30,7 @@ func timeStandingQueries(watches: String, changes path: String) throws {
   }
   try write(answers.map { $0.sorted() }, to: path + ".answers")
 
-  let unwatch = try medianSeconds(rounds: 1) { for key in queries.indices { standing.unwatch(key) } }
+  let unwatch = medianSeconds(rounds: 1) { for key in queries.indices { standing.unwatch(key) } }
   precondition(standing.count == 0)
   print("unwatch", unwatch / Double(queries.count))
 }
