@@ -25,12 +25,8 @@ extension LocalCollection: QueryBackend {
   public func schema(for request: SchemaRequest) throws(QueryError)
     -> CollectionSchema
   {
-    if request.location == .none, request.typedFields.isEmpty,
-      source?.schema.origin ?? .database == .database,
-      case let stated = statedSchema, stated.origin == .database
-    {
-      return stated
-    }
+    let stated = statedSchema
+    if stated.origin == .database, request.location == .none, request.typedFields.isEmpty { return stated }
     return try findings.schemas.value(for: request) { () throws(QueryError) in
       try CollectionSchema(of: preview(within: request.budget), for: request)
     }

@@ -8,13 +8,8 @@ extension Search {
 
   /// The whole reply, in memory.
   package func reply() throws(QueryError) -> QueryReply {
-    var (matches, meter) = ([Match](), ReplyMeter(maxBytes: maxReplyBytes))
-    var reply = try QueryError.wrapping {
-      try self.reply { match in
-        try meter.count(match)
-        matches.append(match)
-      }
-    }
+    var reply = QueryReply()
+    let matches = try collect({ $0 }, from: { reply = try self.reply(forEach: $0) })
     reply.matches = matches
     return reply
   }
@@ -46,36 +41,33 @@ extension Search {
   }
 
   /// A part of each result, in memory.
-  func results<Part>(_ part: (Match) -> Part) throws(QueryError) -> [Part] {
-    var (parts, meter) = ([Part](), ReplyMeter(maxBytes: maxReplyBytes))
-    try QueryError.wrapping {
-      _ = try forEachResult { match in
-        try meter.count(match)
-        parts.append(part(match))
-      }
-    }
-    return parts
+  func results<Part>(_ part: @escaping (Match) -> Part) throws(QueryError) -> [Part] {
+    try collect(part, from: { try forEachResult($0) })
   }
 
   /// The answer to a request for a count.
   package func total() throws(QueryError) -> Int { try reply().total ?? 0 }
-}
-
-/// Ends a reply in memory that has grown too large.
-private struct ReplyMeter {
-  let maxBytes: Int?
-  private var byteCount = 0
-
-  init(maxBytes: Int?) { self.maxBytes = maxBytes }
 
   @inline(__always)
-  mutating func count(_ match: Match) throws(QueryError) {
-    guard let maxBytes else { return }
-    byteCount += MemoryLayout<Match>.stride + match.document.withPacked(\.size)
-    guard byteCount <= maxBytes else {
-      throw QueryError(
-        .limit, "with what the query adds, the reply is larger than \(maxBytes >> 20) MiB",
-        hint: "give a limit")
+  private func collect<Part>(
+    _ part: @escaping (Match) -> Part, from run: ((Match) throws -> Void) throws -> Void
+  )
+    throws(QueryError) -> [Part]
+  {
+    var (parts, addedBytes) = ([Part](), 0)
+    let maxBytes = maxReplyBytes
+    try QueryError.wrapping {
+      try run { match in
+        parts.append(part(match))
+        guard let maxBytes else { return }
+        addedBytes += MemoryLayout<Match>.stride + match.document.withPacked(\.size)
+        guard addedBytes <= maxBytes else {
+          throw QueryError(
+            .limit, "with what the query adds, the reply is larger than \(maxBytes >> 20) MiB",
+            hint: "give a limit")
+        }
+      }
     }
+    return parts
   }
 }

@@ -1,3 +1,5 @@
+import GeoQuery
+
 /// The completion script for bash, made from the command table.
 enum BashCompletion {
   static func script(for commands: [Command]) -> String {
@@ -59,13 +61,5 @@ enum BashCompletion {
     case .files: "_geoquery_files"
     case .words(let words): "_geoquery_offer '\(words.joined(separator: " "))'"
     }
-  }
-}
-
-extension [String] {
-  /// The first of each, in order.
-  var withoutRepeats: [String] {
-    var seen = Set<String>()
-    return filter { seen.insert($0).inserted }
   }
 }

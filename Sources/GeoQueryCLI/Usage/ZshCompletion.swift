@@ -1,3 +1,5 @@
+import GeoQuery
+
 /// The completion script for zsh, made from the command table. It works sourced, or as a file on `fpath`.
 enum ZshCompletion {
   static func script(for commands: [Command]) -> String {
