@@ -1,4 +1,4 @@
-// swift-tools-version: 6.2
+// swift-tools-version: 6.2.3
 import PackageDescription
 
 // Homebrew's folders are found only through pkg-config, which Linux then need not have.
@@ -25,6 +25,9 @@ let package = Package(
     .executable(name: "geoquery", targets: ["GeoQueryCLI"]),
   ],
   traits: [
+    .default(enabledTraits: ["FullFoundation"]),
+    .trait(
+      name: "FullFoundation", description: "Takes NSNumber and CGFloat as operands. Links all of Foundation."),
     .trait(name: "MongoDB", description: "Runs queries on a MongoDB server. Needs libmongoc."),
     .trait(name: "PostgreSQL", description: "Runs queries on a PostgreSQL server. Needs libpq."),
     .trait(name: "HTTP", description: "Serves and sends HTTP requests. Needs libmicrohttpd and libcurl."),

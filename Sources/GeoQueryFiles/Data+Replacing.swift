@@ -1,3 +1,5 @@
+import LibC
+
 #if canImport(FoundationEssentials)
   import FoundationEssentials
 #else
@@ -24,5 +26,13 @@ extension Data {
     // Some file systems have no permissions to set.
     try? files.setAttributes(old.filter { $0.key == .posixPermissions }, ofItemAtPath: target.path)
     return true
+  }
+}
+
+extension Error {
+  /// The system's words for a failure that Foundation reports, such as "No such file or directory".
+  package var systemReason: String {
+    guard let cause = ((self as? CocoaError)?.underlying ?? self) as? POSIXError else { return "\(self)" }
+    return String(cString: strerror(cause.code.rawValue))
   }
 }

@@ -3,7 +3,7 @@ import PackageDescription
 
 // A user's package, with a backend of its own. `run` points it at a git repository of the working tree.
 let geoQuery: Package.Dependency =
-  Context.environment["GEOQUERY_URL"].map { .package(url: $0, from: "1.0.0") }
+  Context.environment["GEOQUERY_URL"].map { .package(url: $0, from: "2.0.0") }
   ?? .package(name: "GeoQuery", path: "../..")
 let specs = Target.Dependency.product(name: "GeoQuerySpec", package: "GeoQuery")
 

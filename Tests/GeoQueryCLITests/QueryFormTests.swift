@@ -65,7 +65,7 @@ struct QueryFormTests {
     ("'a = %@' --circle 139.7,35.7,1km", "invalid-geometry", "latitude comes first here: write 35.7,139.7"),
     ("'a = %@' --circle 1,2,-3", "invalid-geometry", "zero or more"),
     ("'a = %@' --polygon '0,0 1,1'", "invalid-geometry", "three points"),
-    ("--query absent.yaml", "invalid-data", "cannot read absent.yaml: No such file or directory"),
+    ("--query absent.yaml", "invalid-data", "absent.yaml: cannot be opened: No such file or directory"),
     (#"--filter '{"$where": "1"}'"#, "unsupported", "$where"),
     ("'_geoloc = %@' --circle 1,2,3 --to parse", "unsupported", "--rename _geoloc=location"),
     ("'a = 1' --sort b --policy '{fields: [a]}'", "forbidden", "'b'"),

@@ -1,6 +1,11 @@
-import Foundation
 import GeoQuery
 import GeoQuerySpec
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 extension Command {
   static var specRun: Command {

@@ -8,7 +8,7 @@ package final class Descriptor: Sendable {
 
   package init(borrowing number: Int32) { (self.number, isOwned) = (number, false) }
 
-  init(readingPath path: String) throws(QueryError) {
+  package init(readingPath path: String) throws(QueryError) {
     let number = open(path, O_RDONLY | O_CLOEXEC)
     guard number >= 0 else { throw Self.failure("cannot be opened") }
     (self.number, isOwned) = (number, true)
@@ -47,6 +47,17 @@ package final class Descriptor: Sendable {
       guard errno == EINTR || errno == EAGAIN else { throw Self.failure("cannot be read") }
       _ = waitForInput(milliseconds: 50)
     }
+  }
+
+  /// Reads to the end, or until there are more than `limit` bytes.
+  package func bytes(untilPast limit: Int) throws(QueryError) -> [UInt8] {
+    var bytes: [UInt8] = []
+    let chunk = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
+    defer { chunk.deallocate() }
+    while bytes.count <= limit, case let count = try read(into: chunk, at: nil), count > 0 {
+      bytes += chunk[..<count]
+    }
+    return bytes
   }
 
   /// Whether a read would now return at once.

@@ -1,5 +1,10 @@
-import Foundation
 import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// Checks the YAML of a spec against the format, and makes cases of it.
 struct SpecReader {

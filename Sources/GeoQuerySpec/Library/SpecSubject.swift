@@ -1,5 +1,10 @@
-import Foundation
 import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// A backend or a translator of your own, to check against specs from your tests.
 ///

@@ -1,5 +1,10 @@
-import Foundation
 import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// Writes a target's answers into a spec: a query's results, and a request's reply.
 ///

@@ -1,4 +1,3 @@
-import Foundation
 import GeoQuery
 
 extension Exchange {
@@ -57,7 +56,7 @@ extension Exchange {
         faults = faults?.intersection(check.faults) ?? check.faults
       }
       guard let pause = pauses.popFirst() else { break }
-      Thread.sleep(forTimeInterval: pause / .seconds(1))
+      pause.sleep()
     }
     if faults?.isEmpty == true {
       return CaseOutcome(

@@ -1,5 +1,10 @@
-import Foundation
 import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// The cases that an implementation is known to fail.
 ///

@@ -1,5 +1,11 @@
-import Foundation
 import GeoQuery
+import GeoQueryFiles
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 extension SpecReport {
   /// The results as JUnit XML: a suite for each file. A case that is undecided, or failed as expected, counts as skipped.
@@ -32,12 +38,12 @@ extension SpecReport {
   ///
   /// - Throws: `argument` if that would destroy something else, as when a shell's pattern put a spec at `path`.
   package static func startJUnit(at path: String) throws(QueryError) {
-    let file = URL(filePath: path).resolvingSymlinksInPath()
-    if FileManager.default.fileExists(atPath: path) {
+    let file = URL(filePath: path).resolvingSymlinksInPath().path
+    if let type = try? FileManager.default.attributesOfItem(atPath: file)[.type] as? FileAttributeType {
       // A pipe or a device gets only the finished report.
-      guard (try? file.resourceValues(forKeys: [.isRegularFileKey]))?.isRegularFile == true else { return }
+      guard type == .typeRegular else { return }
       let head = try? String(
-        decoding: FileHandle(forReadingFrom: file).read(upToCount: 1024) ?? Data(), as: UTF8.self)
+        decoding: Descriptor(readingPath: path).bytes(untilPast: 1024).prefix(1024), as: UTF8.self)
       guard let text = head?.drop(while: { $0.isWhitespace || $0 == "\u{FEFF}" }),
         text.isEmpty || text.hasPrefix("<") && text.contains("<testsuite")
       else {

@@ -1,6 +1,6 @@
 #if os(macOS) || os(Linux)
-  import Foundation
   import GeoQuery
+  import LibC
 
   /// A shell command that is sent lines and answers with lines. Its standard error is ours.
   ///
@@ -9,32 +9,15 @@
     /// Room for the reply to a query that matches a great deal, but not for a line that never ends.
     private static let maxLineBytes = 256 << 20
 
-    private let process = Process()
-    private let input = Pipe()
-    private let output = Pipe()
+    private let child: ChildProcess
     private var received: [UInt8] = []
 
-    init(shellCommand: String) throws(QueryError) {
-      process.executableURL = URL(filePath: "/bin/sh")
-      process.arguments = ["-c", shellCommand]
-      // Given a handle and not the pipe, `Process` leaves our copy open, so a write cannot raise SIGPIPE.
-      process.standardInput = input.fileHandleForReading
-      process.standardOutput = output
-      for end in [input, output].flatMap({ [$0.fileHandleForReading, $0.fileHandleForWriting] }) {
-        _ = fcntl(end.fileDescriptor, F_SETFD, FD_CLOEXEC)
-      }
-      _ = fcntl(input.fileHandleForWriting.fileDescriptor, F_SETFL, O_NONBLOCK)
-      do {
-        try process.run()
-      } catch {
-        throw QueryError(.backend, "could not start: \(error.systemReason)")
-      }
-    }
+    init(shellCommand: String) throws(QueryError) { child = try ChildProcess(shellCommand: shellCommand) }
 
     /// Sends one line and waits for one, reading as it writes so that neither side can block the other.
     func exchange(line: [UInt8], within timeout: Duration) throws(QueryError) -> [UInt8] {
       let deadline = ContinuousClock.now + timeout
-      let sink = input.fileHandleForWriting.fileDescriptor
+      let sink = child.input
       var unsent = (line + [UInt8(ascii: "\n")])[...]
       var searched = 0
       while true {
@@ -55,7 +38,7 @@
             hint: "it must flush its output after each line")
         }
         var waits = [
-          pollfd(fd: output.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0),
+          pollfd(fd: child.output, events: Int16(POLLIN), revents: 0),
           pollfd(fd: unsent.isEmpty ? -1 : sink, events: Int16(POLLOUT), revents: 0),
         ]
         guard poll(&waits, 2, 50) > 0 else { continue }
@@ -67,29 +50,15 @@
     }
 
     /// Ends the input, lets the process leave by itself for a while, then kills it and whatever it started.
-    func finish(within grace: Duration) {
-      try? input.fileHandleForWriting.close()
-      wait(atMost: grace)
-      // `Process` starts its child in a process group of its own.
-      kill(-process.processIdentifier, SIGKILL)
-      wait(atMost: .seconds(5))
-    }
+    func finish(within grace: Duration) { child.finish(within: grace) }
 
     private func receive() throws(QueryError) {
-      let chunk = output.fileHandleForReading.availableData
-      guard chunk.isEmpty else {
-        received += chunk
-        return
+      var chunk = [UInt8](repeating: 0, count: 1 << 16)
+      let count = read(child.output, &chunk, chunk.count)
+      guard count != 0 else {
+        throw QueryError(.backend, child.ending(within: .seconds(3)) ?? "closed its output")
       }
-      wait(atMost: .seconds(3))
-      guard !process.isRunning else { throw QueryError(.backend, "closed its output") }
-      let ending = process.terminationReason == .exit ? "exited with status" : "was ended by signal"
-      throw QueryError(.backend, "\(ending) \(process.terminationStatus)")
-    }
-
-    private func wait(atMost time: Duration) {
-      let deadline = ContinuousClock.now + time
-      while process.isRunning, ContinuousClock.now < deadline { Thread.sleep(forTimeInterval: 0.001) }
+      received += chunk.prefix(max(0, count))
     }
   }
 #endif

@@ -1,8 +1,13 @@
-import Foundation
 import GeoQuery
 import GeoQueryGateway
 import GeoQueryHTTP
 import Synchronization
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// A Parse or Kinvey backend over HTTP. It may be in production, so it is sent only reads, and no data.
 package final class ServerTarget: SpecTarget, Sendable {
@@ -119,7 +124,7 @@ package final class ServerTarget: SpecTarget, Sendable {
       return start
     }
     while case let rest = start - .now, rest > .zero, !client.isCancelled {
-      Thread.sleep(forTimeInterval: min(rest / .seconds(1), 0.05))
+      min(rest, .milliseconds(50)).sleep()
     }
   }
 }

@@ -1,5 +1,10 @@
-import Foundation
 import GeoQuery
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 extension Value {
   /// Reads JSON or YAML 1.2, either with Extended JSON's wrappers. Errors start with `name` and the line.
