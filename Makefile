@@ -12,7 +12,7 @@ export GEOQUERY_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/geoquery
 # The major version of libmongoc whose headers are used.
 export GEOQUERY_MONGOC ?= $(if $(shell pkg-config --exists mongoc2 2>/dev/null && echo yes),2,1)
 
-# A trait changes every module, so builds with the traits have a folder of their own.
+# A trait changes every module, so builds with the traits have a folder of their own. They leave out FullFoundation.
 FULL_BUILD := .build/full
 WITH_TRAITS = --traits MongoDB,PostgreSQL,HTTP --scratch-path $(FULL_BUILD) $(SWIFT_FLAGS)
 ADAPTER_PYTHON := $(GEOQUERY_CACHE)/Adapters/bin/python
@@ -24,15 +24,15 @@ SWIFT_FILES = $$(find Package.swift Sources Tests -name .build -prune -o -name '
 .PHONY: demo test release install lint format docs test-races test-mongo test-postgres test-sharded test-client \
   test-nginx test-adapter test-consumer test-apple test-round-trip bench fuzz libyaml libraries
 
-# Builds, and finds the large cities around Boston.
+# Builds, and runs the README's first query.
 demo: libyaml
 	swift build --product geoquery $(SWIFT_FLAGS)
-	.build/debug/geoquery find '_geoloc = %@ AND population >= 150000' \
-	  --circle 42.3133,-71.1271,70km --sort -population Specs/data/cities.jsonl
+	.build/debug/geoquery find '_geoloc = %@' --circle 42.36,-71.06,1km Specs/data/cities.jsonl
 
 # Every test that needs no MongoDB and no HTTP.
 test: libyaml
-	swift test $(SWIFT_FLAGS)
+	swift build --build-tests $$(test -t 1 || echo --quiet) $(SWIFT_FLAGS)
+	.ci/summarize swift test --skip-build $(SWIFT_FLAGS)
 
 # The Swift runtime is linked in, so the program needs neither this checkout nor the toolchain.
 release: libraries
@@ -40,12 +40,12 @@ release: libraries
 
 install: release
 	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(FULL_BUILD)/release/geoquery "$(DESTDIR)$(PREFIX)/bin/geoquery"
+	install -s -m 755 $(FULL_BUILD)/release/geoquery "$(DESTDIR)$(PREFIX)/bin/geoquery"
 
 lint: $(LINT_PYTHON)-ready
 	swift format lint --strict --parallel $(SWIFT_FILES)
 	"$(LINT_PYTHON)" -m ruff check --no-cache --line-length 120 --select E,F,W,I,UP .ci Tests
-	"$(dir $(LINT_PYTHON))shellcheck" .ci/run .ci/need .ci/find-mongodb .ci/with-mongod .ci/with-postgres Tests/*/run
+	"$(dir $(LINT_PYTHON))shellcheck" .ci/run .ci/need .ci/find-mongodb .ci/summarize .ci/with-mongod .ci/with-postgres Tests/*/run
 
 format:
 	swift format --in-place --parallel $(SWIFT_FILES)
@@ -66,7 +66,7 @@ test-races: libyaml
 test-mongo: libraries
 	swift build --build-tests $(WITH_TRAITS)
 	.ci/with-mongod sh -ec '\
-	  swift test --skip-build $(WITH_TRAITS); \
+	  .ci/summarize swift test --skip-build $(WITH_TRAITS); \
 	  $(FULL_BUILD)/debug/geoquery spec run Specs --mongo -; \
 	  $(FULL_BUILD)/debug/geoquery spec fuzz --mongo - --seed $(SPEC_FUZZ_SEED) --count $(SPEC_FUZZ_COUNT)'
 
@@ -74,7 +74,7 @@ test-mongo: libraries
 test-postgres: libraries
 	swift build --build-tests $(WITH_TRAITS)
 	.ci/with-postgres sh -ec '\
-	  swift test --skip-build --filter Postgre $(WITH_TRAITS); \
+	  .ci/summarize swift test --skip-build --filter Postgre $(WITH_TRAITS); \
 	  for layout in columns jsonb; do \
 	    $(FULL_BUILD)/debug/geoquery spec run Specs --postgres - --layout $$layout; \
 	    $(FULL_BUILD)/debug/geoquery spec fuzz --postgres - --layout $$layout --seed $(SPEC_FUZZ_SEED) --count 1500; \
