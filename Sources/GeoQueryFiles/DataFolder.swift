@@ -77,11 +77,28 @@ public struct DataFolder: Sendable {
   /// - Parameter onWarning: Told of stray text in a table's columns, and of records that were skipped.
   /// - Throws: `invalid-data` or `limit`, with the file and line of the first bad record.
   public func load(onWarning: (QueryWarning) -> Void = { _ in }) throws(QueryError) -> QueryDatabase {
-    var database = QueryDatabase()
+    try load(progress: nil, onWarning: onWarning)
+  }
+
+  /// The same, while `progress` hears how much of the whole folder has been read.
+  package func load(progress: ((ReadProgress) -> Void)?, onWarning: (QueryWarning) -> Void) throws(QueryError)
+    -> QueryDatabase
+  {
+    let sizes = files.values.compactMap(\.text.source.size)
+    let total = sizes.count == files.count ? sizes.reduce(0, +) : nil
+    var (database, read) = (QueryDatabase(), 0)
     for (name, file) in files.sorted(by: { $0.key < $1.key }) {
+      let before = read
+      func advance(_ part: ReadProgress) {
+        read = before + part.bytesRead
+        progress?(ReadProgress(name: part.name, bytesRead: read, totalBytes: total))
+      }
       database.setCollection(
-        try LocalCollection(loading: [file], derivesLocations: false, onWarning: onWarning), named: name)
+        try LocalCollection(
+          loading: [file], derivesLocations: false, progress: advance, onWarning: onWarning),
+        named: name)
     }
+    progress?(ReadProgress(name: "", bytesRead: read, totalBytes: read))
     return database
   }
 

@@ -9,22 +9,40 @@ import GeoQuery
 extension ModelCollection {
   /// Writes the models as JSON Lines, in Extended JSON. A reader, or a crash, finds the old file or the new one.
   ///
-  /// The file keeps its permissions, and a symbolic link is followed. A document that was loaded and not replaced is
-  /// written whole, with any fields that the model lacks.
+  /// The file keeps its permissions, and a symbolic link is followed. Fields that the model lacks are written too.
   ///
-  /// - Throws: `invalid-data` if the file cannot be written or a model could not be read back, and `limit` for a
-  ///   model past 16 MiB. The old file is then as it was.
+  /// - Throws: `invalid-data` if the file's name or content is that of another format, if it cannot be written, or if a
+  ///   model could not be read back; and `limit` for a model past 16 MiB. The old file is then as it was.
   public func save(to path: String) throws(QueryError) {
+    guard Self.isForJSONLines(path) else {
+      throw QueryError(
+        .invalidData, "\(path): models are saved as JSON Lines, and this is a file of another kind",
+        hint: "save to a name that ends in .jsonl")
+    }
     let lines = try jsonLines()
-    var reason = ": it is no regular file"
+    var reason = "it is no regular file"
     do {
       if !path.utf8.contains(0), try lines.replaceRegularFile(at: path) { return }
     } catch {
-      reason = ((error as? CocoaError)?.underlying as? POSIXError).map { ": \($0.code)" } ?? ""
+      reason = error.systemReason
     }
     throw QueryError(
-      .invalidData, "\(path): cannot be written\(reason)",
+      .invalidData, "\(path): cannot be written: \(reason)",
       hint: "name a file in a folder that exists, may be written to, and has room")
+  }
+
+  /// Whether the name promises no other format, and whatever is there already is lines of documents.
+  private static func isForJSONLines(_ path: String) -> Bool {
+    let file = URL(filePath: path).resolvingSymlinksInPath()
+    let ending = file.pathExtension.lowercased()
+    let named = try? DataFormat(name: ending)
+    guard named == nil || named == .json, ending != "gz" else { return named == .jsonLines }
+    let found = try? FileManager.default.attributesOfItem(atPath: file.path)
+    guard found?[.type] as? FileAttributeType == .typeRegular, found?[.size] as? UInt64 != 0 else {
+      return true
+    }
+    guard let old = try? DataFile(path: file.path), let layout = old.layout.json else { return false }
+    return layout.meaning == .documents && layout.envelope == nil && layout.isOneRecordALine
   }
 
   private func jsonLines() throws(QueryError) -> Data {

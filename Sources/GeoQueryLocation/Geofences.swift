@@ -35,21 +35,11 @@ public struct Geofences<Key: Hashable & Sendable>: Sendable {
   /// The number of fences.
   public var count: Int { fences.count }
 
-  /// Adds a circle, in place of any fence with this key. The next position inside it is an entry, unless the last one
-  /// was inside the fence that it replaces.
-  public mutating func add(_ circle: Circle, as key: Key) throws(QueryError) {
-    try fences.watch(Query(Self.field.within(circle)), as: key)
-  }
-
-  /// Adds a polygon with straight edges on the map, in the same way.
-  public mutating func add(_ polygon: FlatPolygon, as key: Key) throws(QueryError) {
-    try fences.watch(Query(Self.field.within(polygon)), as: key)
-  }
-
-  /// Adds a GeoJSON polygon or multipolygon, in the same way.
+  /// Adds any circle or polygon, in place of a fence with this key. The next position inside it is an entry, unless the
+  /// last one was inside the fence that it replaces.
   ///
-  /// - Throws: `invalid-geometry` if it has no area.
-  public mutating func add(_ area: Geometry, as key: Key) throws(QueryError) {
+  /// - Throws: `invalid-geometry` if it is out of range or has no area.
+  public mutating func add(_ area: some GeoAreaRepresentable, as key: Key) throws(QueryError) {
     try fences.watch(Query(Self.field.within(area)), as: key)
   }
 
@@ -62,8 +52,7 @@ public struct Geofences<Key: Hashable & Sendable>: Sendable {
 
   /// Takes the next position, and returns its exits and then its entries. The first has only entries.
   public mutating func move(to location: Location) throws(QueryError) -> [Crossing] {
-    let point = location.coordinate
-    let position: Document = ["_id": 0, "at": [.double(point.longitude), .double(point.latitude)]]
+    let position: Document = ["_id": 0, "at": Value(location.coordinate)]
     let holding = try fences.change(from: nil, to: position).enter
     let before = exchange(&inside, with: Set(holding))
     return before.subtracting(inside).map { Crossing(key: $0, direction: .exit, location: location) }

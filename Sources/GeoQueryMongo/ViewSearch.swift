@@ -42,7 +42,7 @@ struct ViewSearch {
     guard !hasOwnCollation, query.limit != nil, query.sort.isEmpty,
       case .spherical(let center, let min, let max)? = query.near?.measure
     else { return [] }
-    return [2.0, 20, 200, 2000].map { Distance.kilometers($0 + (min?.kilometers ?? 0)) }
+    return [2.0, 20, 200, 2000].map { Distance.kilometers($0 + (min?.value(in: .kilometers) ?? 0)) }
       .filter { $0 < max ?? .radians(.pi) }
       .map { reach in
         var narrower = query

@@ -124,5 +124,5 @@ cases:
     expect: {error: invalid-query}
   - name: a function that is named by its selector
     query:
-      kinvey: {format: "distanceToLocation:fromLocation:(loc, %@) < 100", args: [[10, 50]]}
+      kinvey: {format: "modulus:by:(n, %@) < 100", args: [7]}
     expect: {error: unsupported}

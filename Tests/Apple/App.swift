@@ -38,6 +38,7 @@ struct App {
     } catch {
       precondition(error.code == .limit && error.message == "a pattern ran too long")
     }
+    try await portedCode()
     print("The Apple branches compile, and run against the stand-ins.")
   }
 }

@@ -64,7 +64,7 @@ struct HiddenWorld {
     (request.policy, request.timeLimit) = (policy, .seconds(20))
     if random.percent(15) {
       var modifiers = QueryModifiers()
-      modifiers.near = (try Coordinate(latitude: 42, longitude: 2), nil, nil)
+      modifiers.near = (try Coordinate(latitude: 42, longitude: 2), nil)
       request.modifiers = modifiers
     }
     return request

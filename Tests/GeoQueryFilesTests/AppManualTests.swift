@@ -47,12 +47,13 @@ struct AppManualTests {
 
     let first = try venues.page(good.limit(2))
     let second = try venues.page(good.limit(2), after: first.next)
+    let names = (first.matches + second.matches).map(\.model.name)
 
     let closest = try venues.lazyMatches(good).prefix(1).map { try $0.get().model }
     let ring = try Query().near(here, on: Venue.CodingKeys.place, from: .kilometers(1), within: .miles(9))
 
     #expect([first, second].map { $0.matches.map(\.model.id) } == [[7, 2], [3]])
-    #expect(second.next == nil)
+    #expect(second.next == nil && names.count == 3 && names[0] == "Dunes")
     #expect(closest.map(\.id) == [7])
     #expect(try venues.find(ring).map(\.id) == [2])
   }

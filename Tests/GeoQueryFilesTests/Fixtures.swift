@@ -96,7 +96,7 @@ extension QueryBackend {
   func names(near latitude: Double = 50, _ longitude: Double = 10, policy: Policy? = nil) throws -> [String] {
     var (request, modifiers) = (QueryRequest(Query()), QueryModifiers())
     modifiers.near = (
-      center: try Coordinate(latitude: latitude, longitude: longitude), radius: .kilometers(2), field: nil
+      center: try Coordinate(latitude: latitude, longitude: longitude), radius: .kilometers(2)
     )
     (request.modifiers, request.policy) = (modifiers, policy)
     return try QueryEngine().search(for: request, on: self).reply().documents.compactMap {

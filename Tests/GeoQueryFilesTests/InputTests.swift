@@ -121,6 +121,13 @@ final class InputTests {
         "both hold the collection '100%'"))
   }
 
+  @Test func `a folder's progress counts all its files`() throws {
+    for name in ["a.jsonl", "b.jsonl", "c.jsonl"] { try write("{\"a\":1}\n".utf8, to: name) }
+    var heard: [ReadProgress] = []
+    _ = try DataFolder(path: folder).load(progress: { heard.append($0) }, onWarning: { _ in })
+    #expect(heard.map(\.bytesRead) == [8, 16, 24, 24] && heard.allSatisfy { $0.totalBytes == 24 })
+  }
+
   @Test(arguments: [
     ("my+places", "my places"), ("a%2Bb", "a+b"), ("_Join\u{A789}fans\u{A789}Cafe", "_Join:fans:Cafe"),
   ])

@@ -101,7 +101,7 @@ extension Distance {
     case .meters, .kilometers: return description
     case .radians: return "\(self) (\(value.shortText) radians)"
     case .miles, .parseServerMiles, .parseClientMiles: return "\(self) (\(value.shortText) miles)"
-    case .mongoMeters: return "\(self) (\(value.shortText) of MongoDB's metres)"
+    case .mongoMeters: return "\(self) (on MongoDB's sphere)"
     }
   }
 }

@@ -20,6 +20,12 @@ extension Query {
         if !near.isMaximumImplied { review(max, at: FieldPlace(near.path)) }
         if min?.unit == .radians { review(min, at: FieldPlace(near.path)) }
       }
+      if case .planar(_, _, let max?) = near.measure, max.seemsInRadians {
+        raise(
+          .suspiciousDistance,
+          "the distance \(max.shortText) on \(near.path.text.quoted) is read as degrees, since $near on a pair is "
+            + "flat; if radians were meant, write $nearSphere, or spherical: true in $geoNear")
+      }
       if let key = sort.first {
         raise(
           .orderReplacesDistance,
@@ -101,5 +107,17 @@ extension Distance {
     case .miles, .parseServerMiles, .parseClientMiles:
       return "\(subject) is read as miles, \(spansTheEarth); divide metres by 1609.344"
     }
+  }
+}
+
+extension Double {
+  /// Whether it is a round length divided by the Earth's radius, as `5 / 6371` is, and not itself round.
+  fileprivate var seemsInRadians: Bool {
+    func isRound(_ number: Double) -> Bool {
+      let digits = number / pow(10, log10(number).rounded(.down) - 3)
+      return abs(digits - digits.rounded()) < 1e-8
+    }
+    let radii = [6371, 6378, 6378.1, 6378.137, 3959, 3963, 3963.2, 3958.8, 6371 / 1.609344]
+    return self > 0 && self < 1 && !isRound(self) && radii.contains { isRound(self * $0) }
   }
 }

@@ -5,6 +5,15 @@ extension Query: CustomStringConvertible {
   }
 }
 
+extension Filter: CustomStringConvertible {
+  /// The filter in plain words, a node a line.
+  public var description: String {
+    var query = Query()
+    do { query.root = try root() } catch { query.builderError = error }
+    return query.description
+  }
+}
+
 /// A query as indented lines of plain words.
 struct QueryOutline {
   private(set) var lines: [String] = []

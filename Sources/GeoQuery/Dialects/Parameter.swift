@@ -66,3 +66,13 @@ struct Parameter {
     }
   }
 }
+
+extension Value {
+  /// A hint only chooses an index, except for the one that turns the order of the results round.
+  func requireHintWithoutEffect() throws(QueryError) {
+    guard let direction = documentValue?["$natural"], direction.doubleValue != 1 else { return }
+    throw QueryError(
+      .unsupported, "the hint {$natural: \(direction.json.abbreviated)} changes the order of the results",
+      hint: "sort by a field, such as {_id: -1}")
+  }
+}

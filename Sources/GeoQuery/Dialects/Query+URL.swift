@@ -3,7 +3,7 @@ extension Query {
   ///
   /// The parameters or the path tell the dialect. To fix it, or to give Parse a schema or other rules, use
   /// ``ParseQuery/init(url:)`` or ``KinveyQuery/init(url:)``. A path that ends in an id selects that object.
-  /// The class or collection in the path is not kept.
+  /// The class or collection in the path is not kept. Parse's is read by the rules ``ParseQuery/Rules/server``.
   ///
   /// - Throws: `syntax`, `invalid-query` for an unknown or repeated parameter, and whatever the reader throws.
   public init(url: String) throws(QueryError) { try self.init(document: Self.document(url: url)) }
@@ -20,29 +20,22 @@ extension Query {
     RESTResource(path: try QueryString(url).path).flatMap { $0.collection.isEmpty ? nil : $0.collection }
   }
 
-  /// The query document for Parse's JSON: an SDK's whole request body, which `_method` marks, or else a `where`.
-  ///
-  /// - Throws: `unsupported` for a body that would write, or what reading its parameters throws.
-  package static func document(parseJSON json: Document) throws(QueryError) -> Document {
-    guard let method = json["_method"] else { return ["parse": ["where": .document(json)]] }
-    guard method == "GET" else {
-      throw QueryError(.unsupported, "the request's _method is \(method.json.abbreviated), so it is no query")
-    }
-    var parameters = ParseParameters()
-    // The keys that start with _ carry credentials and labels.
-    for (name, value) in json where !name.hasPrefix("_") { try parameters.set(name, to: value) }
-    return ["parse": .document(try parameters.queryDocument())]
-  }
-
   /// Returns the percent-encoded query string of a REST request, without the `?`.
   ///
-  /// A Parse URL cannot carry `rules`, and a server needs none, so near always states a distance.
+  /// A Parse URL always has a limit, since a server would otherwise stop at 100 results.
   ///
   /// - Throws: `unsupported` if the dialect cannot say it exactly, and for MongoDB, which has no REST form.
   public func url(in dialect: Dialect) throws(QueryError) -> String {
     switch dialect.kind {
     case .mongo: throw QueryError(.unsupported, "MongoDB has no URL form", hint: "choose parse or kinvey")
-    case .parse: return try QueryString.text(of: parseParameters())
+    case .parse:
+      let parse = try ParseQuery(self)
+      if let pointer = parse.schema.keys.first {
+        throw .inexpressible(
+          "that \(pointer.quoted) is a pointer field", in: "A Parse URL",
+          hint: "compare it with a Pointer, or write a query document, which has a schema")
+      }
+      return try parse.queryString()
     case .kinvey:
       var kinvey = try KinveyQuery(self, prefersPredicate: false)
       let (filter, fields) = (kinvey.query.take() ?? Document(), kinvey.fields)
@@ -54,22 +47,6 @@ extension Query {
       return try QueryString.text(of: parameters)
     }
   }
-
-  private func parseParameters() throws(QueryError) -> Document {
-    var bounded = self
-    if case .spherical(let center, let min, nil) = near?.measure {
-      bounded.near?.measure = .spherical(center, min: min, max: .radians(.pi))
-    }
-    var parse = try ParseQuery(bounded)
-    if let pointer = parse.schema.keys.first {
-      throw .inexpressible(
-        "that \(pointer.quoted) is a pointer field", in: "A Parse URL",
-        hint: "compare it with a Pointer, or write a query document, which has a schema")
-    }
-    let constraints = parse.where
-    (parse.where, parse.rules) = (Document(), .guide)
-    return Document([("where", .document(constraints))] + parse.document.map { ($0.key, $0.value) })
-  }
 }
 
 extension ParseQuery {
@@ -77,6 +54,24 @@ extension ParseQuery {
   ///
   /// - Throws: `syntax`, `invalid-query` for an unknown or repeated parameter, or `unsupported` for `include`.
   public init(url: String) throws(QueryError) { try self.init(document: QueryString(url).parseDocument()) }
+
+  /// Returns the path and query string that ask a gateway or a server for this: `/classes/Cafe?where=…`.
+  ///
+  /// It always has a limit, since a server would otherwise stop at 100 results. The server applies its own rules.
+  ///
+  /// - Throws: `invalid-query` if there is no ``className``.
+  public func path() throws(QueryError) -> String {
+    guard let className else {
+      throw QueryError(.invalidQuery, "a request needs a class", hint: "start with ParseQuery(className:)")
+    }
+    return "/classes/\(QueryString.encoded(className.utf8))?\(try queryString())"
+  }
+
+  fileprivate func queryString() throws(QueryError) -> String {
+    var limited = self
+    limited.limit = limit ?? ParseParameters.noLimit
+    return try QueryString.text(of: limited.requestParameters)
+  }
 }
 
 extension KinveyQuery {

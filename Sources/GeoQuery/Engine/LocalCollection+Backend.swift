@@ -37,7 +37,7 @@ extension LocalCollection: QueryBackend {
     -> [QueryWarning]
   {
     let data = try checked(for: search)
-    let (hits, fetcher, scale) = try data.hits(for: search.wholeQuery, budget: search.budget)
+    let (hits, fetcher, oneUnit) = try data.hits(for: search.wholeQuery, budget: search.budget)
     let (isShaped, budget) = (search.shaper != nil, search.budget)
     var count = 0
     try fetcher.forEach(of: hits, loading: isShaped || !search.pipeline.stages.isEmpty ? 128 : 16) {
@@ -45,17 +45,20 @@ extension LocalCollection: QueryBackend {
       if count & 31 == 0 { try budget?.check() }
       count &+= 1
       let match = Match(
-        document: document, distance: scale.map { .radians($0 * hit.distance) }, position: hit.row)
+        document: document, distance: oneUnit?.scaled(by: hit.distance), position: hit.row)
       if isShaped { try body(search.shaped(match)) } else { try body(match) }
       return true
     }
+    if count == 0 { try data.refuseRESTPoints(near: search.query) }
     return search.raisesWarnings ? data.warnings(for: search.query, resultCount: count) : []
   }
 
   /// Gives the engine the same results as a list, which spares each of them several calls and retains.
   public func documents(of search: Search) throws(QueryError) -> [Document] {
     guard search.shaper == nil, search.pipeline.stages.isEmpty else { return try search.results(\.document) }
-    let found = try checked(for: search).hits(for: search.query, budget: search.budget)
+    let data = try checked(for: search)
+    let found = try data.hits(for: search.query, budget: search.budget)
+    if found.hits.isEmpty { try data.refuseRESTPoints(near: search.query) }
     return found.fetcher.documents(of: found.hits)
   }
 
@@ -63,7 +66,23 @@ extension LocalCollection: QueryBackend {
   public func count(of search: Search) throws(QueryError) -> (count: Int, warnings: [QueryWarning]) {
     let data = try checked(for: search)
     let count = try data.search(search.query.forCounting, budget: search.budget).count()
+    if count == 0 { try data.refuseRESTPoints(near: search.query) }
     return (count, search.raisesWarnings ? data.warnings(for: search.query, resultCount: count) : [])
+  }
+
+  /// MongoDB would refuse to index such points, and near would find none of them.
+  private func refuseRESTPoints(near query: Query) throws(QueryError) {
+    guard let path = query.near?.path, !query.isRestricted else { return }
+    let compiled = CompiledPath(path)
+    let holdsOne = rows.presentRows.prefix(16).contains { row in
+      rows.documents[row].withPacked {
+        compiled.values(in: $0).contains { $0["__type"]?.equals(literal: "GeoPoint") == true }
+      }
+    }
+    guard holdsOne else { return }
+    throw QueryError(
+      .invalidData, "\(path.text.quoted) holds points in Parse's REST form, which is no stored location",
+      hint: "store the point itself, as in object[\"location\"] = point, or read the objects with DataFile")
   }
 
   /// The documents as `search` sees them, once they bear out what it assumes.

@@ -24,11 +24,12 @@ extension Pipeline {
     var bound = self
     bound.source = source.written
     bound = try bound.renaming(schema.aliases)
-    if choosesKey, let near = source.near {
+    if choosesKey {
       if schema.location == nil, nearOutput != nil, policy?.hidesFields == true { throw .hiddenNearKey }
       // A `$geoNear` means what it does on the server.
       if schema.origin == .database, nearOutput == nil, let problem = schema.locationProblem { throw problem }
-      bound = bound.withLocationField(schema.location ?? near.path)
+      bound = bound.withLocationField(
+        schema.location ?? source.near?.path ?? request.modifiers?.defaultLocation ?? .kinveyLocation)
     }
     return (try bound.restricted(by: policy?.renaming(schema.policyAliases)), schema)
   }
@@ -48,7 +49,7 @@ extension Pipeline {
     throws(QueryError) -> Bool
   {
     // By its index, a server could measure to a hidden field.
-    guard nearOutput != nil, policy?.hidesFields != true,
+    guard nearOutput != nil, unplacedAreas.isEmpty, policy?.hidesFields != true,
       try backend.schema(for: SchemaRequest()).hasLocationIndex
     else { return false }
     let restricted = try restricted(by: request.policy)

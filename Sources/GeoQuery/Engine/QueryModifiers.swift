@@ -4,8 +4,11 @@ package struct QueryModifiers: Sendable {
   package var skip: Int?
   package var limit: Int?
   package var fields: [String]?
-  /// With no field, it is the query's own geo field, else the data's, else ``defaultLocation``.
-  package var near: (center: Coordinate, radius: Distance?, field: String?)?
+  package var near: (center: Coordinate, radius: Distance?)?
+  /// The location must lie in one shape of each.
+  package var areas: [[GeoShape]] = []
+  /// For near and the areas. With none, it is the query's own geo field, else the data's, else ``defaultLocation``.
+  package var locationField: String?
   package var defaultLocation = FieldPath.kinveyLocation
 
   package init() {}
@@ -28,12 +31,19 @@ package struct QueryModifiers: Sendable {
       if let limit = query.limit { pipeline.append(.limit(limit)) }
       if let projection = query.projection { pipeline.append(.project(projection)) }
     }
-    guard let near else { return pipeline }
-    let field = near.field ?? pipeline.source.mongoIndexes.first?.path.text
-    pipeline.source = try pipeline.source.near(
-      near.center, on: field ?? defaultLocation.text, within: near.radius)
-    pipeline.needsLocationField = field == nil && hasData
-    return pipeline
+    guard near != nil || !areas.isEmpty else { return pipeline }
+    let field =
+      locationField ?? (written.needsLocationField ? nil : pipeline.source.mongoIndexes.first?.path.text)
+    let path = try field.map(FieldPath.init(strict:)) ?? defaultLocation
+    if let near {
+      pipeline.source = try pipeline.source.near(near.center, on: path.text, within: near.radius)
+    }
+    guard field == nil else {
+      pipeline.require(areas, at: path)
+      return pipeline
+    }
+    (pipeline.needsLocationField, pipeline.unplacedAreas) = (true, areas)
+    return hasData ? pipeline : pipeline.withLocationField(path)
   }
 
   /// The values of `distinct` stand under `_id`, whatever their field was called.

@@ -48,9 +48,12 @@ public struct Search {
     return search
   }
 
-  /// The geo fields as the client named them, and near's if it named none.
+  /// The geo fields as the client named them, and the location if it named none.
   package var writtenGeoFields: [FieldPath] {
-    written.namedGeoFields + (written.needsLocationField ? query.near.map { [$0.path] } ?? [] : [])
+    guard written.needsLocationField, let found = query.near?.path ?? query.visibleShapes.last?.field else {
+      return written.namedGeoFields
+    }
+    return written.namedGeoFields + [found]
   }
 
   /// ``query`` for whole documents, which ``shaped(_:)`` takes.

@@ -85,10 +85,15 @@ public final class PreparedQuery: Sendable {
     return limit == 0 ? 0 : query.skip > .max - limit ? .max : query.skip + limit
   }
 
+  /// The distance that a measure of 1 stands for, if there is a near condition.
+  var oneUnit: Distance? {
+    guard let space = near?.space, let unit = query.near?.resultUnit else { return nil }
+    return Distance(space.radiansPerUnit * unit.perRadian, unit)
+  }
+
   /// The result for a matching document, with the projection applied.
   package func match(_ document: Document, position: Int, distance: Double) throws(QueryError) -> Match {
-    let radians = near.map { distance * $0.space.radiansPerUnit }
-    return Match(document: try project(document), distance: radians.map(Distance.radians), position: position)
+    Match(document: try project(document), distance: oneUnit?.scaled(by: distance), position: position)
   }
 
   package func project(_ document: Document) throws(QueryError) -> Document {

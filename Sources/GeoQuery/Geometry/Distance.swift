@@ -1,9 +1,10 @@
 /// A length along the Earth's surface. It keeps the unit that it was written in, so nothing drifts.
 ///
-/// Metres, kilometres and miles are on a sphere of 6,371,000 m, as in Kinvey.
+/// Metres, kilometres and miles are on a sphere of 6,371,000 m, as in Kinvey. A distance of a MongoDB or Parse query is
+/// on that dialect's sphere, so it reads back as it was written. Distances compare by their angle.
 public struct Distance: Sendable {
   /// A unit, with the Earth's radius that goes with it.
-  package enum Unit: Hashable, Sendable {
+  package enum Unit: String, CodingKey {
     case radians, meters, kilometers, miles
     /// The metres of MongoDB's GeoJSON queries, on a sphere of 6,378,100 m.
     case mongoMeters
@@ -46,16 +47,25 @@ public struct Distance: Sendable {
   public static func radians(_ value: Double) -> Distance { Distance(value, .radians) }
 
   /// The length in metres.
-  public var meters: Double { value(in: .meters) }
+  public var meters: Double { asWritten.value(in: .meters) }
 
   /// The length in kilometres.
-  public var kilometers: Double { value(in: .kilometers) }
+  public var kilometers: Double { asWritten.value(in: .kilometers) }
 
   /// The length in miles.
-  public var miles: Double { value(in: .miles) }
+  public var miles: Double { asWritten.value(in: .miles) }
 
   /// The angle at the Earth's centre.
   public var radians: Double { value / unit.perRadian }
+
+  /// The same length, whichever sphere it lies on.
+  private var asWritten: Distance {
+    switch unit {
+    case .radians, .meters, .kilometers, .miles: self
+    case .mongoMeters: .meters(value)
+    case .parseServerMiles, .parseClientMiles: .miles(value)
+    }
+  }
 
   /// The same angle in another unit; in its own unit, exactly as written.
   package func value(in other: Unit) -> Double {
@@ -66,6 +76,8 @@ public struct Distance: Sendable {
     default: unit == other ? value : radians * other.perRadian
     }
   }
+
+  func scaled(by factor: Double) -> Distance { Distance(value * factor, unit) }
 
   /// Fails unless this can be a radius or a bound: not negative, and not NaN.
   package func requireNonNegative(_ name: String) throws(QueryError) {

@@ -18,10 +18,10 @@ extension Query {
   /// - Throws: `invalid-query` if the query already has a near condition, and `invalid-geometry` for a negative
   ///   distance.
   public func near(
-    _ point: Coordinate, on key: some CodingKey, from minimum: Distance? = nil,
+    _ point: some GeoPointRepresentable, on key: some CodingKey, from minimum: Distance? = nil,
     within maximum: Distance? = nil
   ) throws(QueryError) -> Query {
-    try near(.spherical(point, min: minimum, max: maximum), on: key.stringValue)
+    try near(.spherical(Coordinate(point), min: minimum, max: maximum), on: key.stringValue)
   }
 
   /// Returns the query with another sort, by the field of a coding key.

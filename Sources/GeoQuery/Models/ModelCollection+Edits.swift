@@ -24,13 +24,15 @@ extension ModelCollection where Model: Identifiable {
 
   /// Replaces the model that has the same id, in its place, or adds this one if there is none.
   ///
+  /// Stored fields that the model lacks are kept, at any depth, and so is the stored form of each unchanged value.
+  ///
   /// - Returns: The model that was replaced.
   /// - Throws: `invalid-data` if `model` cannot be encoded, or would not be decoded with its id. Nothing has then
   ///   changed.
   @discardableResult
   public mutating func update(_ model: Model) throws(QueryError) -> Model? {
     let old = try entry(withID: model.id)
-    let document = remakingLocation(in: try Document(encoding: model), replacingRow: old?.row)
+    let document = try document(for: model, replacing: old)
     if let decode, try QueryError.wrapping({ try decode(document) }).id != model.id {
       throw QueryError(
         .invalidData, "the model's id is not the same once it has been stored",

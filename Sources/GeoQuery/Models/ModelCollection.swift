@@ -59,10 +59,11 @@ public struct ModelCollection<Model: Encodable> {
 
   /// The models, in order.
   ///
-  /// A collection that was made from documents or a file decodes them all for this, and cannot give one that does
-  /// not decode. `find(Query())` throws for such a one instead.
+  /// A collection that was made from documents or a file decodes them all for this.
+  ///
+  /// - Throws: `invalid-data`, naming the first document that does not decode.
   public var models: [Model] {
-    decode == nil && removedRows.isEmpty ? given : rows.compactMap { try? model(atRow: $0) }
+    get throws(QueryError) { decode == nil && removedRows.isEmpty ? given : try rows.map(model(atRow:)) }
   }
 
   /// Returns the matching models in order, after skip and limit.
@@ -118,12 +119,22 @@ public struct ModelCollection<Model: Encodable> {
     ModelMatch(model: try model(atRow: match.position), distance: match.distance)
   }
 
-  /// The document with its location made afresh, unless its model has set one of its own.
-  func remakingLocation(in document: Document, replacingRow row: Int?) -> Document {
+  /// The document for `model`. It keeps what the old model's document has beyond that model, and a location that was
+  /// made from other fields is made afresh, unless the model has set one of its own.
+  func document(for model: Model, replacing old: (row: Int, model: Model)?) throws(QueryError) -> Document {
+    var document = try Document(encoding: model)
+    var stored = old.map { storedDocument(atRow: $0.row) }
+    if let old, decode != nil, let whole = stored {
+      let before = try Document(encoding: old.model)
+      if let made = madeLocation, before[made.field] == nil, made.isSource(in: whole) {
+        stored = made.removed(from: whole)
+      }
+      document = (stored ?? whole).changed(from: before, to: document)
+    }
     guard let made = madeLocation else { return document }
     guard let location = document[made.field] else { return made.add(document) }
-    let isAsItWas = row.map { storedDocument(atRow: $0)[made.field] == location } == true
-    return isAsItWas ? made.remade(in: document) ?? document : document
+    return stored.map { $0[made.field] == location && made.isSource(in: $0) } == true
+      ? made.remade(in: document) ?? document : document
   }
 
   /// Puts `model`, which encodes as `document`, at `row`, which may be one past the end.

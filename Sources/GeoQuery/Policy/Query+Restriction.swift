@@ -33,7 +33,7 @@ extension Query {
 
   private mutating func boundImpliedCircles(toMeters meters: Double) throws(QueryError) {
     var bounded: [Circle: Circle] = [:]
-    for circle in impliedCircles where circle.radius.metersAsWritten.exceeds(meters) {
+    for circle in impliedCircles where circle.radius.meters.exceeds(meters) {
       bounded[circle] = try Circle(center: circle.center, radius: .meters(meters))
     }
     guard !bounded.isEmpty else { return }

@@ -35,6 +35,9 @@ public struct Near: Hashable, Sendable {
     self.isMaximumImplied = isMaximumImplied
   }
 
+  /// The unit of its results' distances. With a GeoJSON point, they are the metres that MongoDB reports.
+  var resultUnit: Distance.Unit { spelling == .pair ? .radians : .mongoMeters }
+
   /// The error for a near condition under OR, NOT or `$elemMatch`.
   package static func misplaced(under place: String) -> QueryError {
     QueryError(

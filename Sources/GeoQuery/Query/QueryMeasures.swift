@@ -3,15 +3,6 @@
 extension Distance {
   /// The length of a flat query's degree, taken at its longest.
   static var metersPerDegree: Double { Distance.radians(.pi / 180).meters }
-
-  /// The metres that the author meant: 50,000 of MongoDB's metres are 50,000, whichever Earth they are on.
-  var metersAsWritten: Double {
-    switch unit {
-    case .radians, .meters, .kilometers, .miles: meters
-    case .mongoMeters: value
-    case .parseServerMiles, .parseClientMiles: Distance.miles(value).meters
-    }
-  }
 }
 
 extension Double {
@@ -23,7 +14,7 @@ extension Near {
   var maxMetersAsWritten: Double? {
     switch measure {
     case .planar(_, _, let max): max.map { $0 * Distance.metersPerDegree }
-    case .spherical(_, _, let max): max?.metersAsWritten
+    case .spherical(_, _, let max): max?.meters
     }
   }
 }
@@ -63,7 +54,7 @@ extension Condition {
   var radiusMetersAsWritten: Double? {
     guard case .within(let shape) = self else { return nil }
     switch shape {
-    case .circle(let circle): return circle.radius.metersAsWritten
+    case .circle(let circle): return circle.radius.meters
     case .disc(_, let degrees): return degrees * Distance.metersPerDegree
     case .box, .polygon, .geometry: return nil
     }

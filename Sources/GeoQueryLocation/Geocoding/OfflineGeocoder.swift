@@ -72,9 +72,10 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
   ///
   /// Without `maximum`, the geocoder's own greatest distance applies, if it has one.
   ///
-  /// - Throws: `invalid-geometry` for a negative distance, and `invalid-query` for a negative limit.
+  /// - Throws: `invalid-geometry` for a point out of range or a negative distance, and `invalid-query` for a negative
+  ///   limit.
   public func nearest(
-    to coordinate: Coordinate, within maximum: Distance? = nil, limit: Int = 1
+    to coordinate: some GeoPointRepresentable, within maximum: Distance? = nil, limit: Int = 1
   ) throws(QueryError) -> [(place: Place, distance: Distance)] {
     let query = try Query().near(coordinate, on: "at", within: maximum ?? maximumDistance).limit(limit)
     return try locations.matches(query).compactMap { match in
@@ -84,7 +85,7 @@ public final class OfflineGeocoder: GeocodingProvider, PlaceSearchProvider {
   }
 
   /// Returns the nearest place within the greatest distance. Names are those of the documents, in any locale.
-  public func place(at coordinate: Coordinate, locale: Locale?) throws(QueryError) -> Place? {
+  public func place(at coordinate: some GeoPointRepresentable, locale: Locale?) throws(QueryError) -> Place? {
     try nearest(to: coordinate).first?.place
   }
 

@@ -53,6 +53,15 @@ public actor ReverseGeocoder {
     }.get()
   }
 
+  /// Returns the place at any point. One that is out of range has `no-result`.
+  public nonisolated(nonsending) func place(at point: some GeoPointRepresentable, locale: Locale? = nil)
+    async throws(GeocodingError) -> Place
+  {
+    let coordinate: Coordinate
+    do { coordinate = try Coordinate(point) } catch { throw GeocodingError(.noResult, error.message) }
+    return try await place(at: coordinate, locale: locale)
+  }
+
   /// Cancels the request in progress and all that wait.
   public func cancelAll() {
     for id in callers.keys { cancel(id) }

@@ -2,15 +2,27 @@
 @_exported import CoreLocation
 
 open class MKCircle: NSObject {
-  public let coordinate = kCLLocationCoordinate2DInvalid
-  public let radius = 0.0
+  public let coordinate: CLLocationCoordinate2D
+  public let radius: Double
+
+  public init(center: CLLocationCoordinate2D, radius: Double) { (coordinate, self.radius) = (center, radius) }
 }
 
 open class MKPolygon: NSObject {
-  public let pointCount = 0
-  public let interiorPolygons: [MKPolygon]? = nil
+  private let corners: [CLLocationCoordinate2D]
+  public let interiorPolygons: [MKPolygon]?
+  public var pointCount: Int { corners.count }
 
-  public func getCoordinates(_ coordinates: UnsafeMutablePointer<CLLocationCoordinate2D>, range: NSRange) {}
+  public init(
+    coordinates: UnsafePointer<CLLocationCoordinate2D>, count: Int, interiorPolygons: [MKPolygon]? = nil
+  ) {
+    corners = Array(UnsafeBufferPointer(start: coordinates, count: count))
+    self.interiorPolygons = interiorPolygons
+  }
+
+  public func getCoordinates(_ coordinates: UnsafeMutablePointer<CLLocationCoordinate2D>, range: NSRange) {
+    coordinates.update(from: Array(corners[range.location...]), count: range.length)
+  }
 }
 
 open class MKPlacemark: CLPlacemark, @unchecked Sendable {}

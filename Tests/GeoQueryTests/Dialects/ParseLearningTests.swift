@@ -36,7 +36,7 @@ import Testing
 
   @Test func `an SDK's body is read without its credentials`() throws {
     let body: Document = ["_method": "GET", "_ApplicationId": "app", "where": #"{"a": 1}"#, "limit": "2"]
-    #expect(try Query.document(parseJSON: body) == ["parse": ["where": ["a": 1], "limit": 2]])
-    #expect(throws: QueryError.self) { try Query.document(parseJSON: ["_method": "PUT"]) }
+    #expect(try ParseMessage(body).document == ["parse": ["where": ["a": 1], "limit": 2, "rules": "server"]])
+    #expect(throws: QueryError.self) { try ParseMessage(["_method": "PUT"]) }
   }
 }

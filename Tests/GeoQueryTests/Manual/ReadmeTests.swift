@@ -11,7 +11,7 @@ struct ReadmeTests {
 
     let here = try Coordinate(latitude: 42.3133, longitude: -71.1271)
     let area = try Circle(center: here, radius: .kilometers(7))
-    let query = try Query(KinveyQuery(format: "_geoloc = %@ AND stars >= %d", area, 4))
+    let query = Query(format: "_geoloc = %@ AND stars >= %d", area, 4)
 
     let json = try MongoQuery(query).json  // for a server
     let found = try LocalCollection(documents).find(query)  // or answered here

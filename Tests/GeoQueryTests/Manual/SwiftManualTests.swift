@@ -8,12 +8,37 @@ struct SwiftManualTests {
     var stars: Int
   }
 
-  @Test func `Parse's builder leaves its receiver as it was`() throws {
-    var request = ParseQuery()
-    request = request.whereKey("stars", greaterThan: 3)
+  @Test func `each shape can be made`() throws {
+    let here = try Coordinate(latitude: 42.3133, longitude: -71.1271)
+    let circle = try Circle(center: here, radius: .miles(5))
+    let corners = try [(42.2, -71.2), (42.4, -71.2), (42.3, -71.0)].map(Coordinate.init(latitude:longitude:))
+    let triangle = try FlatPolygon(corners)
+    let zone = try Geometry(geoJSON: ["type": "Polygon", "coordinates": [Value(corners + [corners[0]])]])
+    let viewport = Field("_geoloc").within(southwest: corners[0], northeast: here)
 
-    _ = request.whereKey("name", equalTo: "Mill")
-    #expect(try MongoQuery(Query(request)).filter == ["stars": ["$gt": 3]])
+    #expect(circle.contains(here) && triangle.contains(here) && zone.contains(here))
+    #expect(try LocalCollection([["_geoloc": Value(here)]]).count(viewport) == 1)
+  }
+
+  @Test func `results and errors can be read`() throws {
+    let places = LocalCollection([
+      ["name": "Mill", "stars": 4, "tags": ["cafe"], "_geoloc": [-71.13, 42.32]]
+    ])
+    var lines: [String] = []
+
+    for place in try places.find(Field("stars") >= 4) {
+      let name = place["name"]?.stringValue ?? "unnamed"
+      let tags = place["tags"]?.arrayValue?.compactMap(\.stringValue) ?? []
+      let point = try place["_geoloc"]?.decode(as: Coordinate.self)
+      lines.append("\(name) \(tags) at \(point?.latitude ?? 0)")
+    }
+
+    do {
+      _ = try places.find(Query(format: "stars >="))
+    } catch {
+      lines.append(error.code == .syntax ? error.message : "\(error)")
+    }
+    #expect(lines == [#"Mill ["cafe"] at 42.32"#, "expected a value after '>='"])
   }
 
   @Test func `the examples give what the page says`() async throws {

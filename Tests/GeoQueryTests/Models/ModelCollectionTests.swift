@@ -44,7 +44,7 @@ import Testing
         if let index { expected[index] = pin } else { expected.append(pin) }
       }
       guard step % 100 == 0 else { continue }
-      #expect(pins.models == expected)
+      #expect(try pins.models == expected)
       #expect(try pins.find(nearest()) == expected.sorted { $0.at.longitude < $1.at.longitude })
     }
     #expect(try (0..<40).compactMap(untouched.find(id:)) == original)
@@ -54,7 +54,7 @@ import Testing
     var pins = try ModelCollection([Pin(1, longitude: 1)])
     try pins.insert(Pin(2, longitude: 2))
     #expect(#expect(throws: QueryError.self) { try pins.insert(Pin(1, longitude: 3)) }?.code == .invalidData)
-    #expect(pins.models.map(\.at.longitude) == [1, 2])
+    #expect(try pins.models.map(\.at.longitude) == [1, 2])
   }
 
   @Test func `a document that does not decode stops only the calls whose id it may have`() throws {

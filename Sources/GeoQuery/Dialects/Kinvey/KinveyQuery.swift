@@ -87,3 +87,25 @@ public struct KinveyQuery: Hashable, Sendable {
   /// ``document`` as Extended JSON on one line.
   public var json: String { document.json }
 }
+
+extension KinveyQuery {
+  /// How many arguments a predicate takes, or `nil` if it cannot be read.
+  package static func argumentCount(of format: String) -> Int? {
+    format.withBytes { text in
+      var (lexer, count) = (KinveyLexer(text), 0)
+      while let kind = (try? lexer.next())?.kind {
+        if kind == .end { return count }
+        if case .specifier = kind { count += 1 }
+      }
+      return nil
+    }
+  }
+
+  /// The area that an argument spells.
+  package static func area(in argument: Value) throws(QueryError) -> GeoShape {
+    guard case .area(let shape) = try KinveyConstant(argument) else {
+      throw QueryError(.invalidGeometry, "this has no area for a location to lie in", hint: "give a polygon")
+    }
+    return shape
+  }
+}

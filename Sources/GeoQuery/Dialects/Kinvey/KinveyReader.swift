@@ -14,6 +14,22 @@ extension Query {
       projection = try Projection(including: kinvey.fields.map(FieldPath.init(strict:)))
     }
   }
+
+  /// Creates a query from a predicate, as Kinvey's SDK does: `Query(format: "_geoloc = %@", circle)`.
+  ///
+  /// A mistake is thrown when the query is translated or run. To have it thrown at once, read a ``KinveyQuery``.
+  public init(format: String, _ arguments: any KinveyArgument...) {
+    self.init(format: format, argumentArray: arguments)
+  }
+
+  /// Creates a query from a predicate and a list of its arguments.
+  public init(format: String, argumentArray: [any KinveyArgument]) {
+    do {
+      self = try Query(KinveyQuery(format: format, arguments: argumentArray))
+    } catch {
+      self = Query(Filter(builderError: error))
+    }
+  }
 }
 
 private enum KinveyReader {

@@ -39,7 +39,7 @@ extension KinveyQuery {
     if case .spherical(let center, let min, let max) = selection.near?.measure {
       // The filter writer prints the bounds of a pair as radians; Kinvey reads those numbers as miles.
       func inMiles(_ bound: Distance) -> Distance {
-        .radians(Swift.min(bound.miles, .greatestFiniteMagnitude))
+        .radians(Swift.min(bound.value(in: .miles), .greatestFiniteMagnitude))
       }
       selection.near?.measure = .spherical(center, min: min.map(inMiles), max: max.map(inMiles))
       selection.near?.spelling = .pair

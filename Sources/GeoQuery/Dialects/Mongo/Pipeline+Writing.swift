@@ -53,7 +53,7 @@ extension Pipeline {
       options["near"] = center.value
       bounds = (min, max)
     case .spherical(let center, let min, let max):
-      let unit: Distance.Unit = near.spelling == .pair ? .radians : .mongoMeters
+      let unit = near.resultUnit
       options["near"] =
         near.spelling == .pair ? center.planar.value : ["type": "Point", "coordinates": center.planar.value]
       bounds = (min?.value(in: unit), max?.value(in: unit))

@@ -62,9 +62,11 @@ struct PipelineReader {
     guard let object = stage.documentValue, object.count == 1, let name = object.keys.first,
       name.hasPrefix("$"), let body = object[name]
     else {
+      let meant = stage.documentValue?.keys.map { "$" + $0 }.first(where: Pipeline.Stage.names.contains)
       throw QueryError(
         .invalidQuery, "a stage is an object with one key that starts with $, not \(stage.json.abbreviated)",
-        hint: "write a filter as {$match: …}, and give each stage its own braces")
+        hint: meant.map { "write \($0), with its dollar sign" }
+          ?? "write a filter as {$match: …}, and give each stage its own braces")
     }
     switch name {
     case "$geoNear": try readGeoNear(body.object(for: name))
@@ -172,6 +174,11 @@ struct PipelineReader {
       throw QueryError(
         .invalidGeometry, "$geoNear needs a point under 'near'",
         hint: "write {type: \"Point\", coordinates: [longitude, latitude]}, with no $geometry around it")
+    }
+    if let named = point.withPacked({ $0["__type"] == nil ? nil : $0.namedPoint }) {
+      throw QueryError(
+        .invalidGeometry, "$geoNear takes GeoJSON under 'near', not Parse's GeoPoint",
+        hint: "write {type: \"Point\", coordinates: [\(named.x.shortText), \(named.y.shortText)]}")
     }
     let flag = options["spherical"] ?? false
     let isSpherical = flag != false && flag != .null && flag.doubleValue != 0

@@ -18,6 +18,9 @@ package struct ParseParameters: Sendable {
   /// The parameters that select or shape the results.
   static let names = ["where", "order", "skip", "limit", "keys", "excludeKeys", "count"]
 
+  /// The limit that stands for none, in a request to a server that has a default one.
+  static var noLimit: Int { Int(Int32.max) }
+
   package init() {}
 
   /// A value in a URL: JSON if it is JSON, and otherwise text.
@@ -42,7 +45,8 @@ package struct ParseParameters: Sendable {
     case "count": count = Self.isOn(value)
     case "includeAll": includeAll = Self.isOn(value)
     case "redirectClassNameForKey": redirectClassNameForKey = try Self.list(value, name)?.first
-    case "hint", "comment": break
+    case "hint": try value.requireHintWithoutEffect()
+    case "comment": break
     case _ where Self.readPreferenceNames.contains(name): try Self.checkReadPreference(value)
     default:
       let known = Self.names + ["include", "includeAll", "redirectClassNameForKey"]
@@ -53,14 +57,15 @@ package struct ParseParameters: Sendable {
     }
   }
 
-  /// The object under `parse` in a query document.
+  /// The object under `parse` in a query document. A request is meant for a server, so it has a server's rules.
   ///
   /// - Throws: `unsupported` for what needs another class.
   func queryDocument() throws(QueryError) -> Document {
     guard include.isEmpty, !includeAll else { throw .needsAnotherClass("'include'") }
     guard redirectClassNameForKey == nil else { throw .needsAnotherClass("'redirectClassNameForKey'") }
-    var query = ParseQuery(where: self.where)
-    (query.order, query.skip, query.limit) = (order.joined(separator: ","), skip, limit)
+    var query = ParseQuery(where: self.where, rules: .server)
+    (query.order, query.skip) = (order.joined(separator: ","), skip)
+    query.limit = limit == Self.noLimit ? nil : limit
     (query.keys, query.excludeKeys, query.count) = (keys, excludeKeys, count)
     return query.document
   }

@@ -3,7 +3,7 @@
 ///     let nearby = ParseQuery().whereKey("location", nearGeoPoint: here, withinMiles: 10).limit(10)
 ///     let query = try Query(nearby)
 ///
-/// It holds what was written. ``Query/init(_:)-(ParseQuery)`` reads and checks it.
+/// Each method of the builder also works as a statement on a `var`, as in the SDK. It holds what was written. ``Query/init(_:)-(ParseQuery)`` reads and checks it.
 public struct ParseQuery: Hashable, Sendable {
   /// Which of Parse's two sets of geo query rules to follow.
   public struct Rules: Hashable, Sendable, LosslessStringConvertible {
@@ -27,6 +27,8 @@ public struct ParseQuery: Hashable, Sendable {
     public var description: String { keepsCaveats ? "guide" : "server" }
   }
 
+  /// The class, which a sub-query and ``path()`` need. A collection that is searched directly does not check it.
+  public var className: String?
   /// The constraints, in REST form.
   public var `where`: Document
   /// Keys between commas, each with a minus sign for descending: `-stars,name`.
@@ -39,6 +41,8 @@ public struct ParseQuery: Hashable, Sendable {
   public var keys: [String]?
   /// The fields to leave out.
   public var excludeKeys: [String] = []
+  /// The pointers to follow. Only a gateway or a server can.
+  public var include: [String] = []
   /// Whether to count the matches, beside the documents or, with a limit of 0, alone.
   public var count = false
   /// The types of fields, where known: `["owner": ["type": "Pointer", "targetClass": "_User"]]`.
@@ -50,6 +54,12 @@ public struct ParseQuery: Hashable, Sendable {
   public init(where constraints: Document = Document(), rules: Rules = .guide) {
     self.where = constraints
     self.rules = rules
+  }
+
+  /// Creates a query for every object of a class.
+  public init(className: String, rules: Rules = .guide) {
+    self.init(rules: rules)
+    self.className = className
   }
 
   /// Reads the object under `parse` in a query document. Nulls are ignored.
@@ -81,17 +91,24 @@ public struct ParseQuery: Hashable, Sendable {
 
   /// The object under `parse` in a query document, without keys at their defaults.
   public var document: Document {
-    var document = Document()
-    if !self.where.isEmpty { document.append("where", .document(self.where)) }
-    if !order.isEmpty { document.append("order", .string(order)) }
-    if skip != 0 { document.append("skip", Value(skip)) }
-    if let limit { document.append("limit", Value(limit)) }
-    if let keys { document.append("keys", .string(keys.joined(separator: ","))) }
-    if !excludeKeys.isEmpty { document.append("excludeKeys", .string(excludeKeys.joined(separator: ","))) }
-    if count { document.append("count", 1) }
+    var document = requestParameters
+    if self.where.isEmpty { document["where"] = nil }
     if !schema.isEmpty { document.append("schema", .document(schema)) }
     if rules != .guide { document.append("rules", .string(rules.description)) }
     return document
+  }
+
+  /// What a server is told: `where`, and each other parameter that is not at its default.
+  var requestParameters: Document {
+    var parameters: Document = ["where": .document(self.where)]
+    if !order.isEmpty { parameters.append("order", .string(order)) }
+    if skip != 0 { parameters.append("skip", Value(skip)) }
+    if let limit { parameters.append("limit", Value(limit)) }
+    if let keys { parameters.append("keys", .string(keys.joined(separator: ","))) }
+    if !excludeKeys.isEmpty { parameters.append("excludeKeys", .string(excludeKeys.joined(separator: ","))) }
+    if !include.isEmpty { parameters.append("include", .string(include.joined(separator: ","))) }
+    if count { parameters.append("count", 1) }
+    return parameters
   }
 
   /// ``document`` as JSON on one line.

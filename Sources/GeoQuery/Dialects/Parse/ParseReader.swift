@@ -10,6 +10,7 @@ extension Query {
   ///
   /// Unless `checksKeys`, `where` may name any stored field, as it may for the master key.
   package init(_ parse: ParseQuery, schema: ParseSchema, checksKeys: Bool = true) throws(QueryError) {
+    guard parse.include.isEmpty else { throw .needsAnotherClass("'include'") }
     try Parameter.requireNotNegative(parse.skip, "skip")
     try Parameter.requireNotNegative(parse.limit ?? 0, "limit")
     var schema = schema
@@ -107,6 +108,10 @@ struct ParseReader {
       else {
         throw QueryError(.invalidQuery, "\(key.string) needs a list of one or more objects")
       }
+    case "$limit", "$skip", "$order", "$keys", "$excludeKeys", "$count", "$include", "$className":
+      throw QueryError(
+        .invalidQuery, "a part of $or, $and or $nor cannot have its own \(key.string.dropFirst())",
+        hint: "set it on the whole query")
     case "$relatedTo": throw .needsAnotherClass("$relatedTo")
     case "$text": throw needsTextIndex("$text")
     default:

@@ -12,6 +12,8 @@ enum ShellConstructor {
   static let constants: [String: Value] = [
     "true": true, "false": false, "null": .null, "undefined": .null, "NaN": .double(.nan),
     "Infinity": .double(.infinity), "Math.PI": .double(.pi), "MinKey": .minKey, "MaxKey": .maxKey,
+    "True": true, "False": false, "None": .null, "ASCENDING": 1, "DESCENDING": -1, "pymongo.ASCENDING": 1,
+    "pymongo.DESCENDING": -1,
   ]
 
   /// The names of the old shell, of mongosh and of Compass.

@@ -67,9 +67,14 @@ extension ShellParser {
     }
     if take("+") { return try compute(1, UInt8(ascii: "*"), factor(), at: start) }
     guard take("(") else { return try named() }
-    let value = try expression()
+    // With a comma it is Python's tuple.
+    var (items, isTuple) = ([try expression()], false)
+    while take(",") {
+      isTuple = true
+      if peek() != UInt8(ascii: ")") { items.append(try expression()) }
+    }
     guard take(")") else { throw expected("')'") }
-    return value
+    return isTuple ? .array(items) : items[0]
   }
 
   private var startsNumber: Bool {

@@ -1,4 +1,5 @@
-/// A query as it is typed in MongoDB's shell: a filter, a pipeline, or a whole statement. Nothing in it is run.
+/// A query as it is typed in MongoDB's shell, or for its Node or Python driver: a filter, a pipeline, or a whole
+/// statement. Nothing in it is run.
 ///
 ///     let statement = try ShellStatement("db.cafes.find({stars: {$gte: 4}}).sort({name: 1}).limit(5)")
 ///     let query = try Query(document: statement.document)
@@ -27,7 +28,7 @@ public struct ShellStatement: Hashable, Sendable {
 
   private init(from parser: inout ShellParser) throws(QueryError) {
     var ahead = parser
-    guard ahead.name() == "db" else {
+    guard case let first = ahead.name(), (first == "await" ? ahead.name() : first) == "db" else {
       let value = try parser.value()
       if value.documentValue?.keys == ["$geoNear"] {
         parts = ["pipeline": [value]]
@@ -41,11 +42,15 @@ public struct ShellStatement: Hashable, Sendable {
       return
     }
     parser = ahead
-    let (name, calls) = try parser.collectionAndCalls()
+    let (name, calls, isNodeDriver) = try parser.collectionAndCalls()
     collection = name
     for (index, call) in calls.enumerated() {
       do {
-        if index == 0 { try begin(with: call) } else { try chain(call, after: calls[0]) }
+        if index == 0 {
+          try begin(with: call, isNodeDriver: isNodeDriver)
+        } else {
+          try chain(call, after: calls[0])
+        }
       } catch {
         throw error.pointing(at: call.span)
       }
@@ -53,13 +58,14 @@ public struct ShellStatement: Hashable, Sendable {
   }
 
   /// Reads a method of the collection.
-  private mutating func begin(with call: ShellCall) throws(QueryError) {
+  private mutating func begin(with call: ShellCall, isNodeDriver: Bool) throws(QueryError) {
     switch call.name {
     case "find", "findOne":
-      try call.requireArguments(0...3)
+      // Node's driver has its options where the others have the projection.
+      try call.requireArguments(0...(isNodeDriver ? 2 : 3))
       parts["filter"] = call[0]
-      parts["projection"] = call[1]
-      try apply(options: call[2], taking: ["sort", "skip", "limit", "projection"])
+      if !isNodeDriver { parts["projection"] = call[1] }
+      try apply(options: call[isNodeDriver ? 1 : 2], taking: ["sort", "skip", "limit", "projection"])
       if call.name == "findOne" { parts["limit"] = 1 }
     case "countDocuments", "count", "estimatedDocumentCount":
       try call.requireArguments(0...2)
@@ -91,13 +97,18 @@ public struct ShellStatement: Hashable, Sendable {
   private mutating func chain(_ call: ShellCall, after first: ShellCall) throws(QueryError) {
     let isFindCursor = first.name == "find" && !isCount
     switch call.name {
-    case "sort" where isFindCursor, "skip" where isFindCursor, "limit" where isFindCursor,
-      "projection" where isFindCursor:
+    case "sort" where isFindCursor:
+      try call.requireArguments(1...2)
+      set("sort", to: call.arguments.count == 1 ? call.arguments[0] : [.array(call.arguments)])
+    case "skip" where isFindCursor, "limit" where isFindCursor, "projection" where isFindCursor,
+      "project" where isFindCursor:
       try call.requireArguments(1...1)
-      set(call.name, to: call.arguments[0])
+      set(call.name == "project" ? "projection" : call.name, to: call.arguments[0])
+    case "hint": try call[0].map(Self.keys)?.requireHintWithoutEffect()
     case "count" where isFindCursor && call[0] != true: isCount = true
     case "count" where isFindCursor, "size" where isFindCursor, "itcount" where !isCount: countAfterPaging()
     case "pretty", "toArray": break
+    case "toList" where call[0] == nil: break
     default:
       guard !Self.settingsWithoutEffect.contains(call.name) else { return }
       throw QueryError(
@@ -108,7 +119,8 @@ public struct ShellStatement: Hashable, Sendable {
 
   /// Server options that do not affect results.
   private static let settingsWithoutEffect: Set = [
-    "hint", "batchSize", "maxTimeMS", "comment", "allowDiskUse", "readPref", "readPreference", "readConcern",
+    "hint", "batchSize", "maxTimeMS", "maxTimeMs", "comment", "allowDiskUse", "readPref", "readPreference",
+    "readConcern",
     "noCursorTimeout",
   ]
 
@@ -117,6 +129,7 @@ public struct ShellStatement: Hashable, Sendable {
     guard let settings = options.documentValue else {
       throw QueryError(.invalidQuery, "the options must be an object, not \(options.typeDescription)")
     }
+    try settings["hint"].map(Self.keys)?.requireHintWithoutEffect()
     for (name, value) in settings where !Self.settingsWithoutEffect.contains(name) {
       guard names.contains(name) else {
         throw QueryError(.unsupported, "the option \(name.quoted) is not supported here", hint: "remove it")
@@ -128,7 +141,17 @@ public struct ShellStatement: Hashable, Sendable {
   /// The shell takes a negative limit as its absolute value.
   private mutating func set(_ key: String, to value: Value) {
     let negativeLimit = key == "limit" ? value.doubleValue.flatMap { $0 < 0 ? $0 : nil } : nil
-    parts[key] = negativeLimit.map { .double(-$0) } ?? value
+    parts[key] = negativeLimit.map { .double(-$0) } ?? (key == "sort" ? Self.keys(value) : value)
+  }
+
+  /// The drivers also write keys with their directions as one name, or as a list of pairs.
+  private static func keys(_ value: Value) -> Value {
+    if let name = value.stringValue { return [name: 1] }
+    guard let items = value.arrayValue else { return value }
+    let pairs = items.compactMap { item in
+      item.arrayValue.flatMap { pair in pair.count == 2 ? pair[0].stringValue.map { ($0, pair[1]) } : nil }
+    }
+    return pairs.count == items.count ? .document(Document(pairs)) : value
   }
 
   /// A query's count ignores skip and limit, so a count that heeds them is that of a pipeline.
@@ -164,10 +187,13 @@ private struct ShellCall {
 }
 
 extension ShellParser {
-  /// Takes what follows `db`: `.NAME`, `['NAME']` or `.getCollection('NAME')`, then at least one call.
-  fileprivate mutating func collectionAndCalls() throws(QueryError) -> (String, [ShellCall]) {
+  /// Takes what follows `db`: `.NAME`, `['NAME']`, `.getCollection('NAME')` or Node's `.collection('NAME')`, then at
+  /// least one call.
+  fileprivate mutating func collectionAndCalls() throws(QueryError) -> (
+    String, [ShellCall], isNodeDriver: Bool
+  ) {
     let form = "write db.NAME.find(…)"
-    var (names, calls) = ([String](), [ShellCall]())
+    var (names, calls, isNodeDriver) = ([String](), [ShellCall](), false)
     while true {
       if calls.isEmpty, take("[") {
         guard let name = try string(), take("]") else { throw expected("['NAME']", hint: form) }
@@ -184,18 +210,26 @@ extension ShellParser {
       guard !["forEach", "map"].contains(name) else {
         throw QueryError(.unsupported, "\(name)() runs JavaScript", hint: "remove it", span: span)
       }
-      let call = ShellCall(name: name, arguments: try arguments(), span: span)
+      // Python's driver writes `find_one` for `findOne`.
+      let words = name.split(separator: "_")
+      let method =
+        (words.prefix(1).map(String.init)
+        + words.dropFirst().map { $0.prefix(1).uppercased() + $0.dropFirst() }).joined()
+      let call = ShellCall(name: method, arguments: try arguments(), span: span)
       guard names.isEmpty else {
         calls.append(call)
         continue
       }
-      guard name == "getCollection", call.arguments.count == 1, let collection = call[0]?.stringValue else {
+      isNodeDriver = method == "collection"
+      guard method == "getCollection" || isNodeDriver, call.arguments.count == 1,
+        let collection = call[0]?.stringValue
+      else {
         throw QueryError(
           .unsupported, "db.\(name.abbreviated)() is no query of a collection", hint: form, span: span)
       }
       names.append(collection)
     }
     guard !calls.isEmpty else { throw expected("a call", hint: form) }
-    return (names.joined(separator: "."), calls)
+    return (names.joined(separator: "."), calls, isNodeDriver)
   }
 }

@@ -44,6 +44,17 @@ extension Document {
 }
 
 extension Value {
+  /// Returns the value as a Swift type, as ``Document/decode(as:)`` does for a whole document.
+  ///
+  ///     let point = try object["location"]?.decode(as: ParseGeoPoint.self)
+  public func decode<Model: Decodable>(as type: Model.Type = Model.self) throws(QueryError) -> Model {
+    try (["value": self] as Document).decode(as: Wrapped<Model>.self).value
+  }
+
+  private struct Wrapped<Model: Decodable>: Decodable {
+    let value: Model
+  }
+
   init(encoding model: some Encodable) throws(QueryError) {
     do {
       self = try ValueEncoder.encode(model)

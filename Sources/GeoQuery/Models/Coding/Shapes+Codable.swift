@@ -1,34 +1,20 @@
 // Decoding checks a value as its initialiser does, so one that exists is still valid.
 
 extension Distance: Codable {
-  private enum CodingKeys: String, CodingKey { case meters, kilometers, miles, radians }
-
-  /// Decodes an object with one of the keys `meters`, `kilometers`, `miles` and `radians`.
+  /// Decodes an object whose one key is the unit, such as `meters`, `kilometers`, `miles` or `radians`.
   public init(from decoder: any Decoder) throws {
-    let object = try decoder.container(keyedBy: CodingKeys.self)
+    let object = try decoder.container(keyedBy: Unit.self)
     guard let unit = object.allKeys.first, object.allKeys.count == 1 else {
       let problem = "a distance has one of the keys meters, kilometers, miles and radians"
       throw DecodingError.dataCorrupted(.init(codingPath: decoder.codingPath, debugDescription: problem))
     }
-    let length = try object.decode(Double.self, forKey: unit)
-    switch unit {
-    case .meters: self = .meters(length)
-    case .kilometers: self = .kilometers(length)
-    case .miles: self = .miles(length)
-    case .radians: self = .radians(length)
-    }
+    self.init(try object.decode(Double.self, forKey: unit), unit)
   }
 
   /// Encodes the length under the unit that it was written in: `{"kilometers": 7}`.
   public func encode(to encoder: any Encoder) throws {
-    var object = encoder.container(keyedBy: CodingKeys.self)
-    switch unit {
-    case .meters: try object.encode(value, forKey: .meters)
-    case .kilometers: try object.encode(value, forKey: .kilometers)
-    case .miles: try object.encode(value, forKey: .miles)
-    case .radians, .mongoMeters, .parseServerMiles, .parseClientMiles:
-      try object.encode(radians, forKey: .radians)
-    }
+    var object = encoder.container(keyedBy: Unit.self)
+    try object.encode(value, forKey: unit)
   }
 }
 

@@ -18,54 +18,18 @@ extension Value {
   /// By type, since trying each in turn takes longer than all the rest of encoding.
   private static let writers: [ObjectIdentifier: Writer] = {
     var writers: [ObjectIdentifier: Writer] = [:]
-    func add<Known: SendableMetatype>(_ type: Known.Type, _ convert: @escaping @Sendable (Known) -> Value?) {
-      writers[ObjectIdentifier(type)] = { ($0 as? Known).flatMap(convert) }
+    func add<each Known: QueryOperand & SendableMetatype>(_ types: repeat (each Known).Type) {
+      for type in repeat each types { writers[ObjectIdentifier(type)] = writer(of: type) }
     }
-    func addInteger<Known: BinaryInteger & SendableMetatype>(_ type: Known.Type) {
-      add(type) {
-        Int32(exactly: $0).map(Value.int32) ?? Int64(exactly: $0).map(Value.int64)
-          ?? Decimal128(String($0)).map(Value.decimal)
-      }
-    }
-    add(String.self) { .string($0) }
-    add(Double.self) { .double($0) }
-    add(Bool.self) { .bool($0) }
-    add(Int64.self) { .int64($0) }
-    addInteger(Int.self)
-    addInteger(Int32.self)
-    addInteger(Int16.self)
-    addInteger(Int8.self)
-    addInteger(UInt.self)
-    addInteger(UInt64.self)
-    addInteger(UInt32.self)
-    addInteger(UInt16.self)
-    addInteger(UInt8.self)
-    // Through its shortest text, so that the Float 0.1 equals the 0.1 of a query.
-    add(Float.self) { .double(Double($0.description) ?? Double($0)) }
-    add(Decimal.self) { Value(decimal: $0) }
-    add(Date.self) { Value($0) }
-    add(Data.self) { .binary(Array($0)) }
-    add(URL.self) { .string($0.absoluteString) }
-    add(Value.self) { .some($0) }
-    add(Document.self) { .document($0) }
-    add(ObjectID.self) { .objectID($0) }
-    add(Coordinate.self) { $0.planar.value }
-    add(ParseGeoPoint.self) { $0.coordinate.planar.value }
-    add(ParsePolygon.self) { $0.stored }
+    add(String.self, Double.self, Float.self, Decimal.self, Bool.self, Date.self, Data.self, URL.self)
+    add(Int.self, Int64.self, Int32.self, Int16.self, Int8.self)
+    add(UInt.self, UInt64.self, UInt32.self, UInt16.self, UInt8.self)
+    add(Value.self, Document.self, ObjectID.self, Coordinate.self, ParseGeoPoint.self, ParsePolygon.self)
     return writers
   }()
 
-  /// Rounds to the 34 digits that a stored decimal has.
-  private init?(decimal: Decimal) {
-    var text = decimal.description
-    if Decimal128(text) == nil, let digits = UInt128(decimal.significand.magnitude.description) {
-      let dropped = max(0, String(digits).count - 34)
-      let unit = (0..<dropped).reduce(1 as UInt128) { unit, _ in unit * 10 }
-      let rounded = digits / unit + (digits % unit * 2 >= unit ? 1 : 0)
-      text = "\(decimal < 0 ? "-" : "")\(rounded)E\(decimal.exponent + dropped)"
-    }
-    guard let number = Decimal128(text) else { return nil }
-    self = .decimal(number)
+  private static func writer<Known: QueryOperand & SendableMetatype>(of type: Known.Type) -> Writer {
+    { ($0 as? Known)?.queryValue }
   }
 }
 

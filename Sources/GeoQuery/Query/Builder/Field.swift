@@ -1,7 +1,7 @@
 /// A field of a document, by its dotted path, from which to make a ``Filter``.
 ///
-/// Values are anything `Encodable`, stored as ``Document/init(encoding:)`` stores them, and are always data:
-/// never an operator or a pattern. Tests follow MongoDB: there is no order across types, and a test on an array
+/// A value is any ``QueryOperand``, or anything `Encodable` as ``Document/init(encoding:)`` stores it. It is always data:
+/// never an operator or a pattern. A circle or a flat polygon is no value, and equals every location in it. Tests follow MongoDB: there is no order across types, and a test on an array
 /// passes if an element does.
 public struct Field: Sendable {
   private let path: Result<FieldPath, QueryError>
@@ -11,7 +11,7 @@ public struct Field: Sendable {
     self.path = Result { () throws(QueryError) in try FieldPath(strict: path) }
   }
 
-  private func passes(_ condition: @autoclosure () throws -> Filter.Condition) -> Filter {
+  func passes(_ condition: @autoclosure () throws -> Filter.Condition) -> Filter {
     do {
       return Filter(.field(try path.get(), try condition()))
     } catch {
@@ -20,7 +20,14 @@ public struct Field: Sendable {
   }
 
   private func compare(_ comparison: Comparison, with value: some Encodable) -> Filter {
-    passes(.compare(comparison, try Value(operand: value)))
+    guard let area = Self.area(value) else { return passes(.compare(comparison, try Value(operand: value))) }
+    guard comparison == .equal || comparison == .notEqual else { return Filter(builderError: .misplacedArea) }
+    return comparison == .equal ? within(area) : !within(area)
+  }
+
+  /// `nil` for an area that is also a stored value, as GeoJSON is.
+  fileprivate static func area(_ value: some Encodable) -> (any GeoAreaRepresentable)? {
+    (value as? any GeoAreaRepresentable).flatMap { $0 is any QueryOperand ? nil : $0 }
   }
 
   // MARK: Values
@@ -59,7 +66,9 @@ public struct Field: Sendable {
 
   /// Passes if the field equals one of `values`.
   public func isIn(_ values: some Sequence<some Encodable>) -> Filter {
-    passes(.oneOf(try values.map { try Value(operand: $0) }))
+    let values = Array(values)
+    guard !values.contains(where: { Self.area($0) != nil }) else { return .any(values.map { self == $0 }) }
+    return passes(.oneOf(try values.map { try Value(operand: $0) }))
   }
 
   // MARK: Arrays
@@ -104,47 +113,21 @@ public struct Field: Sendable {
   public func matches(pattern: String, options: String = "") -> Filter {
     passes(.pattern(pattern, options: options))
   }
-
-  // MARK: Places
-
-  /// Passes if the field holds a location inside `circle`.
-  public func within(_ circle: Circle) -> Filter { passes(.within(.circle(circle))) }
-
-  /// Passes if the field holds a point inside `polygon`.
-  public func within(_ polygon: FlatPolygon) -> Filter {
-    passes(.within(.polygon(polygon.vertices.map(\.planar))))
-  }
-
-  /// Passes if the field holds a location wholly inside `geometry`, which must have an area.
-  public func within(_ geometry: Geometry) -> Filter { passes(.within(.geometry(geometry))) }
-
-  /// Passes if the field holds a point in the flat box, edges included.
-  ///
-  /// If `southwest` is east of `northeast`, the box crosses the 180th meridian, as a map's viewport may. It
-  /// then becomes two boxes, because MongoDB's own never wraps.
-  public func within(southwest: Coordinate, northeast: Coordinate) -> Filter {
-    func box(west: Double, east: Double) -> Filter {
-      let corners = (PlanarPoint(x: west, y: southwest.latitude), PlanarPoint(x: east, y: northeast.latitude))
-      return passes(.within(.box(corners.0, corners.1)))
-    }
-    let (west, east) = (southwest.longitude, northeast.longitude)
-    return west <= east
-      ? box(west: west, east: east) : box(west: west, east: 180) || box(west: -180, east: east)
-  }
-
-  /// Passes if the field holds a location that shares a point with `geometry`.
-  public func intersects(_ geometry: Geometry) -> Filter { passes(.intersects(geometry)) }
-
-  /// Passes if the field holds a location that `point` lies in or on, such as a stored polygon around it.
-  public func intersects(_ point: Coordinate) -> Filter { intersects(Geometry(point: point)) }
 }
 
 extension Value {
   fileprivate init(operand: some Encodable) throws(QueryError) {
+    guard Field.area(operand) == nil else { throw .misplacedArea }
     do {
       try self.init(encoding: operand)
     } catch {
       throw error.recoded(as: .argument)
     }
+  }
+}
+
+extension QueryError {
+  fileprivate static var misplacedArea: QueryError {
+    QueryError(.argument, "a circle or a polygon stands only under ==, != or isIn", hint: "write within(_:)")
   }
 }

@@ -1,7 +1,7 @@
 extension Filter {
   /// What a filter means at its top, whichever dialect and spelling it came in.
   ///
-  /// Later versions may add cases, so a `switch` outside this package needs a `default`.
+  /// Later versions may add cases, so a `switch` outside this package needs `@unknown default`.
   @nonexhaustive public enum Node: Sendable {
     /// `a AND b`. With no operands, every document passes.
     case all([Filter])
@@ -22,7 +22,7 @@ extension Filter {
 
   /// A test of one value, by MongoDB's rules. Most also pass if the value is an array and an element passes.
   ///
-  /// Later versions may add cases, so a `switch` outside this package needs a `default`.
+  /// Later versions may add cases, so a `switch` outside this package needs `@unknown default`.
   @nonexhaustive public enum Condition: Sendable {
     /// `stars >= 4`. The value is data, whatever it looks like. Null equals a missing field, and `notEqual` is
     /// the exact opposite of `equal`.

@@ -78,6 +78,16 @@ public struct Filter: Sendable {
   }
 }
 
+extension Filter: Hashable {
+  /// Whether the two are the same tree of the same tests. Filters that only mean the same may differ.
+  public static func == (a: Filter, b: Filter) -> Bool {
+    Result(catching: a.root) == Result(catching: b.root)
+  }
+
+  /// Hashes the tree.
+  public func hash(into hasher: inout Hasher) { hasher.combine(try? root()) }
+}
+
 extension Query {
   /// Creates a query for the documents that pass `filter`.
   public init(_ filter: Filter) {

@@ -3,7 +3,7 @@
 ///     let reaches = try QueryExpression(["$lte": ["$metres", "$radius"]])
 ///     let query = Query(Filter(.expression(reaches)))
 ///
-/// Later versions may add cases, so a `switch` outside this package needs a `default`.
+/// Later versions may add cases, so a `switch` outside this package needs `@unknown default`.
 @nonexhaustive public enum QueryExpression: Hashable, Sendable {
   /// `5`, or `{$literal: "$5"}`. The value is data, whatever it looks like.
   case constant(Value)

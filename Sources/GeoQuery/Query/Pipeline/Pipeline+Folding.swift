@@ -86,7 +86,7 @@ extension Pipeline {
     case .planar(let center, nil, nil): near.measure = .planar(center, min: nil, max: bound)
     case .spherical(let center, nil, nil):
       near.measure = .spherical(
-        center, min: nil, max: Distance(bound, near.spelling == .pair ? .radians : .mongoMeters))
+        center, min: nil, max: Distance(bound, near.resultUnit))
     default: return
     }
     near.isMaximumImplied = true

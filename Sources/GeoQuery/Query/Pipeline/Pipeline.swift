@@ -14,8 +14,10 @@ public struct Pipeline: Hashable, Sendable {
   package var stages: [Stage] = []
   /// Whether it was written as one query, whose skip and limit a count ignores and a modifier replaces.
   package var isQuery = false
-  /// Whether near named no field, so that its path is only a default until the data's location is found.
+  /// Whether near or ``unplacedAreas`` named no field, so that the data's location must be found.
   package var needsLocationField = false
+  /// The location must lie in one shape of each. They join the source once its field is known.
+  var unplacedAreas: [[GeoShape]] = []
 
   init() { _source = SharedQuery(wrappedValue: Query()) }
 
@@ -39,13 +41,21 @@ public struct Pipeline: Hashable, Sendable {
     stages = [.count(FieldPath(literal: "count"))]
   }
 
-  /// The pipeline with `field` as the `key` of a `$geoNear` that gave none.
+  /// The pipeline with `field` as the location that it left unnamed.
   package func withLocationField(_ field: FieldPath) -> Pipeline {
     guard needsLocationField else { return self }
     var pipeline = self
     pipeline.source.near?.path = field
-    pipeline.needsLocationField = false
+    pipeline.require(unplacedAreas, at: field)
+    (pipeline.needsLocationField, pipeline.unplacedAreas) = (false, [])
     return pipeline
+  }
+
+  mutating func require(_ areas: [[GeoShape]], at field: FieldPath) {
+    for shapes in areas {
+      let tests = shapes.map { Filter(.field(field, .within($0))) }
+      source = source && (tests.count == 1 ? tests[0] : .any(tests))
+    }
   }
 
   package var nearOutput: NearOutput? {

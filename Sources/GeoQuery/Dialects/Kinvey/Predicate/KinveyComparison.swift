@@ -82,6 +82,11 @@ struct KinveyComparison {
       guard quantifier != .all else { throw .noFilter(for: "ALL over a count", hint: "use SUBQUERY") }
       node = try KinveyCounts.filter(test, onCountOf: path)
     case .subqueryCount(let isPositive): node = try KinveyCounts.filter(test, onSubquery: isPositive)
+    case .function(let function):
+      guard quantifier == nil else {
+        throw .noFilter(for: "a quantifier before a function", hint: "use SUBQUERY")
+      }
+      node = try function.filter(test)
     case .constant: preconditionFailure("filter() puts the constant on the right")
     }
     return quantifier == .noElement ? node.complement : node

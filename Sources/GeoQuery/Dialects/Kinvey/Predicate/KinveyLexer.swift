@@ -68,6 +68,14 @@ struct KinveyLexer {
 
   private mutating func word(from start: Int) -> KinveyToken.Kind {
     skipIdentifier()
+    if current == UInt8(ascii: ":"),
+      case let rest = text[position...].prefix(while: { $0.isIdentifierPart || $0 == UInt8(ascii: ":") }),
+      rest.last == UInt8(ascii: ":"),
+      text[rest.endIndex...].first(where: { $0 != UInt8(ascii: " ") }) == UInt8(ascii: "(")
+    {
+      position = rest.endIndex
+      return .selector
+    }
     if current == UInt8(ascii: "-"), position - start == 3 {
       var end = position
       while end < text.count, end - start < 16, text[end].isIdentifierPart || text[end] == UInt8(ascii: "-") {
@@ -126,18 +134,6 @@ struct KinveyLexer {
   private func strayCharacter(at start: Int) -> QueryError {
     let end = (start + 1..<text.count).first { text[$0] & 0xC0 != 0x80 } ?? text.count
     let character = text.part(start..<end).string
-    // The rest of a selector, as in `distanceToLocation:fromLocation:(a, b)`.
-    let selector = text[start...].prefix { $0.isIdentifierPart || $0 == UInt8(ascii: ":") }
-    if character == ":", start > 0, text[start - 1].isIdentifierPart, selector.last == UInt8(ascii: ":"),
-      text[selector.endIndex...].first == UInt8(ascii: "(")
-    {
-      let name = text[..<start].reversed().prefix(while: \.isIdentifierPart).count
-      let span = start - name..<selector.endIndex
-      return QueryError.noFilter(
-        for: "the function \(text.part(span).string.quoted)",
-        hint: "for a distance, compare the location with a circle"
-      ).pointing(at: span)
-    }
     let hint =
       switch character {
       case "&": "write && or AND"

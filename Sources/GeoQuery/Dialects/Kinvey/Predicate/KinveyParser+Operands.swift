@@ -7,6 +7,7 @@ struct KinveyOperand {
     case count(FieldPath)
     /// `SUBQUERY(crew, $p, …).@count`, as the test that the count is not zero.
     case subqueryCount(isPositive: FilterNode)
+    case function(KinveyFunction)
     case constant(KinveyConstant)
   }
 
@@ -23,6 +24,7 @@ extension KinveyParser {
   }
 
   private mutating func simpleOperand(isFirst: Bool) throws(QueryError) -> KinveyOperand.Kind {
+    if let function = try function() { return .function(function) }
     if startsPath { return try path() }
     let start = token
     if let constant = try take(.openBrace) ? list() : constant() {
@@ -83,7 +85,10 @@ extension KinveyParser {
 
   func function(_ name: String, at span: Range<Int>) -> QueryError {
     unsupported(
-      "the function \(name.quoted)", at: span, hint: "pass its result as an argument; [c] ignores case")
+      "the function \(name.quoted)", at: span,
+      hint:
+        "pass its result as an argument; [c] ignores case. Only abs and distanceToLocation:fromLocation: take a key"
+    )
   }
 
   func reserved(_ word: String, at span: Range<Int>) -> QueryError {

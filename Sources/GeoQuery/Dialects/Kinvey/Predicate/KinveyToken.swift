@@ -5,6 +5,8 @@ struct KinveyToken {
     case key
     /// A reserved word. `&&`, `||` and `!` are the words that they stand for.
     case keyword(KinveyKeyword)
+    /// A function's name with colons, such as `abs:`.
+    case selector
     /// `$MIN`.
     case variable
     /// `@count`.

@@ -1,24 +1,3 @@
-/// Something with a latitude and a longitude, which Parse's geo constraints take as a point.
-///
-/// ``Coordinate`` and ``ParseGeoPoint`` conform. Reading a query checks the range of any other.
-public protocol GeoPointRepresentable: ParseValue {
-  /// Degrees north.
-  var latitude: Double { get }
-  /// Degrees east.
-  var longitude: Double { get }
-}
-
-extension GeoPointRepresentable {
-  /// A `GeoPoint` object.
-  public var parseValue: Value { geoPoint }
-
-  var geoPoint: Value {
-    ["__type": "GeoPoint", "latitude": .double(latitude), "longitude": .double(longitude)]
-  }
-}
-
-extension Coordinate: GeoPointRepresentable {}
-
 /// A point as Parse's SDKs have it. It encodes in the REST form that Parse saves:
 /// `{"__type": "GeoPoint", "latitude": 40, "longitude": -30}`.
 public struct ParseGeoPoint: Hashable, Sendable, GeoPointRepresentable {
@@ -35,6 +14,13 @@ public struct ParseGeoPoint: Hashable, Sendable, GeoPointRepresentable {
     coordinate = try Coordinate(latitude: latitude, longitude: longitude)
   }
 
+  /// Creates a point at any other, such as a `CLLocation`.
+  ///
+  /// - Throws: `invalid-geometry` if it is out of range.
+  public init(location: some GeoPointRepresentable) throws(QueryError) {
+    coordinate = try Coordinate(location)
+  }
+
   /// Degrees north, from -90 to 90.
   public var latitude: Double { coordinate.latitude }
 
@@ -42,18 +28,18 @@ public struct ParseGeoPoint: Hashable, Sendable, GeoPointRepresentable {
   public var longitude: Double { coordinate.longitude }
 
   /// Returns the angle to `other` along a great circle.
-  public func distanceInRadians(to other: ParseGeoPoint) -> Double {
-    coordinate.distance(to: other.coordinate).radians
+  public func distanceInRadians(to other: some GeoPointRepresentable) -> Double {
+    coordinate.distance(to: other).radians
   }
 
   /// Returns the distance to `other`, at the SDKs' 3958.8 miles to the radian.
-  public func distanceInMiles(to other: ParseGeoPoint) -> Double {
-    coordinate.distance(to: other.coordinate).value(in: .parseClientMiles)
+  public func distanceInMiles(to other: some GeoPointRepresentable) -> Double {
+    coordinate.distance(to: other).value(in: .parseClientMiles)
   }
 
   /// Returns the distance to `other`, at 6371 kilometres to the radian.
-  public func distanceInKilometers(to other: ParseGeoPoint) -> Double {
-    coordinate.distance(to: other.coordinate).kilometers
+  public func distanceInKilometers(to other: some GeoPointRepresentable) -> Double {
+    coordinate.distance(to: other).kilometers
   }
 }
 

@@ -1,6 +1,6 @@
 /// A polygon as Parse's SDKs have it. It encodes in the REST form that Parse saves, latitude first:
 /// `{"__type": "Polygon", "coordinates": [[0, 0], [0, 1], [1, 1]]}`.
-public struct ParsePolygon: Hashable, Sendable, ParseValue {
+public struct ParsePolygon: Hashable, Sendable, QueryOperand, GeoAreaRepresentable {
   /// The corners as they were given, open or closed.
   public let points: [ParseGeoPoint]
 
@@ -22,10 +22,21 @@ public struct ParsePolygon: Hashable, Sendable, ParseValue {
   /// - Throws: `invalid-geometry` for a point out of range, or fewer than three different points.
   public init(_ points: [some GeoPointRepresentable]) throws(QueryError) {
     self.points = try points.map { point throws(QueryError) in
-      try ParseGeoPoint(latitude: point.latitude, longitude: point.longitude)
+      try ParseGeoPoint(location: point)
     }
     try GeoShape.requirePolygon(pointCount: Set(self.points).count)
   }
+
+  /// Creates a polygon from `[latitude, longitude]` pairs, under the SDK's label.
+  public init(coordinates: [[Double]]) throws(QueryError) { try self.init(coordinates) }
+
+  /// Creates a polygon from `[latitude, longitude]` pairs of whole degrees.
+  public init(coordinates: [[Int]]) throws(QueryError) {
+    try self.init(coordinates.map { $0.map(Double.init) })
+  }
+
+  /// Creates a polygon from points, under the SDK's label.
+  public init(coordinates: [some GeoPointRepresentable]) throws(QueryError) { try self.init(coordinates) }
 
   /// Returns whether `point` is inside or on the outline, with edges that are straight in degrees.
   ///
@@ -48,15 +59,21 @@ public struct ParsePolygon: Hashable, Sendable, ParseValue {
       "coordinates": .array(points.map { [.double($0.latitude), .double($0.longitude)] }),
     ]
   }
+
+  /// The closed GeoJSON Polygon that Parse Server stores.
+  public var queryValue: Value {
+    let ring = points + (points.first == points.last ? [] : [points[0]])
+    return ["type": "Polygon", "coordinates": [ring.queryValue]]
+  }
+
+  /// The flat polygon that `withinPolygon` tests.
+  public var geoArea: GeoArea { .polygon(points) }
+
+  /// The area.
+  public var kinveyArgument: Value { geoArea.kinveyArgument }
 }
 
 extension ParsePolygon {
-  /// The closed GeoJSON Polygon that Parse Server stores.
-  var stored: Value {
-    let ring = points + (points.first == points.last ? [] : [points[0]])
-    return ["type": "Polygon", "coordinates": [.array(ring.map(\.coordinate.planar.value))]]
-  }
-
   /// Reads a GeoJSON Polygon that has no holes. Its corners come closed, as they do from Parse Server.
   init?(stored: Value) {
     guard let geoJSON = stored.documentValue, geoJSON["type"] == "Polygon",
