@@ -4,7 +4,7 @@ import GeoQueryOutput
 
 /// From the words of a command line to an exit status.
 enum Program {
-  static let version = "1.0.0"
+  static let version = "2.0.0"
 
   /// Runs the command that `words` name. Every failure is reported here.
   static func run(_ words: [String]) -> ExitStatus {

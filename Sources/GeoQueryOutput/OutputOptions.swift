@@ -13,6 +13,8 @@ package struct OutputOptions: Sendable {
   /// Outlines to draw under a map.
   package var basemap: DataFile?
 
+  /// The columns of the terminal that a table must fit, if it goes to one.
+  package var terminalWidth: Int?
   /// Whether CSV holds text as it is, for a database, and not made safe for a spreadsheet.
   package var keepsTextExact = false
   /// The types of a Parse class's fields, where they are known.

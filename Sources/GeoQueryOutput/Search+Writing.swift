@@ -25,7 +25,7 @@ extension Search {
       let reply = try reply(forEach: { match in
         var document = match.document
         if let name = options.distanceField, let distance = match.distance {
-          document[name] = .double((distance.meters * 1000).rounded() / 1000)
+          document[name] = .double((distance.value(in: .meters) * 1000).rounded() / 1000)
         }
         try writer.write(document, location: match.location.flatMap { locator.location(of: $0) })
       })
@@ -51,7 +51,7 @@ extension Search {
       for file in surroundings where file.holdsParseObjects { types.merge(try file.parseTypes(ofAll: true)) }
       schema.declare(stated: types.stated.filter { (try? FieldPath($0.key)).map(query.hides) != true })
       return ParseResultsWriter(output: output, schema: schema, fileURLPrefix: types.fileURLPrefix)
-    case .table: return TableWriter(output: output)
+    case .table: return TableWriter(output: output, width: options.terminalWidth)
     case .svg:
       if locationField.map(query.hides) ?? (!surroundings.isEmpty && query.policy?.hidesFields == true) {
         throw QueryError(

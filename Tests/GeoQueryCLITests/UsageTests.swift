@@ -50,7 +50,7 @@ struct UsageTests {
     ("translate --parse {} --filter {}", "--parse and --filter cannot be used together"),
     ("translate --filter {} --rules server", "--rules needs a Parse query"),
     ("translate --filter {} --arg 1", "--arg needs a predicate to stand in, such as '_geoloc = %@'"),
-    ("translate --filter {} --field a", "--field needs --near"),
+    ("translate --filter {} --field a", "--field needs --near, or a shape with no %@"),
     ("translate --filter {} --rename a", "--rename: expected OLD=NEW, not 'a'"),
     ("translate a == 1", "unexpected '==' beside the query\n  hint: put a predicate in quotes"),
     (

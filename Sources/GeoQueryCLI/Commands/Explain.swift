@@ -33,7 +33,7 @@ extension Command {
       var explanation = Explanation(
         of: try query.map(Pipeline.init(query:)) ?? engine.search(for: request).pipeline,
         in: input.files.isEmpty ? nil : collection,
-        named: try arguments.value(of: name) ?? input.statement?.collection ?? "collection")
+        named: try arguments.value(of: name) ?? input.collection ?? "collection")
       if let table, let query {
         explanation.postgresIndexes = try PostgresStatement(query, on: table).indexes
       }

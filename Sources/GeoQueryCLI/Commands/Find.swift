@@ -67,6 +67,7 @@ private final class Find {
     options.format = try arguments.value(of: Self.output) ?? .jsonl
     if options.format != .svg { try arguments.refuse(Self.basemap, because: "needs --output svg") }
     if options.format != .csv { try arguments.refuse(Self.exactText, because: "needs --output csv") }
+    options.terminalWidth = console.outputWidth
     options.keepsTextExact = arguments.has(Self.exactText)
     let needsNoQuery =
       arguments.has(Self.count) || arguments.has(Self.output) || arguments.has(ServerOptions.collection)
@@ -93,7 +94,7 @@ private final class Find {
     let folder = try openFolder()
     let name =
       try arguments.value(of: ServerOptions.collection)
-      ?? (namesServer || folder != nil ? input.statement?.collection : nil)
+      ?? (namesServer || folder != nil ? input.collection : nil)
     let server = folder == nil ? try server(for: name) : nil
     let isStrict = arguments.has(QueryOptions.strict)
     var files = try folder.map { [try Self.file(named: name, in: $0)] } ?? (server == nil ? openFiles() : [])

@@ -115,7 +115,9 @@ enum GatewayOptions {
   {
     let policy = app.policies.values.reduce(app.policy) { Policy.both($0, $1) }
     return try DataOptions.concealing(by: policy) {
-      try open(folder: path, for: app, arguments).load { $0.concealed(by: policy).map(console.warn) }
+      try open(folder: path, for: app, arguments).load(progress: console.progress(reading:)) {
+        $0.concealed(by: policy).map(console.warn)
+      }
     }
   }
 

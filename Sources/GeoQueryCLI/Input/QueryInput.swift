@@ -14,7 +14,11 @@ struct QueryInput {
   let statement: ShellStatement?
   /// The class's schema, from `--schema`.
   let parseSchema: ParseSchema?
+  /// The collection that a statement, a URL or a Parse message names.
+  let collection: String?
   private let near: NearNotation?
+  /// The shapes that fill no `%@`.
+  private let areas: [[GeoShape]]
   let policy: Policy?
   /// What the YAML of `--query`, and `--var`, raised.
   private let notationWarnings: [QueryWarning]
@@ -33,15 +37,20 @@ struct QueryInput {
     var operands = arguments.operands[...]
     statement = try arguments.value(of: Options.filter)
     let (url, given) = (try arguments.value(of: Options.url), try arguments.value(of: Options.query))
+    let message = try arguments.value(of: Options.parse)
+    collection = try statement?.collection ?? message?.className ?? url.flatMap(Query.collection(inURL:))
     var document = try Self.document(
-      statement?.document ?? given?.document ?? url.map(Query.document(url:)), arguments)
+      statement?.document ?? given?.document ?? message?.document ?? url.map(Query.document(url:)), arguments)
+    var unbound = try arguments.values(
+      of: Options.circle, Options.polygon, Options.box, Options.point, Options.argument)
     if document == nil, let first = operands.first, !(takesFiles && Self.namesFile(first)) {
-      document = try Self.document(predicate: operands.removeFirst(), arguments)
+      document = try Self.document(predicate: operands.removeFirst(), binding: &unbound, arguments)
     } else {
       try arguments.refuse(
-        Options.circle, Options.polygon, Options.point, Options.argument, Options.variable,
+        Options.point, Options.argument, Options.variable,
         because: "needs a predicate to stand in, such as '_geoloc = %@'")
     }
+    areas = try unbound.map { try $0.shapes() }
     if !takesFiles, let extra = operands.first {
       throw QueryError.usage("unexpected \(extra.quoted) beside the query", hint: "put a predicate in quotes")
     }
@@ -49,7 +58,8 @@ struct QueryInput {
       Options.near, Options.sort, Options.skip, Options.limit, Options.fields,
     ]
     guard
-      isOptional || document != nil || !operands.isEmpty || modifiers.contains(where: { arguments.has($0) })
+      isOptional || document != nil || !areas.isEmpty || !operands.isEmpty
+        || modifiers.contains(where: { arguments.has($0) })
     else {
       throw QueryError.usage(
         "a query is needed",
@@ -57,7 +67,8 @@ struct QueryInput {
     }
     files = Array(operands)
     notationWarnings = (given?.warnings ?? []) + (try Self.warningsOfUnusedVariables(in: document, arguments))
-    parseSchema = try SchemaOptions.definition(arguments, url: url, files: files)?.schema
+    parseSchema = try SchemaOptions.definition(
+      arguments, named: statement == nil ? collection : nil, files: files)?.schema
     if document?[Dialect.parse.name] == nil, !writesParse {
       try arguments.refuse(SchemaOptions.schema, because: "needs a Parse query, or --output parse")
     }
@@ -67,8 +78,8 @@ struct QueryInput {
     var request = document.map { QueryRequest(document: $0) } ?? QueryRequest(Query())
     request.policy = policy
     let pipeline = try QueryEngine().read(request)
-    if near == nil, !pipeline.needsLocationField {
-      try arguments.refuse(Options.field, because: "needs --near")
+    if near == nil, areas.isEmpty, !pipeline.needsLocationField {
+      try arguments.refuse(Options.field, because: "needs --near, or a shape with no %@")
     }
     let key = pipeline.needsLocationField ? try arguments.value(of: Options.field) : nil
     written = try key.map { try pipeline.withLocationField(FieldPath(strict: $0)) } ?? pipeline
@@ -118,16 +129,16 @@ struct QueryInput {
     request.renamings = try arguments.values(of: Options.rename)
     request.policy = policy
     if let near {
-      let center = try near.center ?? CurrentPosition.fetch(arguments, console)
-      modifiers.near = (center, near.radius, try arguments.value(of: Options.field))
+      modifiers.near = (try near.center ?? CurrentPosition.fetch(arguments, console), near.radius)
     }
+    (modifiers.areas, modifiers.locationField) = (areas, try arguments.value(of: Options.field))
     request.modifiers = modifiers
     return request
   }
 
-  /// The query document of `--parse`, or else `given`, under `--rules`.
+  /// The query document under `--rules`.
   private static func document(_ given: Document?, _ arguments: Arguments) throws -> Document? {
-    var document = try given ?? arguments.value(of: Options.parse).map(Query.document(parseJSON:))
+    var document = given
     guard let rules = try arguments.value(of: Options.rules) else { return document }
     guard var parse = document?["parse"]?.documentValue else {
       throw QueryError.usage("--rules needs a Parse query")
@@ -137,8 +148,11 @@ struct QueryInput {
     return document
   }
 
-  private static func document(predicate: String, _ arguments: Arguments) throws -> Document {
-    if predicate.hasPrefix("db.") || predicate.hasPrefix("[")
+  /// Takes from `unbound` what fills the predicate. Shapes stay there if it has no place for any of them.
+  private static func document(
+    predicate: String, binding unbound: inout [PredicateArgument], _ arguments: Arguments
+  ) throws -> Document {
+    if predicate.hasPrefix("db.") || predicate.hasPrefix("await db.") || predicate.hasPrefix("[")
       || predicate.hasPrefix("{") && !isJSONObject(predicate),
       (try? ShellStatement(predicate)) != nil
     {
@@ -151,9 +165,11 @@ struct QueryInput {
         .syntax, "the query is JSON, not a predicate",
         hint: "write --filter (MongoDB), --parse or --query in front of it")
     }
-    let values = try arguments.values(of: Options.circle, Options.polygon, Options.point, Options.argument)
     let variables = Document(try arguments.values(of: Options.variable))
     let format = try TextSource(argument: predicate).text()
+    let bindsShapes = KinveyQuery.argumentCount(of: format) != unbound.count { !$0.isShape }
+    let values = try unbound.filter { bindsShapes || !$0.isShape }.map { try $0.value() }
+    unbound.removeAll { bindsShapes || !$0.isShape }
     return ["kinvey": ["format": .string(format), "args": .array(values), "variables": .document(variables)]]
   }
 

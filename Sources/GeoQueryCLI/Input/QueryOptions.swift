@@ -3,27 +3,32 @@ import GeoQueryFiles
 
 /// The flags that spell a QUERY, which `translate`, `find` and `explain` share.
 enum QueryOptions {
-  static let circle = Option<Value>(
+  static let circle = Option<PredicateArgument>(
     "--circle", "LAT,LNG,RADIUS", "a circle; the radius is in metres, or has a unit: 7km, 5mi",
     isRepeatable: true
-  ) { try Circle(notation: $0).kinveyArgument }
+  ) { .area(try Circle(notation: $0).kinveyArgument) }
 
-  static let polygon = Option<Value>(
+  static let polygon = Option<PredicateArgument>(
     "--polygon", "POINTS",
     "a flat polygon, 'LAT,LNG LAT,LNG ...'; WKT; or @FILE for GeoJSON, WKT or a document",
     isRepeatable: true
   ) { text in
-    if text.hasPrefix("@") { return try OutlineFile.outline(in: TextSource(argument: text).text()) }
-    if let geometry = try Document(wellKnownText: text) { return .document(geometry) }
-    return try FlatPolygon(Coordinate.list(notation: text)).kinveyArgument
+    if text.hasPrefix("@") { return .area(try OutlineFile.outline(in: TextSource(argument: text).text())) }
+    if let geometry = try Document(wellKnownText: text) { return .area(.document(geometry)) }
+    return .area(try FlatPolygon(Coordinate.list(notation: text)).kinveyArgument)
   }
 
-  static let point = Option<Value>("--point", "LAT,LNG", "a point", isRepeatable: true) {
-    try Coordinate(notation: $0).kinveyArgument
+  static let box = Option<PredicateArgument>(
+    "--box", "SOUTH,WEST,NORTH,EAST", "a flat box, which may cross the antimeridian", isRepeatable: true,
+    parse: PredicateArgument.init(boxNotation:))
+
+  static let point = Option<PredicateArgument>("--point", "LAT,LNG", "a point", isRepeatable: true) {
+    .value(try Coordinate(notation: $0).kinveyArgument)
   }
 
-  static let argument = Option<Value>(
-    "--arg", "JSON", "any value: 4, '\"text\"', '[1, 2]', or @FILE", isRepeatable: true, parse: jsonValue)
+  static let argument = Option<PredicateArgument>(
+    "--arg", "JSON", "any value: 4, '\"text\"', '[1, 2]', or @FILE", isRepeatable: true
+  ) { .value(try jsonValue($0)) }
 
   static let variable = Option<(String, Value)>(
     "--var", "NAME=JSON", "the value of $NAME in the predicate", isRepeatable: true
@@ -32,11 +37,12 @@ enum QueryOptions {
     return (name, try jsonValue(json))
   }
 
-  static let parse = Option<Document>(
-    "--parse", "JSON", "Parse's where object or an SDK's request body, or @FILE", parse: jsonObject)
+  static let parse = Option<ParseMessage>(
+    "--parse", "JSON", "Parse's where object, a request's body or a LiveQuery subscription; or @FILE"
+  ) { try ParseMessage(Document(json: TextSource(argument: $0).text())) }
 
   static let rules = Option(
-    "--rules", "NAME", "Parse's rules: guide (the default, with its caveats) or server",
+    "--rules", "NAME", "Parse's rules: guide (with its caveats; the default for a bare where) or server",
     choices: [("guide", "guide"), ("server", "server")])
 
   static let filter = Option<ShellStatement>(
@@ -62,7 +68,8 @@ enum QueryOptions {
     "--near", "LAT,LNG[,RADIUS]", "nearest first; 'here' in place of LAT,LNG asks gpsd",
     completion: .words(["here"]), parse: NearNotation.init)
 
-  static let field = Option<String>("--field", "NAME", "the location field for --near, or for $geoNear")
+  static let field = Option<String>(
+    "--field", "NAME", "the location field for --near, a shape alone or $geoNear")
 
   static let sort = Option<[SortKey]>(
     "--sort", "-A,B", "sort by these fields; a minus sign is descending", parse: SortKey.list)
@@ -89,7 +96,8 @@ enum QueryOptions {
   static var sections: [Command.Section] {
     [
       Command.Section(
-        "Arguments of a predicate, bound in the order given", [circle, polygon, point, argument, variable]),
+        "Arguments of a predicate, in the order given; a shape with no %@ tests the location",
+        [circle, polygon, box, point, argument, variable]),
       Command.Section(
         "In place of a predicate",
         [parse, rules, SchemaOptions.schema, SchemaOptions.className, filter, query, url]),
@@ -119,10 +127,6 @@ enum QueryOptions {
         .syntax, "\(argument.quoted) is not JSON",
         hint: "text needs double quotes inside the shell's: \(Value.string(argument).json.quoted)")
     }
-  }
-
-  private static func jsonObject(_ argument: String) throws(QueryError) -> Document {
-    try Document(json: TextSource(argument: argument).text())
   }
 
   static func yamlObject(_ argument: String, onWarning: (QueryWarning) -> Void = { _ in })

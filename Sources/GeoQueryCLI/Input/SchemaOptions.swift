@@ -15,16 +15,16 @@ enum SchemaOptions {
 
   static let className = Option<String>("--class", "NAME", "the class of --schema that the query is on")
 
-  /// The class of `--schema` that is meant: the one that `--class` or the URL names, the only one, or the one that
+  /// The class of `--schema` that is meant: the one that `--class` or the query names, the only one, or the one that
   /// the first data file is named after.
-  static func definition(_ arguments: Arguments, url: String? = nil, files: [String]) throws
+  static func definition(_ arguments: Arguments, named given: String? = nil, files: [String]) throws
     -> ParseClassDefinition?
   {
     guard let classes = try arguments.value(of: schema) else {
       try arguments.refuse(className, because: "needs --schema")
       return nil
     }
-    let named = try arguments.value(of: className) ?? url.flatMap(Query.collection(inURL:))
+    let named = try arguments.value(of: className) ?? given
     if named == nil, classes.count == 1 { return classes[0] }
     let stem = files.first?.split(separator: "/").last?.split(separator: ".").first.map(String.init)
     if let meant = classes.first(where: { $0.name == named ?? stem }) { return meant }

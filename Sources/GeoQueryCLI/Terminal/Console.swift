@@ -15,6 +15,12 @@ final class Console {
   private var showsProgress = false
   private var isReaderGone = false
 
+  /// The width of the terminal that results go to, unless they go elsewhere.
+  var outputWidth: Int? {
+    var size = winsize()
+    return ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil
+  }
+
   func report(_ error: QueryError) {
     write("\(label("error[\(error.code)]", colour: 31)): \(error.namingFlags.explanation)\n")
   }

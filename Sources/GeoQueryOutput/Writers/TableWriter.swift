@@ -9,12 +9,15 @@ final class TableWriter: ResultWriter {
   }
 
   private static var widestCell: Int { 60 }
+  private static var narrowestCut: Int { 8 }
 
   private let output: Output
+  private let width: Int?
   private var rows = RowSpool()
   private var columns: [Column] = []
 
-  init(output: Output) { self.output = output }
+  /// No line is wider than `width`.
+  init(output: Output, width: Int?) { (self.output, self.width) = (output, width) }
 
   func write(_ document: Document, location: LocatedResult?) throws {
     var columns = columns
@@ -41,6 +44,7 @@ final class TableWriter: ResultWriter {
     for (index, name) in names.enumerated() {
       columns[index].width = max(columns[index].width, name.displayWidth)
     }
+    if let width { fit(width) }
     for line in [names, columns.map { String(repeating: "-", count: $0.width) }] {
       var padding = 0
       for (column, text) in zip(columns, line) {
@@ -56,11 +60,32 @@ final class TableWriter: ResultWriter {
       output.buffer.append(UInt8(ascii: "\n"))
       try output.flushIfFull()
     }
+    guard let width, case let hidden = names.dropFirst(columns.count), !hidden.isEmpty else { return }
+    let note = "+ \(hidden.count.counted("column")) (choose with --fields): \(hidden.joined(separator: ", "))"
+    try output.write(note.truncated(toWidth: width) + "\n")
+  }
+
+  /// Narrows the widest columns of text, and leaves out the last columns if that is not enough. Numbers stay whole.
+  private func fit(_ width: Int) {
+    func fits(cutAt cut: Int) -> Bool {
+      columns.reduce(-2) { $0 + 2 + ($1.isNumeric ? $1.width : min($1.width, cut)) } <= width
+    }
+    columns = Array(columns.prefix(width))
+    while columns.count > 1, !fits(cutAt: Self.narrowestCut) { columns.removeLast() }
+    let cut = (1...Self.widestCell).last(where: fits) ?? 1
+    for index in columns.indices where !columns[index].isNumeric {
+      columns[index].width = min(columns[index].width, cut)
+    }
   }
 
   /// `padding` holds back spaces until text follows them, so that no line ends in any.
   private func append(_ text: Bytes, in column: Column, padding: inout Int) {
     let room = column.width - text.displayWidth
+    guard room >= 0 else {
+      return text.string.truncated(toWidth: column.width).withBytes {
+        append($0, in: column, padding: &padding)
+      }
+    }
     if column.isNumeric { padding += room }
     if !text.isEmpty {
       for _ in 0..<padding { output.buffer.append(UInt8(ascii: " ")) }
