@@ -36,6 +36,11 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     }
     warnings.forEach(onWarning)
     self.init(documents: documents, misreadRows: misreadRows)
+    defer {
+      if reading.options.recordsPath != nil || warnings.contains(where: { $0.code == .skippedRecords }) {
+        partialSource = Self.resolved(path).path
+      }
+    }
     guard !isInObject, let field = field?.root else { return }
     // A saved file has its locations already, so the sources that could have made them are tried too.
     let sources = reading.derived.filter { $0.field == field } + ((try? file.sample.derivable())?.all ?? [])

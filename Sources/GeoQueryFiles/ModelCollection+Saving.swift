@@ -11,13 +11,19 @@ extension ModelCollection {
   ///
   /// The file keeps its permissions, and a symbolic link is followed. Fields that the model lacks are written too.
   ///
-  /// - Throws: `invalid-data` if the file's name or content is that of another format, if it cannot be written, or if a
-  ///   model could not be read back; and `limit` for a model past 16 MiB. The old file is then as it was.
+  /// - Throws: `invalid-data` if the file is of another format, holds records that loading it skipped or cannot be
+  ///   written, or if a model could not be read back; and `limit` for a model past 16 MiB. The old file is then as it
+  ///   was.
   public func save(to path: String) throws(QueryError) {
     guard Self.isForJSONLines(path) else {
       throw QueryError(
         .invalidData, "\(path): models are saved as JSON Lines, and this is a file of another kind",
         hint: "save to a name that ends in .jsonl")
+    }
+    guard Self.resolved(path).path != partialSource else {
+      throw QueryError(
+        .invalidData, "\(path): it holds more than was loaded from it, which saving would erase",
+        hint: "save to another file")
     }
     let lines = try jsonLines()
     var reason = "it is no regular file"
@@ -31,9 +37,11 @@ extension ModelCollection {
       hint: "name a file in a folder that exists, may be written to, and has room")
   }
 
+  static func resolved(_ path: String) -> URL { URL(filePath: path).absoluteURL.resolvingSymlinksInPath() }
+
   /// Whether the name promises no other format, and whatever is there already is lines of documents.
   private static func isForJSONLines(_ path: String) -> Bool {
-    let file = URL(filePath: path).resolvingSymlinksInPath()
+    let file = resolved(path)
     let ending = file.pathExtension.lowercased()
     let named = try? DataFormat(name: ending)
     guard named == nil || named == .json, ending != "gz" else { return named == .jsonLines }
@@ -42,6 +50,7 @@ extension ModelCollection {
       return true
     }
     guard let old = try? DataFile(path: file.path), let layout = old.layout.json else { return false }
+    if layout.wrapper?.hasRecords == true, (try? old.documents().first?["id"]) == nil { return false }
     return layout.meaning == .documents && layout.envelope == nil && layout.isOneRecordALine
   }
 

@@ -24,7 +24,7 @@ struct QueryOutline {
     let filter = query.clientFilter
     if !filter.isOnlyNearOrNothing {
       add(filter, at: 0)
-    } else if query.near == nil {
+    } else if query.near == nil, query.builderError == nil {
       add("every document", at: 0)
     }
     if let required = query.restriction?.policy.requirements, !required.isEmpty {

@@ -20,36 +20,6 @@ extension Document {
   }
 }
 
-extension Query {
-  /// The query for documents that are ``Document/withQueryableLocations``, so that such an object still equals itself.
-  func withQueryableOperands() throws(QueryError) -> Query {
-    try validate()
-    let query = written.rewritingOperands
-    guard var policy else { return query }
-    policy.requirements = policy.requirements.map { Query(root: $0).rewritingOperands.root }
-    return try query.restricted(by: policy)
-  }
-
-  private var rewritingOperands: Query {
-    func queryable(_ value: Value) -> Value? { (["": value] as Document).withQueryableLocations?[""] }
-    return rewriting { node in
-      let (path, condition): (FieldPath?, Filter.Condition)
-      switch node {
-      case .field(let field, let test): (path, condition) = (field, test)
-      case .itself(let test): (path, condition) = (nil, test)
-      default: return nil
-      }
-      switch condition {
-      case .compare(let comparison, let value):
-        return queryable(value).map { Filter(.compare(comparison, $0), at: path) }
-      case .oneOf(let values):
-        return queryable(.array(values))?.arrayValue.map { Filter(.oneOf($0), at: path) }
-      default: return nil
-      }
-    }
-  }
-}
-
 extension PackedValue {
   /// Whether ``Document/withQueryableLocations`` would change this document, which must not be too deep.
   package var holdsMisreadLocation: Bool {

@@ -24,11 +24,11 @@ extension ModelCollection where Model: Identifiable {
 
   /// Replaces the model that has the same id, in its place, or adds this one if there is none.
   ///
-  /// Stored fields that the model lacks are kept, at any depth, and so is the stored form of each unchanged value.
+  /// Stored fields that the model lacks are kept, at any depth, and so is the form in which each value is stored.
   ///
   /// - Returns: The model that was replaced.
-  /// - Throws: `invalid-data` if `model` cannot be encoded, or would not be decoded with its id. Nothing has then
-  ///   changed.
+  /// - Throws: `invalid-data` if `model` cannot be encoded, would not be decoded with its id, or leaves unclear which
+  ///   element of a list keeps such fields. Nothing has then changed.
   @discardableResult
   public mutating func update(_ model: Model) throws(QueryError) -> Model? {
     let old = try entry(withID: model.id)

@@ -18,7 +18,9 @@ public struct ModelCollection<Model: Encodable> {
   let decode: (@Sendable (Document) throws -> Model)?
   private var removedRows: Set<Int> = []
   /// How a file's documents got a location from their other fields.
-  private var madeLocation: MadeLocation?
+  private(set) var madeLocation: MadeLocation?
+  /// The file that it was loaded from, if that holds more than these documents.
+  package var partialSource: String?
   private let usage = Usage()
   var identities = IdentityCache()
 
@@ -85,7 +87,12 @@ public struct ModelCollection<Model: Encodable> {
   // MARK: Rows
 
   private func queryable(_ query: Query) throws(QueryError) -> Query {
-    originals.isEmpty ? query : try query.withQueryableOperands()
+    try query.inStoredForms(of: firstDocuments)
+  }
+
+  /// The documents that show the forms of their fields.
+  var firstDocuments: some Sequence<Document> {
+    documents.rows.presentRows.prefix(1000).lazy.map { [rows = documents.rows] in rows.documents[$0] }
   }
 
   /// The rows that hold a model, in order.
@@ -94,7 +101,7 @@ public struct ModelCollection<Model: Encodable> {
   /// The documents as they were encoded or read, in order.
   package var storedDocuments: [Document] { rows.map(storedDocument(atRow:)) }
 
-  private func storedDocument(atRow row: Int) -> Document {
+  func storedDocument(atRow row: Int) -> Document {
     originals[row] ?? documents.document(atRow: row) ?? Document()
   }
 
@@ -117,24 +124,6 @@ public struct ModelCollection<Model: Encodable> {
 
   func modelMatch(for match: Match) throws(QueryError) -> ModelMatch<Model> {
     ModelMatch(model: try model(atRow: match.position), distance: match.distance)
-  }
-
-  /// The document for `model`. It keeps what the old model's document has beyond that model, and a location that was
-  /// made from other fields is made afresh, unless the model has set one of its own.
-  func document(for model: Model, replacing old: (row: Int, model: Model)?) throws(QueryError) -> Document {
-    var document = try Document(encoding: model)
-    var stored = old.map { storedDocument(atRow: $0.row) }
-    if let old, decode != nil, let whole = stored {
-      let before = try Document(encoding: old.model)
-      if let made = madeLocation, before[made.field] == nil, made.isSource(in: whole) {
-        stored = made.removed(from: whole)
-      }
-      document = (stored ?? whole).changed(from: before, to: document)
-    }
-    guard let made = madeLocation else { return document }
-    guard let location = document[made.field] else { return made.add(document) }
-    return stored.map { $0[made.field] == location && made.isSource(in: $0) } == true
-      ? made.remade(in: document) ?? document : document
   }
 
   /// Puts `model`, which encodes as `document`, at `row`, which may be one past the end.

@@ -56,8 +56,8 @@ extension PreparedQuery {
   /// Returns whether `model` matches, as it would in a ``ModelCollection``.
   public func matches(model: some Encodable) throws(QueryError) -> Bool {
     let document = try Document(encoding: model)
-    guard let queryable = document.withQueryableLocations else { return try matches(document) }
-    let query = try query.withQueryableOperands()
+    let queryable = document.withQueryableLocations ?? document
+    let query = try query.inStoredForms(of: [queryable])
     return try (query == self.query ? self : PreparedQuery(query)).matches(queryable)
   }
 }

@@ -1,8 +1,8 @@
 /// A field of a document, by its dotted path, from which to make a ``Filter``.
 ///
-/// A value is any ``QueryOperand``, or anything `Encodable` as ``Document/init(encoding:)`` stores it. It is always data:
-/// never an operator or a pattern. A circle or a flat polygon is no value, and equals every location in it. Tests follow MongoDB: there is no order across types, and a test on an array
-/// passes if an element does.
+/// A value is any ``QueryOperand``, or else anything `Encodable` as ``Document/init(encoding:)`` stores it. It is
+/// always data: never an operator or a pattern. A circle or a flat polygon is no value, and equals every location in
+/// it. Tests follow MongoDB: there is no order across types, and a test on an array passes if an element does.
 public struct Field: Sendable {
   private let path: Result<FieldPath, QueryError>
 
@@ -118,6 +118,10 @@ public struct Field: Sendable {
 extension Value {
   fileprivate init(operand: some Encodable) throws(QueryError) {
     guard Field.area(operand) == nil else { throw .misplacedArea }
+    if let operand = operand as? any QueryOperand {
+      self = operand.queryValue
+      return
+    }
     do {
       try self.init(encoding: operand)
     } catch {

@@ -13,7 +13,7 @@
 ///       var queryValue: Value { cents.queryValue }
 ///     }
 public protocol QueryOperand: KinveyArgument, ParseValue {
-  /// The value as a document stores it.
+  /// The value as a document stores it. For a `Codable` type other than a point, that is what it encodes.
   var queryValue: Value { get }
 }
 
