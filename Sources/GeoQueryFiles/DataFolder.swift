@@ -91,7 +91,7 @@ public struct DataFolder: Sendable {
       let before = read
       func advance(_ part: ReadProgress) {
         read = before + part.bytesRead
-        progress?(ReadProgress(name: part.name, bytesRead: read, totalBytes: total))
+        progress?(ReadProgress(name: "the folder", bytesRead: read, totalBytes: total))
       }
       database.setCollection(
         try LocalCollection(

@@ -51,7 +51,8 @@ extension Search {
       for file in surroundings where file.holdsParseObjects { types.merge(try file.parseTypes(ofAll: true)) }
       schema.declare(stated: types.stated.filter { (try? FieldPath($0.key)).map(query.hides) != true })
       return ParseResultsWriter(output: output, schema: schema, fileURLPrefix: types.fileURLPrefix)
-    case .table: return TableWriter(output: output, width: options.terminalWidth)
+    case .table:
+      return TableWriter(output: output, width: options.terminalWidth, keeping: options.distanceField)
     case .svg:
       if locationField.map(query.hides) ?? (!surroundings.isEmpty && query.policy?.hidesFields == true) {
         throw QueryError(

@@ -52,3 +52,11 @@ cases:
   - name: the bound must be a number
     query: {kinvey: {format: "abs(n - 2) < 'a'"}}
     expect: {error: argument}
+  - name: an area round the point is not far away
+    data: [{_id: 1, at: {type: Polygon, coordinates: [[[9, 49], [11, 49], [10, 51], [9, 49]]]}}]
+    query: {kinvey: {format: "distanceToLocation:fromLocation:(at, %@) > 1000", args: [*here]}}
+    expect: {ids: []}
+  - name: no difference is below zero, even between two elements
+    data: [{_id: 1, n: [0, 10]}]
+    query: {kinvey: {format: "abs(n - 5) < 0"}}
+    expect: {ids: []}

@@ -1,3 +1,4 @@
+import TestSupport
 import Testing
 
 /// Queries as people paste them.
@@ -18,7 +19,9 @@ struct WrittenQueryTests {
     (#"'kind == %@' --circle 50,10,2km --arg '"soup"'"#, "2"), ("'at = %@' --box 49,9,51,10.005", "1"),
     ("--filter '{kind: \"tea\"}' --circle 50,10,2km", "1"), ("--near 50,11 --box 49,9,51,11", "21"),
     ("--filter '[{$match: {}}, {$unset: \"kind\"}]' --circle 50,10,500", "1"),
-    ("--circle 50,10,2km --field at", "12"),
+    ("--circle 50,10,2km --field at", "12"), ("'at = %@' --circle 50,10,2km --box 49,10.005,51,11", "2"),
+    (#"--polygon '{"type":"Polygon","coordinates":[[[9,49],[11,49],[10,51],[9,49]]]}'"#, "12"),
+    ("--filter \"await kiosks.find({}, {sort: ['_id', 'desc'], limit: 2})\"", "32"),
     (#"--parse '{"where":{"kind":"tea"},"limit":1}'"#, "1"), (#"--parse '{"order":"kind","limit":1}'"#, "2"),
     (
       #"--parse '{"op":"subscribe","requestId":1,"query":{"className":"K","where":{"kind":"soup"},"watch":["a"]}}'"#,
@@ -48,6 +51,9 @@ struct WrittenQueryTests {
       #"--filter '[{$geoNear: {near: {__type: "GeoPoint", latitude: 50, longitude: 10}, distanceField: "d"}}]'"#,
       #"{type: "Point", coordinates: [10, 50]}"#
     ),
+    ("--url /user/app/u1", "names no collection"), (#"--parse '{"where":"{"}'"#, "where"),
+    (#"--parse '{"op":"unsubscribe","requestId":1}'"#, "has no query"),
+    (#"--parse '{"where":{"a":1},"where":{"b":1}}'"#, "twice"),
     ("--box 51,9,49,11", "south edge"), ("--box 49,9,51", "SOUTH,WEST,NORTH,EAST"),
     ("'at = %@' --box 50,179,51,-179", "antimeridian"),
     ("--circle 50,10,2km --policy '{maxDistance: 1000}'", "maxDistance"),
@@ -57,12 +63,39 @@ struct WrittenQueryTests {
     #expect(outcome.status == 2 && outcome.output == "" && outcome.errors.contains(cause), "\(outcome)")
   }
 
-  @Test func `a table fits the terminal`() async throws {
+  @Test(arguments: [
+    ("--circle 50,10,1km --field dest", "may mean the coordinates in 'dest_lat'"),
+    ("'dest = %@' --circle 50,10,1km", "may mean the coordinates in 'dest_lat'"),
+    ("--near 50,10 --field dest_lat", "'dest_lat' holds no location"),
+    ("'name = %@' --circle 50,10,1km", "'name' holds no location"),
+    ("--circle 50,10,1km --field nope", "'nope' is no field"),
+  ])
+  func `a table's location never stands for a field that means something else`(
+    arguments: String, cause: String
+  )
+    async throws
+  {
+    let outcome = try await run(
+      "printf 'name,lat,lng,dest_lat,dest_lng\\nElm,50,10,60,20\\n' | geoquery find \(arguments) -")
+    #expect(outcome.status == 2 && outcome.errors.contains(cause), "\(outcome)")
+  }
+
+  @Test(arguments: ["--box 45,5,48,11", "--polygon '45,5 48,5 48,11' --field geometry"])
+  func `a flat shape alone does not skip areas`(shape: String) async throws {
+    let outcome = try await run("geoquery find \(shape) Specs/data/countries.geojson")
+    #expect(outcome.status == 2 && outcome.errors.contains("sees only points"), "\(outcome)")
+  }
+
+  @Test(.enabled(if: Subprocess.canRun("script"), "needs script, for a terminal"))
+  func `a table fits the terminal, and keeps its distances`() async throws {
+    let (x, y) = (String(repeating: "x", count: 50), String(repeating: "y", count: 50))
     let table = try await run(
       """
-      echo '{"a":"\(String(repeating: "x", count: 50))","n":123456,"b":"\(String(repeating: "y", count: 50))","c":"zzzzzzzzzz"}' > $TMPDIR/w.jsonl
-      script -qec "stty cols 30; geoquery find --output table $TMPDIR/w.jsonl" /dev/null | tr -d '\\r'
+      echo '{"a":"\(x)","n":123456,"b":"\(y)","at":[10.5,50.5]}' > $TMPDIR/w.jsonl
+      script -qec "stty cols 40; geoquery find --near 50.5,10.5 --distance-field m --output table $TMPDIR/w.jsonl" \\
+        /dev/null | tr -d '\\r'
       """)
-    #expect(table.lines.suffix(2) == ["xxxxxxxxx…  123456  yyyyyyyyy…", "+ 1 column (choose with --fie…"])
+    #expect(
+      table.lines.suffix(2) == ["\(x.prefix(26))…  123456  0.0", "not shown: b, at (choose with --fields)"])
   }
 }

@@ -44,6 +44,20 @@ struct MongoCollectionTests {
     }
   }
 
+  @Test func `a shape that names no field is refused where no field holds a location`() throws {
+    var (request, modifiers) = (QueryRequest(Query()), QueryModifiers())
+    modifiers.areas = [
+      [.circle(try Circle(center: Coordinate(latitude: 50, longitude: 10), radius: .meters(9)))]
+    ]
+    request.modifiers = modifiers
+    try with([["_id": 1, "lat": 50, "lng": 10]]) { collection throws in
+      let error = #expect(throws: QueryError.self) {
+        try QueryEngine(QueryDatabase(collection)).reply(to: request)
+      }
+      #expect(error?.message == "no field seems to hold a location")
+    }
+  }
+
   @Test func `a missing index gives the call that makes it`() throws {
     try with(places) { collection throws in
       let query = try Query(document: Document(json: near))

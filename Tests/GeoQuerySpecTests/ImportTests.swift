@@ -59,7 +59,7 @@ import Testing
     #expect(imported.requests.first?.header("x-parse-application-id") == "${PARSE_SERVER_APPLICATION_ID}")
   }
 
-  @Test func `each line that is passed over is counted with its reason`() throws {
+  @Test func `each line that is skipped is counted with its reason`() throws {
     let imported = try importing(
       log(
         "GET /parse/classes/A?limit=1&skip=2", "GET /parse/classes/A?skip=2&limit=1",
@@ -68,7 +68,7 @@ import Testing
         "GET /favicon.ico") + "\\x16\\x03\\x01\n")
     #expect(
       imported.summary == """
-        kept 1 request, and passed over 7
+        kept 1 request, and skipped 7
           1 repeating an earlier request (first at traffic:2)
           2 writes, logins or function calls (first at traffic:3)
           1 POSTs without a body, which may be reads; a HAR file has the bodies (first at traffic:5)

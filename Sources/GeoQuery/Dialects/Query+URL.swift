@@ -93,6 +93,12 @@ extension QueryString {
     }
     if parse != nil || kinvey != nil { return parse != nil }
     if let resource = RESTResource(path: path) { return resource.dialect == .parse }
+    // A server may have routes of its own, but these are Parse's and Kinvey's others.
+    if parameters.isEmpty, path.count > 1, ["parse", "user", "blob", "rpc"].contains(path[0]) {
+      throw QueryError(
+        .invalidQuery, "the URL has no query, and its path names no collection",
+        hint: "write /classes/NAME for Parse, or /appdata/APP/NAME for Kinvey")
+    }
     if let stray = parameters.first(where: { $0.name != "skip" && $0.name != "limit" })?.name {
       let known = ParseParameters.names + Self.kinveyNames
       throw QueryError(

@@ -7,6 +7,8 @@ extension Pipeline {
     let policy = Policy.both(request.policy, source.policy)
     var need = SchemaRequest(geoFields: request.bindsLocation ? namedGeoFields : [], policy: policy)
     need.budget = request.budget
+    need.namedLocation = request.modifiers?.locationField.flatMap { try? FieldPath($0) }
+    need.needsPoints = request.modifiers?.areas.joined().contains(where: \.isFlat) == true
     let choosesKey = try needsLocationField ? !leavesKey(to: backend, for: request, under: policy) : false
     let locatesResults = request.locatesResults && source.near == nil && source.visibleShapes.isEmpty
     need.location = choosesKey ? .required : locatesResults ? .ifAny : .none
@@ -54,5 +56,14 @@ extension Pipeline {
     else { return false }
     let restricted = try restricted(by: request.policy)
     return restricted.allowsAggregation(for: request) && (try? restricted.writtenStages()) != nil
+  }
+}
+
+extension GeoShape {
+  fileprivate var isFlat: Bool {
+    switch self {
+    case .box, .polygon, .disc: true
+    case .circle, .geometry: false
+    }
   }
 }

@@ -41,6 +41,8 @@ public struct Coordinate: Hashable, Sendable {
     let wrapped = (longitude.remainder(dividingBy: 360) * 1e9).rounded() / 1e9
     return QueryError(
       .invalidGeometry, "longitude \(longitude.shortText) is not between -180 and 180",
-      hint: longitude.isFinite ? "write \(wrapped.shortText), which is the same meridian" : nil)
+      hint: longitude.isFinite
+        ? "write \(wrapped.shortText), which is the same meridian; a polygon that crosses 180° must be GeoJSON or WKT"
+        : nil)
   }
 }

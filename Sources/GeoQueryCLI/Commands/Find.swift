@@ -12,7 +12,8 @@ extension Command {
         "QUERY --postgres URI --collection NAME [--table FILE]",
       ],
       discussion: QueryOptions.discussion
-        + " A FILE is JSON Lines, JSON, a Parse export, GeoJSON, CSV or a GeoNames dump; - is standard input."
+        + " A FILE is JSON Lines, JSON, a Parse export, GeoJSON, CSV, BSON or a GeoNames dump, also in gzip;"
+        + " - is standard input."
         + " A FOLDER has a file for each collection, which $lookup can name."
         + " The URI names the database, and may come from $MONGODB_URI.",
       sections: [

@@ -24,6 +24,8 @@ struct ServedFolder {
       (error.source, error.span) = (nil, nil)
       throw error
     }
+    console.progress(beginning: "checking the collections")
+    defer { console.clearProgress() }
     let gateway = Gateway(database, options: options)
     try gateway.checkOptions()
     let survey = try gateway.survey()

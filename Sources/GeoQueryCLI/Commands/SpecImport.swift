@@ -17,7 +17,7 @@ extension Command {
       discussion:
         "Prints a spec with a case for each distinct read request, for spec record to fill in. A file is an access "
         + "log in the common or combined format, the log of Heroku's router or of Parse Server, or a HAR file. Keys, "
-        + "tokens and headers become ${NAME}. Standard error says what was passed over, and why.",
+        + "tokens and headers become ${NAME}. Standard error says what was skipped, and why.",
       sections: [Section("Requests", [sample])],
       examples: ["access.log access.log.1.gz app.har --sample 20 > traffic.yaml"]
     ) { arguments, console in

@@ -25,7 +25,11 @@ extension Command {
       ]
     ) { arguments, console in
       let (destination, chosenForm) = try (arguments.value(of: target), arguments.value(of: form))
-      let request = try QueryInput(arguments, takesFiles: false).requestWithCountAsStage(console)
+      var request = try QueryInput(arguments, takesFiles: false).requestWithCountAsStage(console)
+      // Parse has no name that starts with _.
+      if case .dialect(.parse) = destination, request.renamings.isEmpty {
+        request.modifiers?.defaultLocation = FieldPath(literal: "location")
+      }
       let (text, warnings): (String, [QueryWarning])
       switch destination ?? .dialect(.mongo) {
       case .dialect(let dialect):

@@ -148,7 +148,7 @@ struct QueryInput {
     return document
   }
 
-  /// Takes from `unbound` what fills the predicate. Shapes stay there if it has no place for any of them.
+  /// Takes from `unbound` what fills the predicate. The last shapes stay there if it has no place for them.
   private static func document(
     predicate: String, binding unbound: inout [PredicateArgument], _ arguments: Arguments
   ) throws -> Document {
@@ -167,9 +167,12 @@ struct QueryInput {
     }
     let variables = Document(try arguments.values(of: Options.variable))
     let format = try TextSource(argument: predicate).text()
-    let bindsShapes = KinveyQuery.argumentCount(of: format) != unbound.count { !$0.isShape }
-    let values = try unbound.filter { bindsShapes || !$0.isShape }.map { try $0.value() }
-    unbound.removeAll { bindsShapes || !$0.isShape }
+    var room = KinveyQuery.argumentCount(of: format).map { $0 - unbound.count { !$0.isShape } } ?? .max
+    var values: [Value] = []
+    for argument in exchange(&unbound, with: []) {
+      if argument.isShape { room -= 1 }
+      if argument.isShape, room < 0 { unbound.append(argument) } else { values.append(try argument.value()) }
+    }
     return ["kinvey": ["format": .string(format), "args": .array(values), "variables": .document(variables)]]
   }
 

@@ -10,16 +10,17 @@ enum QueryOptions {
 
   static let polygon = Option<PredicateArgument>(
     "--polygon", "POINTS",
-    "a flat polygon, 'LAT,LNG LAT,LNG ...'; WKT; or @FILE for GeoJSON, WKT or a document",
+    "a flat polygon, 'LAT,LNG LAT,LNG ...'; WKT or GeoJSON; or @FILE for those or a document",
     isRepeatable: true
   ) { text in
     if text.hasPrefix("@") { return .area(try OutlineFile.outline(in: TextSource(argument: text).text())) }
+    if text.hasPrefix("{") { return .area(try OutlineFile.outline(in: text)) }
     if let geometry = try Document(wellKnownText: text) { return .area(.document(geometry)) }
     return .area(try FlatPolygon(Coordinate.list(notation: text)).kinveyArgument)
   }
 
   static let box = Option<PredicateArgument>(
-    "--box", "SOUTH,WEST,NORTH,EAST", "a flat box, which may cross the antimeridian", isRepeatable: true,
+    "--box", "SOUTH,WEST,NORTH,EAST", "a flat box; alone, it may cross the antimeridian", isRepeatable: true,
     parse: PredicateArgument.init(boxNotation:))
 
   static let point = Option<PredicateArgument>("--point", "LAT,LNG", "a point", isRepeatable: true) {

@@ -16,9 +16,11 @@ final class Console {
   private var isReaderGone = false
 
   /// The width of the terminal that results go to, unless they go elsewhere.
-  var outputWidth: Int? {
+  var outputWidth: Int? { Self.width(of: STDOUT_FILENO) }
+
+  private static func width(of descriptor: Int32) -> Int? {
     var size = winsize()
-    return ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil
+    return ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil
   }
 
   func report(_ error: QueryError) {
@@ -37,8 +39,16 @@ final class Console {
   func progress(_ text: @autoclosure () -> String) {
     guard isTerminal, case let elapsed = start.duration(to: .now), elapsed >= nextProgress else { return }
     nextProgress = elapsed + .milliseconds(100)
-    write(text().escapingControlCharacters)
+    // A line that wrapped could not be erased.
+    write(
+      String(text().escapingControlCharacters.prefix(Self.width(of: STDERR_FILENO).map { $0 - 1 } ?? .max)))
     showsProgress = true
+  }
+
+  /// Shows the step that begins, however recent the last line of status was.
+  func progress(beginning step: String) {
+    nextProgress = min(nextProgress, .milliseconds(500))
+    progress(step)
   }
 
   /// Shows how far a file has been read, until its end.

@@ -19,7 +19,7 @@ enum Help {
       geoquery \(commands[0].name) \(commands[0].examples[0])
 
     Exit status: 0 done, also with no matches; 1 a spec or check failed, or locate found nothing;
-    2 bad query, data or usage; 3 a backend failed.
+    2 bad query, data or usage; 3 a server failed, or the output could not be written.
 
     """
   }

@@ -35,8 +35,9 @@ extension DataFile {
     throws(QueryError)
     -> (file: DataFile, field: FieldPath?)
   {
-    let schema = try schema(
-      for: SchemaRequest(geoFields: field.map { [$0] } ?? [], location: field == nil ? need : .none))
+    var request = SchemaRequest(geoFields: field.map { [$0] } ?? [], location: field == nil ? need : .none)
+    request.namedLocation = field
+    let schema = try schema(for: request)
     return (try read(as: schema), field.map(schema.field(meantBy:)) ?? schema.location)
   }
 

@@ -6,18 +6,22 @@ final class TableWriter: ResultWriter {
   private struct Column {
     var width = 0
     var isNumeric = true
+    var isShown = true
   }
 
   private static var widestCell: Int { 60 }
-  private static var narrowestCut: Int { 8 }
+  private static var narrowestCut: Int { 16 }
 
   private let output: Output
   private let width: Int?
+  private let keptField: String?
   private var rows = RowSpool()
   private var columns: [Column] = []
 
-  /// No line is wider than `width`.
-  init(output: Output, width: Int?) { (self.output, self.width) = (output, width) }
+  /// No line is wider than `width`. The column of `keptField` is the last to be left out.
+  init(output: Output, width: Int?, keeping keptField: String?) {
+    (self.output, self.width, self.keptField) = (output, width, keptField)
+  }
 
   func write(_ document: Document, location: LocatedResult?) throws {
     var columns = columns
@@ -44,34 +48,37 @@ final class TableWriter: ResultWriter {
     for (index, name) in names.enumerated() {
       columns[index].width = max(columns[index].width, name.displayWidth)
     }
-    if let width { fit(width) }
+    if let width { fit(width, keeping: keptField.flatMap(names.firstIndex(of:))) }
     for line in [names, columns.map { String(repeating: "-", count: $0.width) }] {
       var padding = 0
-      for (column, text) in zip(columns, line) {
+      for (column, text) in zip(columns, line) where column.isShown {
         text.withBytes { append($0, in: column, padding: &padding) }
       }
       output.buffer.append(UInt8(ascii: "\n"))
     }
     try rows.forEachRow { cells throws(OutputError) in
       var padding = 0
-      for (column, cell) in zip(columns, cells) {
+      for (column, cell) in zip(columns, cells) where column.isShown {
         append(cell ?? Bytes(start: nil, count: 0), in: column, padding: &padding)
       }
       output.buffer.append(UInt8(ascii: "\n"))
       try output.flushIfFull()
     }
-    guard let width, case let hidden = names.dropFirst(columns.count), !hidden.isEmpty else { return }
-    let note = "+ \(hidden.count.counted("column")) (choose with --fields): \(hidden.joined(separator: ", "))"
+    let hidden = zip(columns, names).filter { !$0.0.isShown }.map(\.1)
+    guard let width, !hidden.isEmpty else { return }
+    let note = "not shown: \(hidden.joined(separator: ", ")) (choose with --fields)"
     try output.write(note.truncated(toWidth: width) + "\n")
   }
 
   /// Narrows the widest columns of text, and leaves out the last columns if that is not enough. Numbers stay whole.
-  private func fit(_ width: Int) {
+  private func fit(_ width: Int, keeping kept: Int?) {
+    var shown = [kept].compactMap(\.self) + columns.indices.prefix(width).filter { $0 != kept }
     func fits(cutAt cut: Int) -> Bool {
-      columns.reduce(-2) { $0 + 2 + ($1.isNumeric ? $1.width : min($1.width, cut)) } <= width
+      shown.map { columns[$0] }.reduce(-2) { $0 + 2 + ($1.isNumeric ? $1.width : min($1.width, cut)) }
+        <= width
     }
-    columns = Array(columns.prefix(width))
-    while columns.count > 1, !fits(cutAt: Self.narrowestCut) { columns.removeLast() }
+    while shown.count > 1, !fits(cutAt: Self.narrowestCut) { shown.removeLast() }
+    for index in columns.indices { columns[index].isShown = shown.contains(index) }
     let cut = (1...Self.widestCell).last(where: fits) ?? 1
     for index in columns.indices where !columns[index].isNumeric {
       columns[index].width = min(columns[index].width, cut)

@@ -117,7 +117,7 @@ package struct SpecImporter {
   /// How many requests were kept, and then how many lines or entries were skipped for each reason.
   package var summary: [String] {
     let total = omissions.values.reduce(0) { $0 + $1.count }
-    return ["kept \(caseCount.counted("request")), and passed over \(total)"]
+    return ["kept \(caseCount.counted("request")), and skipped \(total)"]
       + Omission.allCases.compactMap { reason in
         omissions[reason].map { "  \($0.count) \(reason.rawValue) (first at \($0.firstPlace))" }
       }

@@ -23,13 +23,21 @@ extension CollectionSchema {
         }
         continue
       }
+      try sample.refuseMistaking(meant, for: field, isNamed: field == request.namedLocation)
       if meant.field != field { aliases.append(FieldAlias(old: field.text, new: meant.field.text)) }
       try adopt(meant, from: sample)
+    }
+    if request.needsPoints, let named = request.namedLocation {
+      try sample.requirePoints(in: field(meantBy: named), besides: derived)
     }
     guard request.location != .none else { return }
     guard let own = try sample.location(request.location == .evenIfInvalid ? .ownEvenIfInvalid : .own) else {
       if request.location != .ifAny, origin == .file, try sample.isMissingLocation() {
         throw try data.absence()
+      }
+      if request.location == .required, origin == .database, try sample.isMissingLocation() {
+        locationProblem = QueryError(.invalidData, "no field seems to hold a location", hint: "name it")
+          .remedied(by: .locationField)
       }
       return
     }
@@ -38,6 +46,7 @@ extension CollectionSchema {
     if request.location != .evenIfInvalid || own.derived != nil || !locationSources.isEmpty {
       try adopt(own, from: sample)
     }
+    if request.needsPoints { try sample.requirePoints(in: own.field, besides: derived) }
     if origin == .database, request.location == .required, try sample.isMisread(own.field) {
       locationProblem = QueryError(
         .invalidData,

@@ -72,6 +72,10 @@ public struct SchemaRequest: Hashable, Sendable {
   package var geoFields: [FieldPath]
   /// Whether the data's own location is wanted, because the query names none.
   package var location: LocationNeed
+  /// The geo field that the user gave as the data's location, for which no other may stand.
+  package var namedLocation: FieldPath?
+  /// Whether the location is tested by a flat shape of our making, which would skip lines and areas.
+  var needsPoints = false
   /// The fields whose types are wanted.
   var typedFields: [String] = []
   /// Nothing that it hides may decide the schema.
@@ -86,6 +90,7 @@ public struct SchemaRequest: Hashable, Sendable {
   /// Whether the two ask the same.
   public static func == (a: SchemaRequest, b: SchemaRequest) -> Bool {
     (a.geoFields, a.location, a.typedFields, a.policy) == (b.geoFields, b.location, b.typedFields, b.policy)
+      && (a.namedLocation, a.needsPoints) == (b.namedLocation, b.needsPoints)
   }
 
   /// Hashes what it asks.

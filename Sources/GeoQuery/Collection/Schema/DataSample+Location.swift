@@ -120,7 +120,7 @@ extension DataSample {
   }
 
   /// Kinvey's name for a location, or Parse's usual one.
-  private static func isConventional(_ field: FieldPath) -> Bool {
+  static func isConventional(_ field: FieldPath) -> Bool {
     field == .kinveyLocation || field.text == "location"
   }
 

@@ -13,11 +13,18 @@ package struct ParseMessage: Sendable {
     }
     let subscription =
       json["op"] == "subscribe" || json["op"] == "update" ? json["query"]?.documentValue : nil
+    if subscription == nil, json["requestId"] != nil, let op = json["op"]?.stringValue {
+      throw QueryError(.invalidQuery, "LiveQuery's message \(op.quoted) has no query")
+    }
     guard subscription != nil || Self.holdsParameters(json) else {
       (document, className) = (["parse": ["where": .document(json)]], nil)
       return
     }
     let body = subscription ?? json
+    var names = Set<String>()
+    if let repeated = body.keys.first(where: { !names.insert($0).inserted }) {
+      throw QueryError(.invalidQuery, "the request gives \(repeated.quoted) twice")
+    }
     var parameters = ParseParameters()
     // The keys that start with _ carry credentials and labels.
     for (name, value) in body where !name.hasPrefix("_") && name != "className" {
@@ -38,6 +45,7 @@ package struct ParseMessage: Sendable {
       return json.count > 1
         && json.keys.allSatisfy((ParseParameters.names + ["include", "className"]).contains)
     }
+    if constraints.stringValue?.hasPrefix("{") == true { return true }
     guard let keys = (try? ParseParameters.constraints(constraints))?.keys, constraints != .null,
       constraints != ""
     else {

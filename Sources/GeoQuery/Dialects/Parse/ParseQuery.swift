@@ -3,7 +3,8 @@
 ///     let nearby = ParseQuery().whereKey("location", nearGeoPoint: here, withinMiles: 10).limit(10)
 ///     let query = try Query(nearby)
 ///
-/// Each method of the builder also works as a statement on a `var`, as in the SDK. It holds what was written. ``Query/init(_:)-(ParseQuery)`` reads and checks it.
+/// Each method of the builder also works as a statement on a `var`, as in the SDK. It holds what was written.
+/// ``Query/init(_:)-(ParseQuery)`` reads and checks it.
 public struct ParseQuery: Hashable, Sendable {
   /// Which of Parse's two sets of geo query rules to follow.
   public struct Rules: Hashable, Sendable, LosslessStringConvertible {

@@ -136,7 +136,7 @@ extension ShellParser {
   func notEvaluated(_ subject: String, at span: Range<Int>, hint: String? = nil) -> QueryError {
     QueryError(
       .syntax, "\(subject) has no value here, because the text is parsed and never run",
-      hint: hint ?? "write its value in its place", span: span)
+      hint: hint ?? "write its value in its place: a date as ISODate(…), a pattern as /…/", span: span)
   }
 }
 

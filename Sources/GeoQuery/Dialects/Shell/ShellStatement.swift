@@ -28,7 +28,13 @@ public struct ShellStatement: Hashable, Sendable {
 
   private init(from parser: inout ShellParser) throws(QueryError) {
     var ahead = parser
-    guard case let first = ahead.name(), (first == "await" ? ahead.name() : first) == "db" else {
+    let first = ahead.name()
+    let receiver = first == "await" ? ahead.name() : first
+    // A driver's code has its collection in a variable.
+    var call = ahead
+    let isVariable =
+      receiver != nil && receiver != "db" && call.take(".") && call.name() != nil && call.take("(")
+    guard receiver == "db" || isVariable else {
       let value = try parser.value()
       if value.documentValue?.keys == ["$geoNear"] {
         parts = ["pipeline": [value]]
@@ -42,12 +48,17 @@ public struct ShellStatement: Hashable, Sendable {
       return
     }
     parser = ahead
-    let (name, calls, isNodeDriver) = try parser.collectionAndCalls()
-    collection = name
+    let (name, calls, isNodeDriver) = try parser.collectionAndCalls(on: isVariable ? receiver : nil)
+    collection = isVariable ? nil : name
+    // Node's driver has its options where the shell and Python's have the projection.
+    let keys = calls[0][1]?.documentValue?.keys ?? []
+    let takesOptions =
+      isNodeDriver
+      || (isVariable || first == "await") && !keys.isEmpty && keys.allSatisfy(Self.findOptions.contains)
     for (index, call) in calls.enumerated() {
       do {
         if index == 0 {
-          try begin(with: call, isNodeDriver: isNodeDriver)
+          try begin(with: call, takingOptions: takesOptions)
         } else {
           try chain(call, after: calls[0])
         }
@@ -58,14 +69,13 @@ public struct ShellStatement: Hashable, Sendable {
   }
 
   /// Reads a method of the collection.
-  private mutating func begin(with call: ShellCall, isNodeDriver: Bool) throws(QueryError) {
+  private mutating func begin(with call: ShellCall, takingOptions: Bool) throws(QueryError) {
     switch call.name {
     case "find", "findOne":
-      // Node's driver has its options where the others have the projection.
-      try call.requireArguments(0...(isNodeDriver ? 2 : 3))
+      try call.requireArguments(0...(takingOptions ? 2 : 3))
       parts["filter"] = call[0]
-      if !isNodeDriver { parts["projection"] = call[1] }
-      try apply(options: call[isNodeDriver ? 1 : 2], taking: ["sort", "skip", "limit", "projection"])
+      if !takingOptions { parts["projection"] = call[1] }
+      try apply(options: call[takingOptions ? 1 : 2], taking: Self.findOptions)
       if call.name == "findOne" { parts["limit"] = 1 }
     case "countDocuments", "count", "estimatedDocumentCount":
       try call.requireArguments(0...2)
@@ -117,6 +127,8 @@ public struct ShellStatement: Hashable, Sendable {
     }
   }
 
+  private static let findOptions = ["sort", "skip", "limit", "projection"]
+
   /// Server options that do not affect results.
   private static let settingsWithoutEffect: Set = [
     "hint", "batchSize", "maxTimeMS", "maxTimeMs", "comment", "allowDiskUse", "readPref", "readPreference",
@@ -132,7 +144,9 @@ public struct ShellStatement: Hashable, Sendable {
     try settings["hint"].map(Self.keys)?.requireHintWithoutEffect()
     for (name, value) in settings where !Self.settingsWithoutEffect.contains(name) {
       guard names.contains(name) else {
-        throw QueryError(.unsupported, "the option \(name.quoted) is not supported here", hint: "remove it")
+        throw QueryError(
+          .unsupported, "the option \(name.quoted) is not supported here",
+          hint: names.contains("projection") ? "remove it, or put a field under 'projection'" : "remove it")
       }
       set(name, to: value)
     }
@@ -147,9 +161,11 @@ public struct ShellStatement: Hashable, Sendable {
   /// The drivers also write keys with their directions as one name, or as a list of pairs.
   private static func keys(_ value: Value) -> Value {
     if let name = value.stringValue { return [name: 1] }
-    guard let items = value.arrayValue else { return value }
-    let pairs = items.compactMap { item in
-      item.arrayValue.flatMap { pair in pair.count == 2 ? pair[0].stringValue.map { ($0, pair[1]) } : nil }
+    guard var items = value.arrayValue else { return value }
+    if items.first?.stringValue != nil { items = [value] }
+    let pairs = items.compactMap { item -> (String, Value)? in
+      guard let pair = item.arrayValue, pair.count == 2, let name = pair[0].stringValue else { return nil }
+      return (name, pair[1] == "asc" ? 1 : pair[1] == "desc" ? -1 : pair[1])
     }
     return pairs.count == items.count ? .document(Document(pairs)) : value
   }
@@ -188,12 +204,12 @@ private struct ShellCall {
 
 extension ShellParser {
   /// Takes what follows `db`: `.NAME`, `['NAME']`, `.getCollection('NAME')` or Node's `.collection('NAME')`, then at
-  /// least one call.
-  fileprivate mutating func collectionAndCalls() throws(QueryError) -> (
+  /// least one call. After a variable that holds the collection, there are only the calls.
+  fileprivate mutating func collectionAndCalls(on variable: String?) throws(QueryError) -> (
     String, [ShellCall], isNodeDriver: Bool
   ) {
     let form = "write db.NAME.find(…)"
-    var (names, calls, isNodeDriver) = ([String](), [ShellCall](), false)
+    var (names, calls, isNodeDriver) = (variable.map { [$0] } ?? [], [ShellCall](), false)
     while true {
       if calls.isEmpty, take("[") {
         guard let name = try string(), take("]") else { throw expected("['NAME']", hint: form) }

@@ -23,9 +23,11 @@ enum KinveyFunction {
       // A circle holds its rim, which matters only where it is nothing else.
       let isEmpty = size == 0 && (comparison == .less || comparison == .greaterOrEqual)
       let inside = isEmpty ? .never : try within(.meters(size))
-      // A document without a location is not far away.
-      return isUpperBound ? inside : .and([try within(.radians(.pi)), inside.complement])
+      // Only a point is far away. An area that is not inside the circle may still hold its centre.
+      let anyPoint = GeoShape.box(PlanarPoint(x: -180, y: -90), PlanarPoint(x: 180, y: 90))
+      return isUpperBound ? inside : .and([.field(path, [.within(anyPoint)]), inside.complement])
     case .difference(let path, let center):
+      if isUpperBound, size < 0 || size == 0 && comparison == .less { return .never }
       let low = Condition.compare(comparison.mirrored, center.adding(bound, times: -1))
       let high = Condition.compare(comparison, center.adding(bound, times: 1))
       return isUpperBound ? .field(path, [low, high]) : .or([.field(path, [low]), .field(path, [high])])
