@@ -11,13 +11,14 @@ import Testing
     }
   }
 
-  @Test(.enabled(if: !hasDriver)) func `a build without the driver says how to get it`() throws {
+  @Test(.enabled(if: !hasDriver, "needs a build without the MongoDB trait"))
+  func `a build without the driver says how to get it`() throws {
     #expect(
       try failure("mongodb://127.0.0.1:\(LoopbackPort().number)/db").description.contains("--traits MongoDB"))
   }
 
   @Test(
-    .enabled(if: hasDriver),
+    .enabled(if: hasDriver, "needs the MongoDB trait"),
     arguments: [
       "http://u:s3cret@HOST/db", "mongodb://u:s3cret@HOST", "mongodb://u:s3cret%zz@HOST/db",
       "mongodb://u:1/s3cret@HOST",
@@ -34,14 +35,17 @@ import Testing
     #expect(!error.description.contains("s3cret"))
   }
 
-  @Test(.enabled(if: hasDriver)) func `a server that is down is a backend error`() throws {
+  @Test(.enabled(if: hasDriver, "needs the MongoDB trait")) func `a server that is down is a backend error`()
+    throws
+  {
     let port = try LoopbackPort()
     let error = try failure("mongodb://u:s3cret@\(port.address)/db")
     #expect(error.code == .backend)
     #expect(error.message.contains(port.address) && !error.description.contains("s3cret"))
   }
 
-  @Test(.enabled(if: OwnServer.isAvailable)) func `a password is needed, is taken, and is never shown`()
+  @Test(.enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"))
+  func `a password is needed, is taken, and is never shown`()
     async throws
   {
     let server = try await OwnServer("mongod", "--auth")
@@ -61,7 +65,8 @@ import Testing
     #expect(try failure("mongodb://ann:s3cret%2F%40@\(tail)&tls=true").code == .backend)
   }
 
-  @Test(.enabled(if: OwnServer.isAvailable), arguments: [SIGKILL, SIGSTOP])
+  @Test(
+    .enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"), arguments: [SIGKILL, SIGSTOP])
   func `a server that dies or freezes part of the way is an error, not a short answer`(signal: Int32)
     async throws
   {

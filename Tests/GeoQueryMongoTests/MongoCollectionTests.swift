@@ -90,7 +90,8 @@ struct MongoCollectionTests {
 }
 
 extension MongoCollectionTests {
-  @Test(.enabled(if: OwnServer.isAvailable)) func `the manual's example runs`() async throws {
+  @Test(.enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"))
+  func `the manual's example runs`() async throws {
     let server = try await OwnServer()
     try server.run(
       ["insert": "places", "documents": [["name": "Elm", "stars": 5], ["name": "Oak", "stars": 3]]], in: "app"

@@ -5,7 +5,9 @@ import TestSupport
 import Testing
 
 /// The driver's pool and cursors, against servers that fail on purpose.
-@Suite(.serialized, .enabled(if: OwnServer.isAvailable), .timeLimit(.minutes(10)))
+@Suite(
+  .serialized, .enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"),
+  .timeLimit(.minutes(10)))
 struct PoolTests {
   private let rows: [Document] = (1...500).map { ["_id": Value($0)] }
 

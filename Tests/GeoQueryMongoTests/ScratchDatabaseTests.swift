@@ -2,7 +2,8 @@ import GeoQuery
 import GeoQuerySpec
 import Testing
 
-@Suite(.enabled(if: OwnServer.isAvailable)) struct ScratchDatabaseTests {
+@Suite(.enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod")) struct ScratchDatabaseTests
+{
   private struct Abandoned: Error {}
 
   @Test func `a run has a database of its own, which is dropped however the run ends`() async throws {

@@ -3,7 +3,9 @@ import GeoQueryMongo
 import Testing
 
 /// Views and collations, which must not change an answer.
-@Suite(.serialized, .enabled(if: OwnServer.isAvailable), .timeLimit(.minutes(10)))
+@Suite(
+  .serialized, .enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"),
+  .timeLimit(.minutes(10)))
 struct ViewTests {
   private static let ignoringCase: Value = ["locale": "en", "strength": 2]
 
