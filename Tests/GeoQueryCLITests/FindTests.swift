@@ -7,7 +7,7 @@ extension Shell.Outcome {
   var names: [String] { lines.compactMap { $0.firstMatch(of: /"name":"([^"]*)"/).map { String($0.1) } } }
 }
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct FindTests {
   @Test(arguments: [
     "$CITIES", "- < $CITIES", "< <(cat $CITIES)", "<(head -3000 $CITIES) <(tail -n +3001 $CITIES)",

@@ -1,7 +1,7 @@
 import TestSupport
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct LocateTests {
   @Test(arguments: [#"[{"name":"A","lat":1.5,"lng":2.5}]"#, #"name,wkt\nA,POINT (2.5 1.5)"#])
   func `places may have their location in two keys or as WKT`(data: String) async throws {

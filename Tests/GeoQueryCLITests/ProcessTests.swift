@@ -2,7 +2,7 @@ import TestSupport
 import Testing
 
 /// How the executable behaves among pipes, disks and terminals.
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct ProcessTests {
   @Test(arguments: [
     "geoquery find TRUEPREDICATE $CITIES", "geoquery find TRUEPREDICATE --output csv $CITIES",

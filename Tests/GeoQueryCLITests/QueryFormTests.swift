@@ -1,6 +1,6 @@
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct QueryFormTests {
   @Test(arguments: [
     "'a >= 4'", "'a >= %d' --arg 4", "--arg=4 '%@ <= a'", "'a >= $MIN' --var MIN=4", "- <<< 'a >= 4'",

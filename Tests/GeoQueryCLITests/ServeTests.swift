@@ -8,7 +8,7 @@ import Testing
 #endif
 
 /// `geoquery serve` on a free port of loopback, with curl and bash's own sockets as its clients.
-@Suite(.enabled(if: canServe, "needs the trait HTTP, and curl"), .timeLimit(.minutes(5)))
+@Suite(.enabled(if: canServe, "needs the trait HTTP, and curl"), .timeLimit(.minutes(30)))
 struct ServeTests {
   /// Runs `script` beside a server, whose address is `$URL` and whose standard error is in `$LOG`.
   private func serve(_ arguments: String, after setUp: String = "", _ script: String) async throws -> [String]

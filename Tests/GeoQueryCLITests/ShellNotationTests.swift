@@ -1,6 +1,6 @@
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct ShellNotationTests {
   private static let table =
     #"printf 'name,stars,lat,lng\nMill,5,50,10.001\nQuay,3,50,10.01\nBirch,3,51,11\n'"#

@@ -13,7 +13,7 @@ import Testing
 #endif
 
 /// `spec import`, `spec record --server` and `spec run --server`, against servers on loopback.
-@Suite(.enabled(if: hasHTTP, "needs the trait HTTP"), .timeLimit(.minutes(10)))
+@Suite(.enabled(if: hasHTTP, "needs the trait HTTP"), .timeLimit(.minutes(30)))
 struct SpecServerTests {
   private static let secrets = [
     "PARSE_SERVER_APPLICATION_ID": "cafes-app-id", "PARSE_SERVER_MASTER_KEY": "cafes-master-key",

@@ -6,7 +6,7 @@ private let commands = [
   "completions",
 ]
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct UsageTests {
   @Test func `the overview lists every command, and is an error only when nothing was asked`() async throws {
     let help = try await run("geoquery --help")

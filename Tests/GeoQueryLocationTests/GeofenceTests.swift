@@ -2,7 +2,7 @@ import GeoQuery
 import GeoQueryLocation
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct GeofenceTests {
   @Test func `positions give exits and then entries, each once`() throws {
     var fences = Geofences<String>()

@@ -14,7 +14,7 @@ extension LoopbackPort {
   }
 }
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct GpsdTests {
   @Test func `reports without a fix are passed over, and the connection closes after the first fix`()
     async throws

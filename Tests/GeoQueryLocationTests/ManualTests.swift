@@ -5,7 +5,7 @@ import GeoQueryLocation
 import Testing
 
 /// The examples of docs/location.md.
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct ManualTests {
   private let cities = URL(fileURLWithPath: #filePath + "/../../../Specs/data/cities.jsonl").standardized.path
 

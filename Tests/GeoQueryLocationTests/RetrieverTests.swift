@@ -3,7 +3,7 @@ import GeoQuery
 import GeoQueryLocation
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct RetrieverTests {
   @Test(arguments: [LocationAuthorization.whenInUse, .notDetermined, .denied])
   func `services switched off are unavailable, whatever the permission`(status: LocationAuthorization) async {

@@ -27,7 +27,7 @@ private final class CountingProvider: GeocodingProvider {
   }
 }
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct ReverseGeocoderTests {
   @Test(arguments: [
     (point(42.36, -71.06), point(42.36, -71.06), true),

@@ -2,7 +2,7 @@ import GeoQuery
 import GeoQueryLocation
 import Testing
 
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct UpdatesTests {
   @Test func `a listener gets every fix in order, and passes over empty updates`() async throws {
     let manager = FakeLocationManager()

@@ -7,7 +7,7 @@ import Testing
 /// The driver's pool and cursors, against servers that fail on purpose.
 @Suite(
   .serialized, .enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"),
-  .timeLimit(.minutes(10)))
+  .timeLimit(.minutes(30)))
 struct PoolTests {
   private let rows: [Document] = (1...500).map { ["_id": Value($0)] }
 

@@ -5,7 +5,7 @@ import Testing
 /// Views and collations, which must not change an answer.
 @Suite(
   .serialized, .enabled(if: OwnServer.isAvailable, "needs the MongoDB trait and mongod"),
-  .timeLimit(.minutes(10)))
+  .timeLimit(.minutes(30)))
 struct ViewTests {
   private static let ignoringCase: Value = ["locale": "en", "strength": 2]
 

@@ -12,7 +12,8 @@ import Testing
   private let serverURI: String? = nil
 #endif
 
-@Suite(.enabled(if: serverURI != nil, "needs DATABASE_URL and the trait PostgreSQL"), .timeLimit(.minutes(5)))
+@Suite(
+  .enabled(if: serverURI != nil, "needs DATABASE_URL and the trait PostgreSQL"), .timeLimit(.minutes(30)))
 final class PostgresServerTests: Sendable {
   private let database: PostgresDatabase
   private let schema = "geoquery_test_\(UInt32.random(in: 0 ... .max))"

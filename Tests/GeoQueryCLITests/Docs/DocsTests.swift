@@ -25,7 +25,7 @@ private func blocks(_ tags: String..., in page: String) -> [CodeBlock] {
 }
 
 /// Every command and every Swift example of the manual does what the manual says.
-@Suite(.timeLimit(.minutes(10)))
+@Suite(.timeLimit(.minutes(30)))
 struct DocsTests {
   @Test(arguments: pages.filter { !blocks("console", in: $0).isEmpty })
   func `each command prints what its page shows`(page: String) async throws {

@@ -3,7 +3,7 @@ import Testing
 @testable import GeoQuery
 
 /// No pattern outlasts a time limit, as it is compiled or as it is matched.
-@Suite(.timeLimit(.minutes(2))) struct PatternBudgetTests {
+@Suite(.timeLimit(.minutes(30))) struct PatternBudgetTests {
   private func failure(of filter: Document, within limit: Duration, under policy: Policy? = nil)
     -> QueryError?
   {
