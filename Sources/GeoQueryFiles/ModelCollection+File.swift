@@ -36,6 +36,7 @@ extension ModelCollection where Model: Decodable & SendableMetatype {
     }
     warnings.forEach(onWarning)
     self.init(documents: documents, misreadRows: misreadRows)
+    // Last, because settling the location may replace the collection.
     defer {
       if reading.options.recordsPath != nil || warnings.contains(where: { $0.code == .skippedRecords }) {
         partialSource = Self.resolved(path).path

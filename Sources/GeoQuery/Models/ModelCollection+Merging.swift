@@ -10,9 +10,9 @@ extension ModelCollection {
     let isMade = stored[made.field] != nil && made.isSource(in: stored)
     if isMade, before[made.field] == nil { stored = made.removed(from: stored) }
     var document = try stored.changed(from: before, to: after)
-    if isMade, let known = before[made.field] {
+    if isMade, let location = before[made.field] {
       document =
-        known == after[made.field]
+        location == after[made.field]
         ? made.remade(in: document) ?? document : made.following(document, from: stored, known: after)
     }
     if document[made.field] == nil { document = made.add(document) }

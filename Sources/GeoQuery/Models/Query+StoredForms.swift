@@ -64,8 +64,8 @@ private struct StoredField {
   let sample: Value?
 
   func test(_ comparison: Comparison, _ operand: Value) throws(QueryError) -> Filter? {
-    if !comparison.isOrdering, let equality = try test(oneOf: [operand]) {
-      return comparison == .equal ? equality : !equality
+    guard comparison.isOrdering else {
+      return try test(oneOf: [operand]).map { comparison == .equal ? $0 : !$0 }
     }
     guard let (text, wholeSecond, isWhole) = try dateTexts(of: operand) else {
       return converted(operand).map { Filter(.compare(comparison, $0), at: path) }

@@ -36,8 +36,7 @@ extension CollectionSchema {
         throw try data.absence()
       }
       if request.location == .required, origin == .database, try sample.isMissingLocation() {
-        locationProblem = QueryError(.invalidData, "no field seems to hold a location", hint: "name it")
-          .remedied(by: .locationField)
+        locationProblem = try data.absence()
       }
       return
     }
